@@ -1,0 +1,36 @@
+package blocks
+
+import (
+	"errors"
+	"fmt"
+)
+
+var (
+	// ErrShrank reports a file that lost bytes while it was being read.
+	ErrShrank = errors.New("the file shrank while it was being read; run again once nothing is changing it")
+	// ErrTooLong reports a record of more than [MaxRecord] bytes.
+	ErrTooLong = errors.New("the record is longer than the limit of 16 MiB; look for a quote that never closes, or for missing line ends")
+	// ErrOpenQuote reports input that ends inside a quoted field.
+	ErrOpenQuote = errors.New("a quote opens in this record and never closes; close it, or remove it")
+	// ErrEncoding reports bytes that are not text in the input's encoding.
+	ErrEncoding = errors.New("the text is not valid in the encoding it was read with; name the file's own with --encoding, such as gbk or windows-1252")
+)
+
+// LineError is a fault at a place in an input.
+type LineError struct {
+	Input string
+	// Line counts from 1. It is the line on which the record starts.
+	Line int64
+	// Column describes the column at fault, if one is.
+	Column string
+	Err    error
+}
+
+func (e *LineError) Error() string {
+	if e.Column == "" {
+		return fmt.Sprintf("%s: line %d: %v", e.Input, e.Line, e.Err)
+	}
+	return fmt.Sprintf("%s: line %d, column %s: %v", e.Input, e.Line, e.Column, e.Err)
+}
+
+func (e *LineError) Unwrap() error { return e.Err }

@@ -1,0 +1,9 @@
+//go:build !linux
+
+package blocks
+
+import "os"
+
+func dropBehind([]byte, int, int) {}
+
+func widenPipe(*os.File) {}

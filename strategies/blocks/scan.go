@@ -1,0 +1,167 @@
+package blocks
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+)
+
+// MaxRecord is the size of the longest record, in bytes.
+const MaxRecord = 16 << 20
+
+// A Framer is given bytes that start at the start of a record, with [Padding]
+// behind them. It returns the length of the whole records among them, which is
+// zero or ends in a line feed, and the number of line feeds in that length.
+type Framer func(data []byte) (length, lines int)
+
+// Lines frames an input in which every line is a record.
+func Lines(data []byte) (length, lines int) {
+	return bytes.LastIndexByte(data, '\n') + 1, bytes.Count(data, []byte{'\n'})
+}
+
+// A Block is a run of whole records. It is only valid during the call that receives it.
+type Block struct {
+	// Data ends in a line feed, has [Padding] behind it, and must not be written to.
+	Data []byte
+	// Line is the number of Data's first line in the input, and Lines how many it has.
+	Line, Lines int64
+	// Index grows with the position in the input, not always by one.
+	Index int64
+
+	order *turnstile
+}
+
+// InOrder calls do when every earlier block has finished or has been through
+// InOrder. Such calls never overlap. A block may make one.
+func (b *Block) InOrder(do func() error) error { return b.order.pass(b.Index, do) }
+
+// Scan hands the rest of the input to do, block by block, on the workers of
+// plan. Of several failures it returns the one that comes first in the input.
+func (in *Input) Scan(ctx context.Context, plan Plan, frame Framer, do func(worker int, b *Block) error) error {
+	read := plan.Read
+	if in.file == nil {
+		read = readStream
+	}
+	chunks, err := read(in, plan.BlockSize)
+	if err != nil {
+		return err
+	}
+	s := scan{in: in, frame: frame, do: do, line: in.line, framing: newTurnstile(), order: newTurnstile()}
+	var count int64
+	err = plan.FanOut.Run(ctx, plan.Workers, func() (Job, error) {
+		load, err := chunks.next(ctx)
+		if load == nil {
+			return nil, err
+		}
+		index := count
+		count++
+		return func(worker int) error { return s.process(worker, index, load) }, nil
+	})
+	if err == nil {
+		err = s.finish(count)
+	}
+	// A file that shrank explains any other failure, so that check comes first.
+	return cmp.Or(in.checkSize(), err, chunks.close())
+}
+
+type scan struct {
+	in             *Input
+	frame          Framer
+	do             func(worker int, b *Block) error
+	framing, order *turnstile
+
+	// These belong to the chunk whose turn it is at framing.
+	carry []byte // the start of the record that the chunks so far leave open
+	line  int64  // the line on which that record starts
+}
+
+// process frames one chunk and hands it on.
+//
+// Where a chunk's records begin depends on all that came before: a line feed
+// may lie inside quotes. So the worker guesses that the first line feed ends a
+// record and frames the rest from there, in parallel with the others. Only the
+// check of that guess waits for the previous chunk.
+func (s *scan) process(worker int, index int64, load func() (chunk, error)) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if r := recover(); r != nil {
+			if _, fault := r.(interface{ Addr() uintptr }); !fault {
+				panic(r)
+			}
+			err = fmt.Errorf("%s: the file could not be read where it is mapped: the disk failed, or the file shrank", s.in.Name)
+		}
+		s.framing.leave(index, false)
+		s.order.leave(index, err == nil)
+	}()
+
+	c, err := load()
+	if err != nil {
+		return err
+	}
+	defer c.release()
+	var g guess
+	if g.start = bytes.IndexByte(c.buf[c.start:], '\n') + 1; g.start > 0 {
+		g.length, g.lines = s.frame(c.buf[c.start+g.start:])
+	}
+	block := Block{Index: index, order: s.order}
+	if err := s.framing.pass(index, func() error { return s.confirm(&block, c, g) }); err != nil || len(block.Data) == 0 {
+		return err
+	}
+	return s.do(worker, &block)
+}
+
+// A guess is the framing of a chunk from its first line feed on.
+type guess struct{ start, length, lines int }
+
+// confirm fills in the block that ends in c, and carries the rest over.
+func (s *scan) confirm(b *Block, c chunk, g guess) error {
+	if g.start == 0 {
+		s.carry = append(s.carry, c.buf[c.start:]...)
+		return s.checkLength(len(s.carry))
+	}
+	seam := len(s.carry) + g.start
+	if err := s.checkLength(seam - 1); err != nil {
+		return err
+	}
+	data, tookCarry := c.joined(s.carry)
+	length, lines := s.frame(data[:seam])
+	if length == seam {
+		length, lines = seam+g.length, lines+g.lines
+	} else {
+		length, lines = s.frame(data)
+	}
+	b.Data, b.Line, b.Lines = data[:length], s.line, int64(lines)
+	s.line += b.Lines
+	switch {
+	case !tookCarry:
+		s.carry = append(s.carry[:0], data[length:]...)
+	case length == 0:
+		s.carry = data
+	default:
+		s.carry = bytes.Clone(data[length:])
+	}
+	return nil
+}
+
+func (s *scan) checkLength(recordSoFar int) error {
+	if recordSoFar > MaxRecord {
+		return &LineError{Input: s.in.Name, Line: s.line, Err: ErrTooLong}
+	}
+	return nil
+}
+
+// finish hands on a last record that has no line end.
+func (s *scan) finish(index int64) error {
+	if len(s.carry) == 0 {
+		return nil
+	}
+	data := slices.Grow(append(s.carry, '\n'), Padding)
+	length, lines := s.frame(data)
+	if length < len(data) {
+		return &LineError{Input: s.in.Name, Line: s.line, Err: ErrOpenQuote}
+	}
+	return s.do(0, &Block{Data: data, Line: s.line, Lines: int64(lines), Index: index, order: s.order})
+}

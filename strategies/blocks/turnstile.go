@@ -1,0 +1,77 @@
+package blocks
+
+import (
+	"errors"
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// errAbandoned never reaches a caller: the earlier block's own error comes first.
+var errAbandoned = errors.New("an earlier block failed")
+
+// spins covers the usual wait for a neighbour, which is shorter than being
+// put to sleep and woken.
+const spins = 200
+
+// A turnstile lets numbered blocks through in order.
+type turnstile struct {
+	turn atomic.Int64
+
+	mu     sync.Mutex
+	moved  sync.Cond
+	left   map[int64]bool // blocks that left before their turn, and whether they succeeded
+	jammed bool           // the block whose turn it is has failed
+}
+
+func newTurnstile() *turnstile {
+	t := &turnstile{left: map[int64]bool{}}
+	t.moved.L = &t.mu
+	return t
+}
+
+// wait returns once all earlier blocks have left.
+func (t *turnstile) wait(block int64) error {
+	for range spins {
+		if t.turn.Load() == block {
+			return nil
+		}
+		runtime.Gosched()
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for t.turn.Load() != block {
+		if t.jammed {
+			return errAbandoned
+		}
+		t.moved.Wait()
+	}
+	return nil
+}
+
+// leave must be called for every block, whether or not it waited. Only the first call counts.
+func (t *turnstile) leave(block int64, succeeded bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	turn := t.turn.Load()
+	if _, again := t.left[block]; again || block < turn {
+		return
+	}
+	t.left[block] = succeeded
+	for ; t.left[turn]; turn++ {
+		delete(t.left, turn)
+	}
+	_, t.jammed = t.left[turn]
+	t.turn.Store(turn)
+	t.moved.Broadcast()
+}
+
+// pass runs do in the block's turn.
+func (t *turnstile) pass(block int64, do func() error) error {
+	err := t.wait(block)
+	if err == nil {
+		err = do()
+	}
+	t.leave(block, err == nil)
+	return err
+}
