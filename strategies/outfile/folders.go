@@ -1,0 +1,44 @@
+package outfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// folderOf is [filepath.Dir] without the cleaning, which gets "link/../name" wrong.
+func folderOf(path string) string {
+	dir, _ := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	if dir == "" {
+		return "." + string(filepath.Separator)
+	}
+	return dir
+}
+
+// makeFolder is [os.MkdirAll] that notes what it made, to be synced or removed later.
+func (f *File) makeFolder(dir string) error {
+	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if parent := folderOf(dir); parent != dir {
+		if err := f.makeFolder(parent); err != nil {
+			return err
+		}
+	}
+	err := os.Mkdir(dir, 0o777)
+	if err == nil {
+		f.made = slices.Insert(f.made, 0, dir)
+	} else if !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+func (f *File) removeFolders() {
+	for _, dir := range f.made {
+		_ = os.Remove(dir) // It stays if another writer has put something in it.
+	}
+}

@@ -1,0 +1,47 @@
+package outfile
+
+import (
+	"crypto/rand"
+	"io/fs"
+	"os"
+	"strings"
+)
+
+const (
+	partialPrefix = ".bulkbench-"
+	partialSuffix = ".partial"
+)
+
+// createPartial makes a hidden file in dir, which ends in a separator. No sweep removes it while it is open.
+func createPartial(dir string, perm fs.FileMode) (*os.File, error) {
+	file, err := os.OpenFile(dir+partialPrefix+rand.Text()+partialSuffix, os.O_RDWR|os.O_CREATE|os.O_EXCL, perm)
+	if err != nil {
+		return nil, err
+	}
+	hold(file)
+	// A sweep may have come between the two steps above. The caller then tries again.
+	if _, err := os.Lstat(file.Name()); err != nil {
+		_ = file.Close()
+		return nil, err
+	}
+	return file, nil
+}
+
+// sweep removes the hidden files in dir whose writers have died. What it
+// cannot read or remove belongs to someone else, and is no reason to fail.
+func sweep(dir string) {
+	folder, err := os.Open(dir)
+	if err != nil {
+		return
+	}
+	defer folder.Close()
+	for err == nil {
+		var names []string
+		names, err = folder.Readdirnames(1024)
+		for _, name := range names {
+			if strings.HasPrefix(name, partialPrefix) && strings.HasSuffix(name, partialSuffix) {
+				removeUnheld(dir + name)
+			}
+		}
+	}
+}
