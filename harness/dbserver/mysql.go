@@ -1,0 +1,53 @@
+package dbserver
+
+import (
+	"bytes"
+	"context"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+)
+
+const (
+	mysqlVersion  = "SELECT CONCAT(IF(VERSION() LIKE '%MariaDB%', 'MariaDB ', 'MySQL '), SUBSTRING_INDEX(VERSION(), '-', 1))"
+	mysqlSettings = `SHOW VARIABLES WHERE Variable_name IN (
+		'innodb_autoinc_lock_mode', 'innodb_buffer_pool_size', 'innodb_doublewrite', 'innodb_flush_log_at_trx_commit',
+		'innodb_log_file_size', 'innodb_redo_log_capacity', 'local_infile', 'log_bin', 'max_allowed_packet')`
+)
+
+func mysqlCandidates() []string {
+	return []string{"mariadbd", "mysqld", "/usr/sbin/mariadbd", "/usr/sbin/mysqld", "/usr/libexec/mariadbd", "/usr/libexec/mysqld"}
+}
+
+func mysqlRecipe(ctx context.Context, program, dir string) (recipe, error) {
+	version, err := exec.CommandContext(ctx, program, "--no-defaults", "--version").Output()
+	if err != nil {
+		return recipe{}, err
+	}
+	socket := filepath.Join(dir, "mysql.sock")
+	// The data folder is given relative to dir, because MariaDB's install script mishandles spaces.
+	initialize := []string{"--no-defaults", "--datadir=./data"}
+	serve := []string{program, "--no-defaults", "--datadir=" + filepath.Join(dir, "data"), "--tmpdir=" + dir}
+	if os.Geteuid() == 0 {
+		initialize, serve = append(initialize, "--user=root"), append(serve, "--user=root")
+	}
+	if bytes.Contains(version, []byte("MariaDB")) {
+		installer := filepath.Join(filepath.Dir(program), "..", "bin", "mariadb-install-db")
+		initialize = slices.Concat([]string{installer}, initialize, []string{"--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"})
+	} else {
+		initialize = slices.Concat(serve, []string{"--initialize-insecure"})
+		serve = append(serve, "--mysqlx=OFF")
+	}
+	return recipe{
+		initialize: initialize,
+		serve:      append(serve, "--skip-networking", "--socket="+socket, "--pid-file="+filepath.Join(dir, "mysql.pid")),
+		stopSignal: "KILL",
+		url: func(name string) string {
+			return "mysql://root@/" + url.PathEscape(name) + "?socket=" + escape(socket)
+		},
+		builtin:       "mysql",
+		createOptions: " CHARACTER SET utf8mb4",
+	}, nil
+}
