@@ -1,0 +1,192 @@
+package doc
+
+import (
+	"io"
+	"strings"
+
+	"github.com/olekukonko/tablewriter"
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"github.com/olekukonko/tablewriter/tw"
+)
+
+// Width is the number of terminal columns that prose and tables fit in.
+// Code is never wrapped, so that it can be pasted.
+const Width = 100
+
+const gutter = "  "
+
+type terminal struct {
+	strings.Builder
+	err error
+}
+
+// WriteText renders blocks for a terminal.
+func WriteText(w io.Writer, blocks ...Block) error {
+	var t terminal
+	t.blocks(blocks)
+	if t.err != nil {
+		return t.err
+	}
+	_, err := io.WriteString(w, t.String())
+	return err
+}
+
+func (t *terminal) blocks(blocks []Block) {
+	for _, b := range blocks {
+		b.terminal(t)
+	}
+}
+
+// prose wraps text, with lead before its first line and the others indented to match.
+func (t *terminal) prose(lead string, text Text) {
+	for _, line := range wrap(text.Bare(), Width-len(lead)) {
+		t.WriteString(lead + line + "\n")
+		lead = strings.Repeat(" ", len(lead))
+	}
+}
+
+func (t *terminal) paragraphs(lead string, texts ...Text) {
+	for _, text := range texts {
+		t.prose(lead, text)
+	}
+	if len(texts) > 0 {
+		t.WriteString("\n")
+	}
+}
+
+func (h Heading) terminal(t *terminal) {
+	t.prose("", Plain(h.Text))
+	if h.Level == 2 {
+		t.WriteString(strings.Repeat("=", min(Width, twwidth.Width(h.Text))) + "\n")
+	}
+	t.WriteString("\n")
+}
+
+func (p Paragraph) terminal(t *terminal) { t.paragraphs("", Text(p)) }
+func (l List) terminal(t *terminal)      { t.paragraphs("- ", l...) }
+func (n Notes) terminal(t *terminal)     { t.paragraphs(gutter, n...) }
+func (w Warning) terminal(t *terminal)   { t.paragraphs("Warning: ", Text(w)) }
+func (l Link) terminal(t *terminal)      { t.paragraphs("", Textf("%s: %s", l.Label, l.Path)) }
+func (d Details) terminal(t *terminal)   { t.blocks(d.Blocks) }
+func (Gallery) terminal(*terminal)       {}
+
+func (c Code) terminal(t *terminal) {
+	for _, line := range c.lines() {
+		t.WriteString(strings.TrimRight("    "+line, " ") + "\n")
+	}
+	t.WriteString("\n")
+}
+
+// lines returns the source with no control character but its indenting tabs.
+func (c Code) lines() []string {
+	lines := strings.Split(strings.TrimRight(c.Source, "\n"), "\n")
+	for i, line := range lines {
+		code := strings.TrimLeft(line, "\t")
+		lines[i] = line[:len(line)-len(code)] + Printable(code)
+	}
+	return lines
+}
+
+func (cards Cards) terminal(t *terminal) {
+	for _, card := range cards {
+		t.prose("", Join(": ", Plain(card.Title), Plain(card.Subtitle)))
+		t.blocks(card.Blocks)
+	}
+}
+
+func (table Table) terminal(t *terminal) {
+	grid := [][]string{nil}
+	var align tw.Alignment
+	for _, c := range table.Columns {
+		grid[0] = append(grid[0], Printable(c.Name))
+		align = append(align, tw.AlignLeft)
+		if c.Number {
+			align[len(align)-1] = tw.AlignRight
+		}
+	}
+	for _, row := range table.Rows {
+		cells := make([]string, len(table.Columns))
+		for i, cell := range row.Cells {
+			cells[i] = cell.Bare()
+		}
+		grid = append(grid, cells)
+	}
+	fit(grid)
+
+	var out strings.Builder
+	writer := tablewriter.NewTable(&out,
+		tablewriter.WithRendition(tw.Rendition{
+			Borders:  tw.BorderNone,
+			Symbols:  tw.NewSymbols(tw.StyleASCII),
+			Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}},
+		}),
+		tablewriter.WithPadding(tw.Padding{Right: gutter, Overwrite: true}),
+		tablewriter.WithAlignment(align),
+		tablewriter.WithHeaderAutoFormat(tw.Off),
+		tablewriter.WithHeaderAutoWrap(tw.WrapNone),
+		tablewriter.WithRowAutoWrap(tw.WrapNone),
+		tablewriter.WithTrimSpace(tw.Off),
+	)
+	writer.Header(grid[0])
+	if err := writer.Bulk(grid[1:]); err != nil {
+		t.err = err
+	} else if err := writer.Render(); err != nil {
+		t.err = err
+	}
+	for line := range strings.Lines(out.String()) {
+		t.WriteString(strings.TrimRight(strings.TrimSuffix(line, "--\n"), " \n") + "\n")
+	}
+	t.WriteString("\n")
+}
+
+// fit narrows the widest columns until the grid fits the terminal, and wraps their cells.
+func fit(grid [][]string) {
+	widths := make([]int, len(grid[0]))
+	for _, row := range grid {
+		for i, cell := range row {
+			widths[i] = max(widths[i], twwidth.Width(cell))
+		}
+	}
+	for {
+		total, widest := -len(gutter), 0
+		for i, width := range widths {
+			total += width + len(gutter)
+			if width > widths[widest] {
+				widest = i
+			}
+		}
+		if total <= Width || widths[widest] <= 2 {
+			break
+		}
+		widths[widest]--
+	}
+	for _, row := range grid {
+		for i, cell := range row {
+			row[i] = strings.Join(wrap(cell, widths[i]), "\n")
+		}
+	}
+}
+
+// wrap breaks s into lines no wider than width: at a space, failing that after a slash, failing that anywhere.
+func wrap(s string, width int) []string {
+	var lines []string
+	for {
+		end, used := 0, 0
+		for i, r := range s {
+			if used += twwidth.Width(string(r)); used > width {
+				end = i
+				break
+			}
+		}
+		if end == 0 {
+			return append(lines, s)
+		}
+		if space := strings.LastIndexByte(s[:end+1], ' '); space > 0 {
+			end = space
+		} else if slash := strings.LastIndexByte(s[:end], '/'); slash > 0 {
+			end = slash + 1
+		}
+		lines = append(lines, s[:end])
+		s = strings.TrimLeft(s[end:], " ")
+	}
+}

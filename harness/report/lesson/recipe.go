@@ -1,0 +1,62 @@
+package lesson
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Where a recipe takes the strategy's name.
+const (
+	commandSlot = "--strategy STRATEGY"
+	goSlot      = `Strategy: "STRATEGY"`
+)
+
+// Recipe says how to use a task for real, from the shell and from Go.
+type Recipe struct {
+	command, snippet string
+}
+
+// Setting is a flag of `bench do`. Its field in Options has the same name in camel case.
+type Setting struct {
+	Flag  string
+	Text  string // the value as the flag takes it
+	Value int64
+}
+
+func parseRecipe(s Section) (Recipe, error) {
+	var r Recipe
+	for _, part := range s.Parts {
+		if code, ok := part.(Code); ok && code.Language == "sh" {
+			r.command = strings.Join(code.Lines, "\n")
+		} else if ok {
+			r.snippet = strings.Join(code.Lines, "\n")
+		}
+	}
+	if s.Heading != recipeHeading || !strings.Contains(r.command, commandSlot) || !strings.Contains(r.snippet, goSlot) {
+		return r, fmt.Errorf("the last section must be %q, with %s in a sh fence and %s in a go fence", recipeHeading, commandSlot, goSlot)
+	}
+	return r, nil
+}
+
+// Command returns the `bench do` line that uses a strategy.
+func (r Recipe) Command(strategy string, settings []Setting) string {
+	filled := "--strategy " + strategy
+	for _, s := range settings {
+		filled += " --" + s.Flag + " " + s.Text
+	}
+	return strings.Replace(r.command, commandSlot, filled, 1)
+}
+
+// Go returns imports, a blank line and the statements that use a strategy.
+// They expect a ctx, in a function that returns an error.
+func (r Recipe) Go(strategy string, settings []Setting) string {
+	filled := fmt.Sprintf("Strategy: %q", strategy)
+	for _, s := range settings {
+		field := ""
+		for word := range strings.SplitSeq(s.Flag, "-") {
+			field += strings.ToUpper(word[:1]) + word[1:]
+		}
+		filled += fmt.Sprintf(", %s: %d", field, s.Value)
+	}
+	return strings.Replace(r.snippet, goSlot, filled, 1)
+}
