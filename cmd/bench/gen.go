@@ -1,5 +1,140 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
 
-func genCommand() *cobra.Command { return &cobra.Command{Use: "gen", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/bulkbench/bulkbench/datagen"
+	"github.com/bulkbench/bulkbench/strategies/outfile"
+)
+
+func genCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "gen TASK",
+		Short: "Generate a task's input, with its right answer",
+		Example: `  bench gen ticks --size 10GB -o ticks.csv
+  bench gen topip --size 1GB -o - | bench do topip -`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return usagef("name a task") },
+	}
+	cmd.AddCommand(
+		genGroupmaxCommand(),
+		genTicksCommand(),
+		genTopipCommand(),
+		genMergeCommand(),
+		genLoadCommand(),
+		genExportCommand(),
+	)
+	return cmd
+}
+
+// fixtureCommand gives cmd the flags that all generators share, and makes it
+// write the fixture that describe returns. Errors from describe are wrong usage.
+func fixtureCommand(cmd *cobra.Command, describe func(size datagen.Size, seed uint64) (datagen.Spec, error)) *cobra.Command {
+	var (
+		size    datagen.Size
+		seed    uint64
+		workers int
+		to      genTarget
+	)
+	flags := cmd.Flags()
+	flags.Var((*byteSize)(&size.Bytes), "size", "stop at this size, such as 10GB")
+	flags.Int64Var(&size.Rows, "rows", 0, "stop after `N` rows")
+	flags.Uint64Var(&seed, "seed", 1, "the same seed `N` gives the same bytes")
+	flags.IntVar(&workers, "workers", 0, "use `N` workers (default: one per core)")
+	flags.StringVarP(&to.path, "output", "o", "", "write to `PATH`; - is standard output")
+	flags.StringVar(&to.answers, "answers", "", "also write the right answers into the new folder `DIR`")
+	flags.BoolVar(&to.force, "force", false, "replace an existing file")
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		switch {
+		case size.Rows < 0 || size == datagen.Size{}:
+			return usagef("say how much to generate, such as --size 1GB or --rows 1000000")
+		case to.path == "":
+			return usagef("say where to write with -o PATH, or -o - for standard output")
+		case workers < 0 || workers > 1024:
+			return usagef("--workers must be from 1 to 1024")
+		}
+		spec, err := describe(size, seed)
+		if err != nil {
+			return usageError{err}
+		}
+		runtime.GOMAXPROCS(workers) // Zero leaves it as it is.
+		if to.answers == "" {
+			return to.write(cmd, spec, "")
+		}
+		return newFolder(to.answers, func(dir string) error {
+			if err := os.Mkdir(dir, 0o777); err != nil {
+				return err
+			}
+			return to.write(cmd, spec, datagen.Answers(dir))
+		})
+	}
+	return cmd
+}
+
+// genTarget is where `bench gen` writes.
+type genTarget struct {
+	path, answers string
+	force         bool
+}
+
+func (to genTarget) write(cmd *cobra.Command, spec datagen.Spec, answers datagen.Answers) error {
+	ctx := cmd.Context()
+	file, isFile := spec.(datagen.File)
+	if to.path == "-" {
+		if !isFile {
+			return usagef("this fixture is a folder and cannot be streamed; use -o DIR")
+		}
+		_, err := file.WriteFile(ctx, cmd.OutOrStdout(), answers)
+		return err
+	}
+	if err := datagen.CheckDisk(to.path, spec.Info().Bytes); err != nil {
+		return err
+	}
+	if isFile {
+		return to.writeFile(ctx, file, answers)
+	}
+	return newFolder(to.path, func(dir string) error {
+		_, err := datagen.Generate(ctx, spec, dir, answers)
+		return err
+	})
+}
+
+func (to genTarget) writeFile(ctx context.Context, file datagen.File, answers datagen.Answers) error {
+	out, err := outfile.Create(to.path, to.force)
+	if err != nil {
+		return err
+	}
+	defer out.Discard()
+	if _, err := file.WriteFile(ctx, out, answers); err != nil {
+		return err
+	}
+	return out.Commit()
+}
+
+// newFolder has create make a folder under a hidden name, and moves it to path once it is whole.
+func newFolder(path string, create func(dir string) error) error {
+	path = filepath.Clean(path)
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s already exists, and a folder is never replaced; remove it or choose another name", path)
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	hidden, err := os.MkdirTemp(filepath.Dir(path), ".bench-gen-")
+	if err != nil {
+		return err
+	}
+	dir := filepath.Join(hidden, "partial")
+	if err = create(dir); err == nil {
+		err = os.Rename(dir, path)
+	}
+	return errors.Join(err, os.RemoveAll(hidden))
+}
