@@ -1,0 +1,88 @@
+package doc
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer/html"
+	"pgregory.net/rapid"
+
+	"github.com/bulkbench/bulkbench/harness/report/chart"
+)
+
+const hostile = "<script>x</script> | `a` **b** [c](d) &amp; \\ \x1b[2J\x01\n# e"
+
+func everyBlock(name string) Document {
+	table := Table{Columns: Words(name, "after")}
+	table.Add(Textf("`%s` %s", name, name), "last")
+	figure := Figure{Name: name, Title: name, Chart: chart.Bars{Bars: []chart.Bar{{Label: name, Value: 1}}}}
+	return Document{Title: name, Subtitle: Plain(name), Blocks: []Block{
+		Heading{2, name}, Paragraph(Plain(name)), List{Plain(name)}, Notes{Plain(name)}, Warning(Plain(name)),
+		Code{"sh", "```\n" + name}, Link{Plain(name), "a b/(c)"}, table, Gallery{figure, figure},
+		Cards{{Title: name, Subtitle: name, Figure: name, Legend: name}}, Details{Summary: name},
+	}}
+}
+
+func TestNamesStayTextInHTML(t *testing.T) {
+	page := string(everyBlock(hostile).HTML())
+	if strings.Contains(page, "<script") || strings.ContainsAny(page, "\x1b\x01") || !strings.Contains(page, "&lt;script&gt;x") {
+		t.Error(page)
+	}
+}
+
+func TestNamesStayTextInMarkdown(t *testing.T) {
+	text, charts := everyBlock(hostile).Markdown("my charts")
+	var rendered bytes.Buffer
+	reader := goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.WithRendererOptions(html.WithUnsafe()))
+	if err := reader.Convert(text, &rendered); err != nil {
+		t.Fatal(err)
+	}
+	page := rendered.String()
+	for _, markup := range []string{"<script", "<strong>b<", `href="d"`, "<code>a<", "<h1>e"} {
+		if strings.Contains(page, markup) {
+			t.Errorf("a name made %s in:\n%s", markup, page)
+		}
+	}
+	for _, want := range []string{"<td>last</td>", `href="a%20b/%28c%29"`, `src="my%20charts/script-x-script`} {
+		if !strings.Contains(page, want) {
+			t.Errorf("no %s in:\n%s", want, page)
+		}
+	}
+	if len(charts) != 2 {
+		t.Errorf("two figures of one name made %d files", len(charts))
+	}
+}
+
+func TestNamesCannotSteerATerminal(t *testing.T) {
+	var out strings.Builder
+	if err := WriteText(&out, everyBlock(hostile).Blocks...); err != nil || strings.ContainsAny(out.String(), "\x1b\x01") {
+		t.Errorf("%q, %v", out.String(), err)
+	}
+}
+
+func TestTerminalTablesFitAndLoseNothing(t *testing.T) {
+	cell := rapid.StringOfN(rapid.RuneFrom([]rune("xxxxx/ 中")), 0, 150, -1)
+	rapid.Check(t, func(t *rapid.T) {
+		cells := rapid.SliceOfN(cell, 1, 8).Draw(t, "cells")
+		table := Table{Columns: Words(make([]string, len(cells))...), Rows: []Row{{}}}
+		for _, c := range cells {
+			table.Rows[0].Cells = append(table.Rows[0].Cells, Plain(c))
+		}
+		var out strings.Builder
+		if err := WriteText(&out, table); err != nil {
+			t.Fatal(err)
+		}
+		for line := range strings.SplitSeq(out.String(), "\n") {
+			if twwidth.Width(line) > Width {
+				t.Fatalf("too wide: %q", line)
+			}
+		}
+		if got, want := strings.Count(out.String(), "x"), strings.Count(strings.Join(cells, ""), "x"); got != want {
+			t.Fatalf("%d of %d letters are left", got, want)
+		}
+	})
+}
