@@ -1,0 +1,103 @@
+package record
+
+import "time"
+
+// Kind says whose program a contender is.
+type Kind string
+
+// The kinds of contender.
+const (
+	// Strategy is one of ours, run by `bench do`.
+	Strategy Kind = "strategy"
+	// Twin is a strategy entered again under another name. Its distance from
+	// the original is the machine's noise floor.
+	Twin Kind = "twin"
+	// Peer is another project's tool.
+	Peer Kind = "peer"
+	// Command is the user's own program, from --cmd.
+	Command Kind = "command"
+	// Ceiling only reads or copies the same bytes.
+	Ceiling Kind = "ceiling"
+)
+
+// Outcome says how a contender fared. Only OK earns a rank.
+type Outcome string
+
+// The outcomes.
+const (
+	// Pending has no sample yet: the run was stopped first.
+	Pending     Outcome = "pending"
+	OK          Outcome = "ok"
+	Wrong       Outcome = "wrong"
+	Crashed     Outcome = "crashed"
+	TimedOut    Outcome = "timed out"
+	OverMemory  Outcome = "over memory"
+	Unavailable Outcome = "unavailable"
+)
+
+// Result is what one contender did in one case.
+type Result struct {
+	// Name is a strategy's full name, a peer's or command's name, "twin" or "ceiling".
+	Name    string  `json:"name"`
+	Kind    Kind    `json:"kind"`
+	TwinOf  string  `json:"twinOf,omitempty"`
+	Version string  `json:"version,omitempty"`
+	Outcome Outcome `json:"outcome"`
+	// Detail explains any outcome but OK. For a missing peer it says how to install it.
+	Detail string `json:"detail,omitempty"`
+	// Slice is set if the contender ran on less than the case's input.
+	// Its times then stand in no ratio to the others'.
+	Slice *Input `json:"slice,omitempty"`
+	// NoWarmUp marks a contender too slow for a warm-up and six samples.
+	NoWarmUp bool `json:"noWarmUp,omitempty"`
+	// Answer is a digest of its output, kept where no right answer is known.
+	Answer string   `json:"answer,omitempty"`
+	Notes  []string `json:"notes,omitempty"`
+	// Planned is the number of samples that it is to get.
+	Planned int `json:"planned,omitempty"`
+	// Samples is empty unless the outcome is OK.
+	Samples []Sample `json:"samples,omitempty"`
+	// A strategy is profiled once per task, in the first case that it finishes.
+	CPUProfile  *Profile `json:"cpuProfile,omitempty"`
+	HeapProfile *Profile `json:"heapProfile,omitempty"`
+}
+
+// Sample is one timed run of a fresh process. Times are in nanoseconds and
+// sizes in bytes; what the system or the contender does not tell is zero.
+type Sample struct {
+	Wall time.Duration `json:"wall"`
+	// CPU is user plus system time of the process and its children, but not of a database server.
+	CPU time.Duration `json:"cpu"`
+	// PeakRSS counts anonymous and mapped pages. Each of those has its own peak too.
+	PeakRSS    int64 `json:"peakRSS"`
+	PeakAnon   int64 `json:"peakAnon,omitempty"`
+	PeakMapped int64 `json:"peakMapped,omitempty"`
+
+	AllocBytes int64         `json:"allocBytes,omitempty"`
+	Allocs     int64         `json:"allocs,omitempty"`
+	GCs        int64         `json:"gcs,omitempty"`
+	GCPause    time.Duration `json:"gcPause,omitempty"`
+
+	MinorFaults int64 `json:"minorFaults,omitempty"`
+	MajorFaults int64 `json:"majorFaults,omitempty"`
+	DiskRead    int64 `json:"diskRead,omitempty"`
+	DiskWritten int64 `json:"diskWritten,omitempty"`
+	TempDisk    int64 `json:"tempDisk,omitempty"`
+	// Cached is the share of the input, from 0 to 1, that was in the page cache at the start.
+	Cached float64 `json:"cached,omitempty"`
+}
+
+// Profile is a pprof file from an untimed run, with its summary.
+type Profile struct {
+	// Path is relative to the run's folder, with forward slashes.
+	Path string `json:"path"`
+	// Top lists the hottest functions, hottest first.
+	Top []Function `json:"top,omitempty"`
+}
+
+// Function is one function's own part of a profile: CPU time, or bytes allocated.
+type Function struct {
+	Name string `json:"name"`
+	// Share runs from 0 to 1.
+	Share float64 `json:"share"`
+}
