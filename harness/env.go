@@ -15,34 +15,51 @@ type Env struct {
 	// Seed is for the fixtures.
 	Seed uint64
 
+	// shared is in the order that the starts returned, so a value comes after those it needs.
 	shared   []*sharedValue
-	cleanups []func() error
+	starting *sharedValue
 }
 
 type sharedValue struct {
 	key    string
 	value  any
 	stop   func() error
+	needs  []*sharedValue
 	wanted bool
 }
 
 // Share returns what start made for this key, such as a server or a filled
-// table, and calls start only if there is none. The value lives on while
-// consecutive cases ask for it. Then, or after an interrupt, stop is called.
+// table, and calls start only if there is none. The value, and any that start
+// asked for in turn, live on while consecutive cases ask for it. Then, or
+// after an interrupt, stop is called if it is not nil.
 func Share[T any](env *Env, key string, start func() (value T, stop func() error, err error)) (T, error) {
-	if i := slices.IndexFunc(env.shared, func(s *sharedValue) bool { return s.key == key }); i >= 0 {
-		env.shared[i].wanted = true
-		return env.shared[i].value.(T), nil
+	asker := env.starting
+	i := slices.IndexFunc(env.shared, func(s *sharedValue) bool { return s.key == key })
+	if i < 0 {
+		s := &sharedValue{key: key}
+		env.starting = s
+		value, stop, err := start()
+		env.starting = asker
+		if err != nil {
+			return value, err
+		}
+		s.value, s.stop = value, stop
+		i, env.shared = len(env.shared), append(env.shared, s)
 	}
-	value, stop, err := start()
-	if err == nil {
-		env.shared = append(env.shared, &sharedValue{key, value, stop, true})
+	s := env.shared[i]
+	s.want()
+	if asker != nil {
+		asker.needs = append(asker.needs, s)
 	}
-	return value, err
+	return s.value.(T), nil
 }
 
-// AfterTask has f called when the task's last case is done.
-func (e *Env) AfterTask(f func() error) { e.cleanups = append(e.cleanups, f) }
+func (s *sharedValue) want() {
+	s.wanted = true
+	for _, needed := range s.needs {
+		needed.want()
+	}
+}
 
 // stopUnwanted stops the shared values that nobody has asked for since its last
 // call, newest first, so that an idle server does not disturb another's timings.

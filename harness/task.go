@@ -39,6 +39,12 @@ type Task struct {
 	Ceiling func(ctx context.Context, stdin io.Reader, workers int, args []string) error
 }
 
+// The names of the contenders that the harness adds itself.
+const (
+	CeilingName = "ceiling"
+	TwinName    = "twin"
+)
+
 // Scale says how large a run is.
 type Scale string
 

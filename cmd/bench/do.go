@@ -3,10 +3,17 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
+
+	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/harness/child"
+	"github.com/bulkbench/bulkbench/harness/record"
+	"github.com/bulkbench/bulkbench/harness/suite"
+	"github.com/bulkbench/bulkbench/strategies/axis"
 )
 
 func doCommand(tasks ...*cobra.Command) *cobra.Command {
@@ -18,14 +25,37 @@ func doCommand(tasks ...*cobra.Command) *cobra.Command {
 		RunE:    func(*cobra.Command, []string) error { return usagef("name a task") },
 	}
 	cmd.AddCommand(tasks...)
+	cmd.AddCommand(ceilingCommand())
 	return cmd
+}
+
+// ceilingCommand is how the harness runs a task's ceiling in a fresh process.
+func ceilingCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     harness.CeilingName + " TASK ARG...",
+		Short:   "Only read or copy a task's bytes",
+		Example: "  bench do ceiling groupmax ticks.csv",
+		Args:    cobra.MinimumNArgs(1),
+		Hidden:  true,
+	}
+	return taskCommand(cmd, func(ctx context.Context, j *job, args []string) error {
+		task, err := suite.Find(args[0])
+		if err != nil {
+			return usageError{err}
+		}
+		if task.Ceiling == nil {
+			return usagef("%s has no ceiling", task.Name)
+		}
+		return task.Ceiling(ctx, j.stdin, j.workers, args[1:])
+	})
 }
 
 // job is what every task of `bench do` is given, and what it reports back.
 type job struct {
-	strategy string
-	workers  int
-	json     bool
+	strategy              string
+	workers               int
+	json                  bool
+	statsFile, profileDir string
 
 	stdin          io.Reader
 	stdout, stderr io.Writer
@@ -34,6 +64,8 @@ type job struct {
 	rows      int64
 	tempBytes int64
 	notes     []string
+	// overMemory says that the task's error means the job outgrew --memory.
+	overMemory bool
 }
 
 // taskCommand gives cmd the flags that all tasks share, and makes it call do.
@@ -43,14 +75,39 @@ func taskCommand(cmd *cobra.Command, do func(ctx context.Context, j *job, args [
 	flags.StringVar(&j.strategy, "strategy", "", "strategy `NAME` from 'bench list'; axes left out keep their default")
 	flags.IntVar(&j.workers, "workers", 0, "use `N` workers (default: one per core)")
 	flags.BoolVar(&j.json, "json", false, "print the result as JSON")
+	flags.StringVar(&j.statsFile, "stats", "", "write rows, peak memory, allocations and GC work to `FILE` as JSON")
+	flags.StringVar(&j.profileDir, "profile", "", "write CPU and heap profiles into `DIR`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if j.workers < 0 {
 			return usagef("--workers must be 1 or more")
 		}
 		j.stdin, j.stdout, j.stderr = cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()
-		return do(cmd.Context(), &j, args)
+		if j.profileDir != "" {
+			stop, err := child.StartProfiles(j.profileDir)
+			if err != nil {
+				return err
+			}
+			defer stop()
+		}
+		err := do(cmd.Context(), &j, args)
+		if j.statsFile == "" {
+			return err
+		}
+		return errors.Join(err, j.stats(err).Save(j.statsFile))
 	}
 	return cmd
+}
+
+// stats describes a job that ended with err.
+func (j *job) stats(err error) child.Stats {
+	stats := child.Stats{Rows: j.rows, TempBytes: j.tempBytes, Notes: j.notes}
+	switch {
+	case j.overMemory:
+		stats.Declined = record.OverMemory
+	case errors.Is(err, axis.ErrUnavailable):
+		stats.Declined = record.Unavailable
+	}
+	return stats
 }
 
 // notef tells the user something that is not part of the result.
