@@ -1,0 +1,173 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// The values of vector.Traits.
+const (
+	quotesTrait = 1 << iota
+	doubledQuotesTrait
+	carriageReturnsTrait
+)
+
+// wide is 64 bytes in two vectors.
+type wide [2]reg.VecVirtual
+
+func loadWide(m Mem) wide {
+	w := wide{YMM(), YMM()}
+	VMOVDQU(m, w[0])
+	VMOVDQU(m.Offset(32), w[1])
+	return w
+}
+
+func (w wide) equal(c reg.VecVirtual) wide {
+	return wide{apply(VPCMPEQB, w[0], c), apply(VPCMPEQB, w[1], c)}
+}
+
+func (w wide) or(v wide) wide  { return wide{apply(VPOR, w[0], v[0]), apply(VPOR, w[1], v[1])} }
+func (w wide) and(v wide) wide { return wide{apply(VPAND, w[0], v[0]), apply(VPAND, w[1], v[1])} }
+
+// fold ORs both halves into a vector.
+func (w wide) fold(into reg.VecVirtual) {
+	VPOR(w[0], into, into)
+	VPOR(w[1], into, into)
+}
+
+func (w wide) mask() reg.GPVirtual {
+	low, high := GP64(), GP64()
+	VPMOVMSKB(w[0], low.As32())
+	VPMOVMSKB(w[1], high.As32())
+	SHLQ(U8(32), high)
+	ORQ(high, low)
+	return low
+}
+
+// classifier holds the registers that live through both of classify's loops.
+type classifier struct {
+	text, out, end, traits        reg.GPVirtual
+	delimiter, lf, cr, quote, crs reg.VecVirtual
+}
+
+func classify() {
+	TEXT("classifyAVX2", NOSPLIT, "func(text []byte, delimiter byte, masks []struct{ Separators, LineEnds uint64 }) (regular int, traits uint64)")
+	Pragma("noescape")
+	c := classifier{
+		text: GP64(), out: GP64(), end: GP64(), traits: constant(0),
+		delimiter: splat(byteParam("delimiter")), lf: splat(constant('\n')), cr: splat(constant('\r')),
+		quote: splat(constant('"')), crs: splat(constant(0)),
+	}
+	Load(Param("text").Base(), c.text)
+	Load(Param("text").Len(), c.end)
+	ADDQ(c.text, c.end)
+	Load(Param("masks").Base(), c.out)
+
+	c.plainLoop()
+	c.quotedLoop()
+
+	Label("done")
+	SUBQ(Load(Param("text").Base(), GP64()), c.text)
+	Store(c.text, Return("regular"))
+	VPTEST(c.crs, c.crs)
+	JZ(LabelRef("return"))
+	ORQ(U8(carriageReturnsTrait), c.traits)
+	Label("return")
+	Store(c.traits, Return("traits"))
+	VZEROUPPER()
+	RET()
+}
+
+func (c classifier) load() (text wide, separators, lineEnds reg.GPVirtual) {
+	CMPQ(c.text, c.end)
+	JAE(LabelRef("done"))
+	text = loadWide(Mem{Base: c.text})
+	text.equal(c.cr).fold(c.crs)
+	lf := text.equal(c.lf)
+	return text, text.equal(c.delimiter).or(lf).mask(), lf.mask()
+}
+
+func (c classifier) advance(loop string) {
+	ADDQ(U8(64), c.text)
+	ADDQ(U8(16), c.out)
+	JMP(LabelRef(loop))
+}
+
+// plainLoop runs up to the first quote. Staying in the other loop from there
+// on costs less than a branch that cannot be predicted.
+func (c classifier) plainLoop() {
+	Label("plain")
+	text, separators, lineEnds := c.load()
+	quotes, found := text.equal(c.quote), GP32()
+	VPOR(quotes[0], quotes[1], quotes[0])
+	VPMOVMSKB(quotes[0], found)
+	TESTL(found, found)
+	JNZ(LabelRef("firstQuote"))
+	MOVQ(separators, Mem{Base: c.out})
+	MOVQ(lineEnds, Mem{Base: c.out, Disp: 8})
+	c.advance("plain")
+}
+
+func (c classifier) quotedLoop() {
+	Label("firstQuote")
+	ORQ(U8(quotesTrait), c.traits)
+	inside, closed, mayOpen := constant(0), constant(0), constant(1)
+	CMPQ(c.text, Load(Param("text").Base(), GP64()))
+	JEQ(LabelRef("start"))
+	MOVQ(Mem{Base: c.out, Disp: -16}, mayOpen)
+	SHRQ(U8(63), mayOpen)
+	Label("start")
+	ones := splat(constant(0xff))
+
+	Label("quoted")
+	text, separators, lineEnds := c.load()
+	quotes := text.equal(c.quote).mask()
+	Comment("A carry-less product with all ones is a prefix XOR.")
+	product, quoted := XMM(), GP64()
+	VMOVQ(quotes, product)
+	VPCLMULQDQ(U8(0), ones.AsX(), product, product)
+	VMOVQ(product, quoted)
+	XORQ(inside, quoted)
+	MOVQ(quoted, inside)
+	SARQ(U8(63), inside)
+	ANDNQ(lineEnds, quoted, lineEnds)
+	MOVQ(lineEnds, Mem{Base: c.out, Disp: 8})
+	ANDNQ(separators, quoted, separators)
+	MOVQ(separators, Mem{Base: c.out})
+
+	Comment("An opening quote must follow a separator or a closing quote.")
+	closers := GP64()
+	ANDNQ(quotes, quoted, closers)
+	openers := copyOf(separators)
+	ORQ(closers, openers)
+	irregular := shiftIn(openers, mayOpen)
+	ANDQ(quotes, quoted)
+	ANDNQ(quoted, irregular, irregular)
+
+	Comment("A closing quote must be followed by a separator, a quote or CRLF.")
+	afterCloser := shiftIn(closers, closed)
+	doubled := copyOf(c.traits)
+	ORQ(U8(doubledQuotesTrait), doubled)
+	TESTQ(afterCloser, quotes)
+	CMOVQNE(doubled, c.traits)
+	ORQ(quotes, separators)
+	ORQ(text.equal(c.cr).and(loadWide(Mem{Base: c.text, Disp: 1}).equal(c.lf)).mask(), separators)
+	ANDNQ(afterCloser, separators, afterCloser)
+	ORQ(afterCloser, irregular)
+	JNZ(LabelRef("irregular"))
+	c.advance("quoted")
+
+	Label("irregular")
+	TZCNTQ(irregular, irregular)
+	ADDQ(irregular, c.text)
+}
+
+// shiftIn returns mask moved up one bit, with carry below it, and leaves the bit that fell off in carry.
+func shiftIn(mask, carry reg.GPVirtual) reg.GPVirtual {
+	shifted := GP64()
+	LEAQ(Mem{Base: carry, Index: mask, Scale: 2}, shifted)
+	MOVQ(mask, carry)
+	SHRQ(U8(63), carry)
+	return shifted
+}

@@ -1,0 +1,66 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+func pick() {
+	TEXT("pickBMI2", NOSPLIT, "func(masks []struct{ Separators, LineEnds uint64 }, phases []struct{ wanted, lineEnds uint64 }, bounds []uint32) (count int)")
+	Pragma("noescape")
+	mask, left := Load(Param("masks").Base(), GP64()), Load(Param("masks").Len(), GP64())
+	phases, period := Load(Param("phases").Base(), GP64()), Load(Param("phases").Len(), GP64())
+	out := Load(Param("bounds").Base(), GP64())
+	at, offset := constant(0), constant(1)
+
+	Label("loop")
+	DECQ(left)
+	JS(LabelRef("done"))
+	separators, wanted, expected, phase := GP64(), GP64(), GP64(), GP64()
+	MOVQ(Mem{Base: mask}, separators)
+	LEAQ(Mem{Base: at, Index: at, Scale: 1}, phase)
+	MOVQ(Mem{Base: phases, Index: phase, Scale: 8}, wanted)
+	MOVQ(Mem{Base: phases, Index: phase, Scale: 8, Disp: 8}, expected)
+	PDEPQ(separators, wanted, wanted)
+	PDEPQ(separators, expected, expected)
+	CMPQ(expected, Mem{Base: mask, Disp: 8})
+	JNE(LabelRef("done"))
+	POPCNTQ(separators, separators)
+	ADDQ(separators, at)
+	wrapped := copyOf(at)
+	SUBQ(period, wrapped)
+	CMOVQCC(wrapped, at)
+
+	Comment("Offsets go out in groups, present or not, since a branch for each could not be predicted.")
+	count, cursor := GP64(), GP64()
+	POPCNTQ(wanted, count)
+	emit := func(to Mem, n int) {
+		for i := range n {
+			position := GP64()
+			TZCNTQ(wanted, position)
+			ADDQ(offset, position)
+			MOVL(position.As32(), to.Offset(4*i))
+			BLSRQ(wanted, wanted)
+		}
+		JZ(LabelRef("next"))
+	}
+	emit(Mem{Base: out}, 4)
+	emit(Mem{Base: out, Disp: 4 * 4}, 8)
+	LEAQ(Mem{Base: out, Disp: 12 * 4}, cursor)
+	Label("more")
+	emit(Mem{Base: cursor}, 8)
+	ADDQ(U8(8*4), cursor)
+	JMP(LabelRef("more"))
+
+	Label("next")
+	LEAQ(Mem{Base: out, Index: count, Scale: 4}, out)
+	ADDQ(U8(64), offset)
+	ADDQ(U8(16), mask)
+	JMP(LabelRef("loop"))
+
+	Label("done")
+	SUBQ(Load(Param("bounds").Base(), GP64()), out)
+	SHRQ(U8(2), out)
+	Store(out, Return("count"))
+	RET()
+}

@@ -1,0 +1,161 @@
+package vector
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math"
+	"math/bits"
+)
+
+const (
+	lanes   = 0x0101010101010101
+	lowBits = 0x7f * lanes
+)
+
+// differing returns a word whose lanes have their top bit set where word's and pattern's differ.
+func differing(word, pattern uint64) uint64 {
+	x := word ^ pattern
+	return x&lowBits + lowBits | x
+}
+
+// match returns a bit for each byte of text that equals c.
+func match(text *[Width]byte, c byte) uint64 {
+	pattern := uint64(c) * lanes
+	// Lane j of word i lands on bit 8j+i, and a transposition takes it to bit 8i+j.
+	m := ^(differing(binary.LittleEndian.Uint64(text[0:]), pattern)>>7&lanes |
+		differing(binary.LittleEndian.Uint64(text[8:]), pattern)>>6&(lanes<<1) |
+		differing(binary.LittleEndian.Uint64(text[16:]), pattern)>>5&(lanes<<2) |
+		differing(binary.LittleEndian.Uint64(text[24:]), pattern)>>4&(lanes<<3) |
+		differing(binary.LittleEndian.Uint64(text[32:]), pattern)>>3&(lanes<<4) |
+		differing(binary.LittleEndian.Uint64(text[40:]), pattern)>>2&(lanes<<5) |
+		differing(binary.LittleEndian.Uint64(text[48:]), pattern)>>1&(lanes<<6) |
+		differing(binary.LittleEndian.Uint64(text[56:]), pattern)&(lanes<<7))
+	m = swapBits(m, 0x00aa00aa00aa00aa, 7)
+	m = swapBits(m, 0x0000cccc0000cccc, 14)
+	return swapBits(m, 0x00000000f0f0f0f0, 28)
+}
+
+// swapBits exchanges the bits under mask with those that lie distance above them.
+func swapBits(x, mask uint64, distance uint) uint64 {
+	t := (x ^ x>>distance) & mask
+	return x ^ t ^ t<<distance
+}
+
+// prefixXor sets each bit that has an odd number of set bits at or below it.
+func prefixXor(x uint64) uint64 {
+	x ^= x << 1
+	x ^= x << 2
+	x ^= x << 4
+	x ^= x << 8
+	x ^= x << 16
+	return x ^ x<<32
+}
+
+func classifyPortable(text []byte, delimiter byte, masks []Masks) (int, Traits) {
+	traits := TraitsOf(text) &^ DoubledQuotes
+	// What the previous 64 bytes leave for the next: all ones inside quotes, and single bits.
+	var inside, closed uint64
+	mayOpen := uint64(1)
+	for i := range masks {
+		window := text[i*Width : (i+1)*Width+1]
+		word := (*[Width]byte)(window)
+		lineEnds := match(word, '\n')
+		separators := match(word, delimiter) | lineEnds
+		if traits&Quotes == 0 {
+			masks[i] = Masks{separators, lineEnds}
+			continue
+		}
+		quotes := match(word, '"')
+		quoted := prefixXor(quotes) ^ inside
+		masks[i] = Masks{separators &^ quoted, lineEnds &^ quoted}
+
+		closers := quotes &^ quoted
+		afterCloser := closers<<1 | closed
+		if afterCloser&quotes != 0 {
+			traits |= DoubledQuotes
+		}
+		junk := afterCloser &^ (separators | quotes)
+		if junk != 0 {
+			junk &^= match(word, '\r') & match((*[Width]byte)(window[1:]), '\n')
+		}
+		openers := separators | closers
+		if irregular := junk | quotes&quoted&^(openers<<1|mayOpen); irregular != 0 {
+			return i*Width + bits.TrailingZeros64(irregular), traits
+		}
+		inside, closed, mayOpen = -(quoted >> 63), closers>>63, openers>>63
+	}
+	return len(text), traits
+}
+
+// TraitsOf returns the traits that text may have, by a quick search.
+func TraitsOf(text []byte) (traits Traits) {
+	if bytes.IndexByte(text, '"') >= 0 {
+		traits |= Quotes | DoubledQuotes
+	}
+	if bytes.IndexByte(text, '\r') >= 0 {
+		traits |= CarriageReturns
+	}
+	return traits
+}
+
+// pickPortable walks the wanted separators, since Go has no bit deposit.
+func pickPortable(masks []Masks, phases []phase, bounds []uint32) int {
+	count, at := 0, 0
+	for i, m := range masks {
+		n := bits.OnesCount64(m.Separators)
+		present := uint64(1)<<n - 1
+		wanted, lineEnds := phases[at].wanted&present, phases[at].lineEnds&present
+		var expected uint64
+		next := count
+		for rest := m.Separators; wanted|lineEnds != 0; rest &= rest - 1 {
+			bounds[next] = uint32(i*Width + bits.TrailingZeros64(rest) + 1)
+			next += int(wanted & 1)
+			expected |= rest & -rest & -(lineEnds & 1)
+			wanted, lineEnds = wanted>>1, lineEnds>>1
+		}
+		if expected != m.LineEnds {
+			break
+		}
+		if count, at = next, at+n; at >= len(phases) {
+			at -= len(phases)
+		}
+	}
+	return count
+}
+
+func decimalsPortable(fields Fields, point byte, values []float64) bool {
+	all := true
+	for row := range values {
+		values[row] = PlainDecimal(fields.Text(row), point)
+		all = all && !math.IsNaN(values[row])
+	}
+	return all
+}
+
+// ExactDigits is the number of decimal digits that a float64 always keeps.
+const ExactDigits = 15
+
+// PlainDecimal converts a minus sign, up to [ExactDigits] digits and a decimal
+// point, or returns NaN. Both sides of its division are exact, so it rounds correctly.
+func PlainDecimal(text []byte, point byte) float64 {
+	sign := 1.0
+	if len(text) > 0 && text[0] == '-' {
+		sign, text = -1, text[1:]
+	}
+	var mantissa int64
+	digits, fraction := len(text), 0
+	for i, c := range text {
+		switch {
+		case c-'0' <= 9:
+			mantissa = mantissa*10 + int64(c-'0')
+		case c == point && digits == len(text):
+			digits, fraction = digits-1, digits-1-i
+		default:
+			return math.NaN()
+		}
+	}
+	if digits == 0 || digits > ExactDigits {
+		return math.NaN()
+	}
+	return sign * float64(mantissa) / math.Pow10(fraction)
+}

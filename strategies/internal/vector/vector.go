@@ -1,0 +1,71 @@
+// Package vector holds the kernels that scan CSV text 64 bytes at a time. Each
+// has an AVX2 form, generated from the asm folder, and a portable twin.
+//
+// Kernels read up to 64 bytes past the end of their text, so it must have that much capacity to spare.
+package vector
+
+//go:generate go run -C asm . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vector
+
+// Width is the number of bytes that one [Masks] describes.
+const Width = 64
+
+// Masks has a bit for each of [Width] bytes of text. Bytes inside quotes have none set.
+type Masks = struct {
+	// Separators marks delimiters and line feeds, LineEnds only the line feeds.
+	Separators, LineEnds uint64
+}
+
+// Traits says what kinds of byte a text may hold, so that fields need no cleaning of the others.
+type Traits = uint64
+
+// The traits of a text.
+const (
+	Quotes Traits = 1 << iota
+	DoubledQuotes
+	CarriageReturns
+)
+
+// Kernels is one implementation of the scanning steps.
+type Kernels struct {
+	classify func(text []byte, delimiter byte, masks []Masks) (regular int, traits Traits)
+	pick     func(masks []Masks, phases []phase, bounds []uint32) (count int)
+	decimals func(fields Fields, point byte, values []float64) (all bool)
+}
+
+// Portable returns the kernels written in Go, which treat a 64-bit word as eight lanes.
+func Portable() Kernels { return Kernels{classifyPortable, pickPortable, decimalsPortable} }
+
+// Classify finds the separators of text, which starts at the start of a record,
+// and returns them in the array of masks, which needs one element for every
+// [Width] bytes or part of it.
+//
+// It tells inside from outside by counting quotes, which is only sound while each
+// quote opens a field, closes one or is doubled. So it stops at the first byte that
+// shows otherwise; regular is that byte's offset, or len(text).
+func (k Kernels) Classify(text []byte, delimiter byte, masks []Masks) (found []Masks, regular int, traits Traits) {
+	_ = text[:len(text)+Width]
+	regular, traits = k.classify(text, delimiter, masks[:(len(text)+Width-1)/Width])
+	regular = min(regular, len(text))
+	found = masks[:(regular+Width-1)/Width]
+	if used := regular % Width; used > 0 {
+		last := &found[len(found)-1]
+		last.Separators &= 1<<used - 1
+		last.LineEnds &= 1<<used - 1
+	}
+	return found, regular, traits
+}
+
+// Pick writes the offset that follows each separator wanted by pattern, and
+// returns how many it wrote. It stops before the first masks in which a line end
+// is out of place: a row there has the wrong number of fields.
+// Bounds needs room for [Pattern.Room] offsets.
+func (k Kernels) Pick(masks []Masks, pattern Pattern, bounds []uint32) int {
+	return k.pick(masks, pattern.phases, bounds[:pattern.Room(len(masks))])
+}
+
+// Decimals converts the first len(values) fields. It handles at least those of up to
+// eight bytes that hold only a minus sign, digits and the decimal point, rounding
+// correctly. It leaves NaN for the others, and reports whether it handled all.
+func (k Kernels) Decimals(fields Fields, point byte, values []float64) (all bool) {
+	return k.decimals(fields, point, values)
+}

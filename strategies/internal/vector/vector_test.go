@@ -1,0 +1,94 @@
+package vector
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+func padded(text, padding string) []byte {
+	return []byte(text + strings.Repeat(padding, Width))[:len(text)]
+}
+
+func checkScanTwins(t *testing.T, text string, width uint8, want uint64) {
+	wanted := make([]bool, width%70+1)
+	for i := range wanted {
+		wanted[i] = want>>(i%64)&1 == 1
+	}
+	pattern := NewPattern(wanted)
+	scan := func(k Kernels) ([]Masks, int, Traits, []uint32) {
+		masks, regular, traits := k.Classify(padded(text, "x"), ',', make([]Masks, len(text)/Width+1))
+		bounds := make([]uint32, pattern.Room(len(masks)))
+		return masks, regular, traits, bounds[:k.Pick(masks, pattern, bounds)]
+	}
+	masks, regular, traits, bounds := scan(Best())
+	twinMasks, twinRegular, twinTraits, twinBounds := scan(Portable())
+	if !slices.Equal(masks, twinMasks) || regular != twinRegular || !slices.Equal(bounds, twinBounds) || regular == len(text) && traits != twinTraits {
+		t.Fatalf("%q:\n%x %d %b %v\n%x %d %b %v", text, masks, regular, traits, bounds, twinMasks, twinRegular, twinTraits, twinBounds)
+	}
+}
+
+func TestScanTwinsAgree(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	fields := []string{"", "a", "some longer text", `""`, `"a,b"`, "\"a\nb\"", `"a""b"`, "a\r", `a"b`, `"a"b`, "\"a\"\r", ",", "\n"}
+	for range 5000 {
+		width, kinds := random.IntN(70)>>random.IntN(6), 1+random.IntN(len(fields))
+		var text strings.Builder
+		for i := range random.IntN(200) {
+			text.WriteString(fields[random.IntN(kinds)])
+			text.WriteByte(",\n"[(i%(width+1)+1)/(width+1)])
+		}
+		checkScanTwins(t, text.String(), uint8(width), random.Uint64())
+	}
+}
+
+func FuzzScanTwins(f *testing.F) {
+	f.Add(strings.Repeat("a,\"b\"\"\n\"\r\n", 20), uint8(1), uint64(3))
+	f.Fuzz(checkScanTwins)
+}
+
+func TestPickFindsWantedSeparators(t *testing.T) {
+	pattern := NewPattern([]bool{true, false, true})
+	masks, regular, _ := Best().Classify(padded("a,\"b,\n\",c\nd,e,f\ng\"", "\n"), ',', make([]Masks, 1))
+	bounds := make([]uint32, pattern.Room(1))
+	bounds = bounds[:Best().Pick(masks, pattern, bounds)]
+	if want := []uint32{2, 10, 12, 16}; regular != 17 || !slices.Equal(bounds, want) {
+		t.Errorf("got %v up to %d, want %v up to 17", bounds, regular, want)
+	}
+}
+
+func checkDecimals(t *testing.T, text string) {
+	want, err := strconv.ParseFloat(text, 64)
+	plain := err == nil && strings.Trim(text, "-.0123456789") == "" && !strings.ContainsAny(text, "eE_xXpP")
+	n := uint32(len(text))
+	fields := Fields{padded("7,"+text, "5"), []uint32{0, 2, 2, n + 3, 0, 2, 0, 2, 2, n + 3}, 2}
+	for _, k := range []Kernels{Best(), Portable()} {
+		values := make([]float64, 5)
+		all := k.Decimals(fields, '.', values)
+		for _, got := range []float64{values[1], values[4]} {
+			if math.IsNaN(got) && (all || plain && n <= 8) || !math.IsNaN(got) && (!plain || got != want) || values[0] != 7 {
+				t.Fatalf("%q: got %v, all %v", text, values, all)
+			}
+		}
+	}
+}
+
+func TestDecimalsMatchStrconv(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	const alphabet = "0123456789012345678901234567890123456789....--+e/: \x00\xb0"
+	for range 100_000 {
+		text := make([]byte, random.IntN(18)>>random.IntN(2))
+		for i := range text {
+			text[i] = alphabet[random.IntN(len(alphabet))]
+		}
+		checkDecimals(t, string(text))
+	}
+}
+
+func FuzzDecimals(f *testing.F) {
+	f.Add("-12.5")
+	f.Fuzz(checkDecimals)
+}

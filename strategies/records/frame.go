@@ -1,0 +1,58 @@
+package records
+
+import (
+	"bytes"
+	"math/bits"
+	"slices"
+	"sync"
+
+	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
+)
+
+const (
+	// window is how much text a kernel takes at a time, so that its output stays in cache.
+	window = 32 << 10
+	// carefulStretch is how far the careful parser goes on after something
+	// unusual, so that a file full of it does not restart a kernel for every row.
+	carefulStretch = 2 << 10
+)
+
+var windowMasks = sync.Pool{New: func() any { return new([window / vector.Width]vector.Masks) }}
+
+// framer finds the ends of CSV records, for every parser.
+func framer(delimiter byte) blocks.Framer {
+	kernels := vector.Best()
+	return func(data []byte) (length, lines int) {
+		if bytes.IndexByte(data, '"') < 0 {
+			return blocks.Lines(data)
+		}
+		masks := windowMasks.Get().(*[window / vector.Width]vector.Masks)
+		defer windowMasks.Put(masks)
+		var c cut
+		for length < len(data) {
+			text := data[length:min(length+window, len(data))]
+			found, regular, _ := kernels.Classify(text, delimiter, masks[:])
+			whole := lastLineEnd(found)
+			if length += whole; whole > 0 && regular == len(text) {
+				continue
+			}
+			for stop := length + carefulStretch; length < stop; length += c.length {
+				if c.careful(data[length:], delimiter, 0); c.length == 0 {
+					return length, countLines(data[:length])
+				}
+			}
+		}
+		return length, countLines(data)
+	}
+}
+
+// lastLineEnd returns the offset that follows the last line end, or zero.
+func lastLineEnd(masks []vector.Masks) int {
+	for i, m := range slices.Backward(masks) {
+		if m.LineEnds != 0 {
+			return i*vector.Width + bits.Len64(m.LineEnds)
+		}
+	}
+	return 0
+}

@@ -1,0 +1,84 @@
+// parse=swar and parse=simd: turn each 64 bytes into a bit mask of separators,
+// and pick out the wanted ones by counting bits. There is no branch for a field
+// or a row. SWAR builds the masks from eight bytes at a time in plain Go, SIMD
+// from 32 at a time in AVX2. Unusual rows drop to the careful parser.
+
+package records
+
+import (
+	"slices"
+
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
+)
+
+func newSWARParser(w *worker) func() { return newMaskParser(w, vector.Portable()).parse }
+
+func newSIMDParser(w *worker) func() { return newMaskParser(w, vector.Best()).parse }
+
+type maskParser struct {
+	*worker
+	unusual *rowwise
+	pattern vector.Pattern
+	// A row has stride offsets, and indexes says which of them starts each wanted column.
+	stride  int
+	indexes []int
+
+	size   int  // bytes in the next window
+	halted bool // the last window stopped at something unusual
+	masks  []vector.Masks
+	bounds []uint32
+}
+
+func newMaskParser(w *worker, kernels vector.Kernels) *maskParser {
+	w.kernels = kernels
+	wanted := make([]bool, w.reader.Fields)
+	wanted[len(wanted)-1] = true
+	for _, column := range w.columns {
+		wanted[column] = true
+		if column > 0 {
+			wanted[column-1] = true
+		}
+	}
+	p := &maskParser{worker: w, unusual: newRowwise(w), pattern: vector.NewPattern(wanted), size: window}
+	before := make([]int, len(wanted))
+	for i, isWanted := range wanted {
+		if before[i] = p.stride; isWanted {
+			p.stride++
+		}
+	}
+	for _, column := range w.columns {
+		p.indexes = append(p.indexes, before[column])
+	}
+	return p
+}
+
+func (p *maskParser) parse() {
+	if p.halted {
+		p.halted, p.size = false, carefulStretch
+		p.unusual.parse(carefulStretch, p.unusual.careful)
+		return
+	}
+	text := p.rest[:min(p.size, len(p.rest))]
+	p.masks = slices.Grow(p.masks[:0], len(text)/vector.Width+1)
+	masks, regular, traits := p.kernels.Classify(text, p.reader.Delimiter, p.masks)
+	p.bounds = append(slices.Grow(p.bounds[:0], 1+p.pattern.Room(len(masks))), 0)
+	rows := p.kernels.Pick(masks, p.pattern, p.bounds[1:]) / p.stride
+	bounds := p.bounds[:1+rows*p.stride]
+	length := int(bounds[rows*p.stride])
+
+	p.halted = regular < len(text) || length < lastLineEnd(masks) || length == 0 && len(text) == len(p.rest)
+	if p.size < window || length < p.size/2 && len(text) == p.size && !p.halted {
+		p.size *= 2 // back up to speed, or up to the size of very wide rows
+	}
+	b := &p.batch
+	b.Len, b.data, b.firstLine, b.bounds, b.stride, b.rowEnd = rows, text, p.line, bounds, p.stride, p.stride
+	lines := rows
+	if traits&vector.Quotes != 0 {
+		lines = countLines(text[:length])
+	}
+	b.consecutive = lines == rows
+	p.rest, p.line = p.rest[length:], p.line+int64(lines)
+	if rows > 0 {
+		b.fill(p.indexes, traits)
+	}
+}

@@ -1,0 +1,147 @@
+package records
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/bulkbench/bulkbench/strategies/axis"
+	"github.com/bulkbench/bulkbench/strategies/blocks"
+)
+
+func readAll(t *testing.T, source blocks.Source, format Format, wanted ...string) (names []string, rows [][]string, err error) {
+	r, err := Open(t.Context(), source, format, wanted...)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer r.Close()
+	columns := make([]int, r.Fields)
+	for i := range columns {
+		columns[i] = i
+	}
+	plan, _ := NewPlan(axis.Choice{"read": "pread", "fanout": "serial", "parse": "simd"}, 1, 4096)
+	_, err = r.Scan(t.Context(), plan, columns, func(_ int, block *Block) error {
+		for b := range block.Batches() {
+			for i := range b.Len {
+				var row []string
+				for c := range b.Columns {
+					row = append(row, string(b.Columns[c].Text(i)))
+				}
+				rows = append(rows, row)
+			}
+		}
+		return nil
+	})
+	return r.Names, rows, err
+}
+
+func stream(text string) blocks.Source { return blocks.Stream("in", strings.NewReader(text)) }
+
+func TestOpenSettlesForm(t *testing.T) {
+	const clean = `["city" "n"] [["Oslo" "1"] ["Rome" "2"]]`
+	for _, c := range []struct {
+		text   string
+		format Format
+		want   string
+	}{
+		{text: "city,n\nOslo,1\nRome,2\n", want: clean},
+		{text: "\ufeffcity;n\r\nOslo;1\r\nRome;2", want: clean},
+		{text: "city\tn\rOslo\t1\rRome\t2\r", want: clean},
+		{text: "\n\n city | n \n\nOslo|1\n \nRome|2\n\n", want: clean},
+		{text: "sep=:\ncity:n\nOslo:1\nRome:2\n", want: clean},
+		{text: "Sales\n\ncity,n\nOslo,1\nRome,2\n", want: clean},
+		{text: "Sales,\n,\ncity,n\nOslo,1\nRome,2\n", want: clean},
+		{text: "Sales, by city, 2024\ncity;n\nOslo;1\nRome;2\n", want: clean},
+		{text: "Sales, by city, 2024\ncity,n\nOslo,1\nRome,2\n", want: clean},
+		{text: "\"city\";\"n\"\n\"Oslo\";\"1\"\n\"Rome\";\"2\"\n", want: clean},
+		{text: "\"open\nx,y\ncity,n\nOslo,1\nRome,2\n", format: Format{Skip: 2}, want: clean},
+		{text: "a,b\r\"x\ry\",\"p\nq\"\r", want: `["a" "b"] [["x\ry" "p\nq"]]`},
+		{text: "Oslo;1,5\nRome;2,5\n", format: Format{NoHeader: true}, want: `[] [["Oslo" "1,5"] ["Rome" "2,5"]]`},
+		{text: "tags\na|b\nc\nd\n", want: `["tags"] [["a|b"] ["c"] ["d"]]`},
+		{text: "city,n", want: `["city" "n"] []`},
+		{text: "", want: `[] []`},
+		{text: "city,2024\nOslo,1\n", format: Format{Header: true}, want: `["city" "2024"] [["Oslo" "1"]]`},
+		{text: "Oslo,1\nRome,2\n", want: "line 1: the first row looks like data"},
+		{text: "a,b;c\nd,e;f\n", want: "--delimiter"},
+		{text: "a,b\n1,2,3\n4,5,6\n", want: "line 2: the row has 3 fields where the first has 2"},
+		{text: "a,b\n1,2\n\"3,4\n", want: "line 3: a quote opens"},
+		{text: "\"a,b\n1,2\n", want: "line 1: a quote opens"},
+		{text: "a,b\n1,\"2\n3,\"4\"\n", want: `line 2, column 2 ("b"): text follows a closing quote`},
+		{text: "a\x00,\x00b\x00\n\x00", want: "--encoding"},
+		{text: strings.Repeat("a,", MaxColumns) + "a\n", want: "the limit is 16384"},
+		{text: "a,b\n1,2\n3,4\n5,\"" + strings.Repeat("no end\n", blocks.MaxRecord/6), want: "line 4: the record is longer"},
+	} {
+		names, rows, err := readAll(t, stream(c.text), c.format)
+		got := fmt.Sprintf("%q %q", names, rows)
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%.80q:\ngot  %.200s\nwant %s", c.text, got, c.want)
+		}
+	}
+}
+
+func FuzzOpen(f *testing.F) {
+	f.Add("title\r\"a\";b\r1,5;\"x\"\"\"\r", false)
+	f.Fuzz(func(t *testing.T, text string, noHeader bool) {
+		names, rows, err := readAll(t, stream(text), Format{NoHeader: noHeader}, "b")
+		for _, row := range rows {
+			if err == nil && !noHeader && len(row) != len(names) {
+				t.Fatalf("row %q under header %q", row, names)
+			}
+		}
+	})
+}
+
+func TestNotationIsSettledByTheFirstRows(t *testing.T) {
+	for text, want := range map[string]string{
+		"k;v\na;1,234\nb;2,5\n":  "{44 46}",
+		"k;v\na;1,234\nb;2.5\n":  "{46 44}",
+		"k,v\na,1.234\nb,987\n":  "{46 0}",
+		"k;v\na;12\nb;1,234\n":   `line 3, column 2 ("v"): the mark in "1,234"`,
+		"k;v\na;1.234\nb;987\n":  "--decimal",
+		"k,v\na,\"1,234,567\"\n": "{46 44}",
+	} {
+		r, err := Open(t.Context(), stream(text), Format{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := fmt.Sprintln(r.Notation(1)); !strings.Contains(got, want) {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestCSVSpectrum(t *testing.T) {
+	samples := os.Getenv("BULKBENCH_SAMPLES")
+	if samples == "" {
+		t.Skip("BULKBENCH_SAMPLES is not set")
+	}
+	paths, _ := filepath.Glob(filepath.Join(samples, "csv-spectrum", "*.csv"))
+	if len(paths) == 0 {
+		t.Fatal("no samples")
+	}
+	for _, path := range paths {
+		var got, want []map[string]string
+		answer, _ := os.ReadFile(strings.TrimSuffix(path, "csv") + "json")
+		if err := json.Unmarshal(answer, &want); err != nil {
+			t.Fatal(err)
+		}
+		names, rows, err := readAll(t, blocks.File(path), Format{})
+		for _, row := range rows {
+			object := map[string]string{}
+			for i, name := range names {
+				object[name] = row[i]
+			}
+			got = append(got, object)
+		}
+		if err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: got %q, %v", path, got, err)
+		}
+	}
+}
