@@ -45,6 +45,11 @@ var (
 	Sh    = Tool{Name: "sh", Program: "sh", Debian: "dash"}
 )
 
+// All lists the tools.
+func All() []Tool {
+	return []Tool{DuckDB, Polars, Qsv, Psql, SQLite, MariaDB, Sort, Uniq, Tail, Xargs, Awk, Sh}
+}
+
 // Found is a tool that is installed.
 type Found struct {
 	Path string
