@@ -69,7 +69,7 @@ func (c *contract) volume(now moment) int {
 		return 0 // A stray snapshot, as feeds send on reconnecting.
 	}
 	before, after := c.traded(now, 0), c.traded(now, 1)
-	lotsPerMinute := (200 + int(c.noise(^now.day)&1023)) * 32 / (32 + min(c.number, 2000))
+	lotsPerMinute := (2000 + int(c.noise(^now.day)&8191)) * 32 / (32 + min(c.number, 2000))
 	return (before + (after-before)*now.part/wholeMinute) * lotsPerMinute >> 8
 }
 
