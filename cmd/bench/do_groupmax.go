@@ -1,5 +1,67 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"bufio"
+	"context"
 
-func groupmaxCommand() *cobra.Command { return &cobra.Command{Use: "groupmax", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/bulkbench/bulkbench/strategies/groupmax"
+)
+
+func groupmaxCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "groupmax FILE --key COL --value COL",
+		Short: "Print each group's largest row in a CSV file",
+		Long: `Print the header and each group's largest row as it stands in the file, largest
+value first. Values compare exactly, and the earliest row wins a tie.
+FILE may be compressed with gzip or zstd, and - is standard input.`,
+		Example: `  bench do groupmax ticks.csv --key InstrumentID --value Volume --top 10
+  bench do groupmax measurements.txt --no-header --key 1 --value 2`,
+		Args: cobra.ExactArgs(1),
+	}
+	var options groupmax.Options
+	flags := cmd.Flags()
+	flags.StringVar(&options.Key, "key", "", "the `COL` to group by: a name, or a position from 1")
+	flags.StringVar(&options.Value, "value", "", "the `COL` of numbers to compare")
+	flags.IntVar(&options.Top, "top", 0, "print only the first `N` groups")
+	format, blockSize := csvFlags(cmd), blockSizeFlag(cmd)
+
+	return taskCommand(cmd, func(ctx context.Context, j *job, args []string) error {
+		if options.Key == "" || options.Value == "" {
+			return usagef("name the columns with --key and --value")
+		}
+		if err := checkTop(cmd, options.Top); err != nil {
+			return err
+		}
+		options.Format, options.Strategy, options.Workers, options.BlockSize = *format, j.strategy, j.workers, int(*blockSize)
+		result, err := groupmax.Run(ctx, j.source(args[0]), options)
+		if err != nil {
+			return err
+		}
+		j.noteScan(result.Summary)
+		if j.json {
+			return j.printJSON(map[string]any{"header": result.Header, "rows": result.Rows})
+		}
+		// The writer keeps its first error for Flush.
+		out := bufio.NewWriterSize(j.stdout, 64<<10)
+		printLine := func(text string) {
+			_, _ = out.WriteString(text)
+			_ = out.WriteByte('\n')
+		}
+		if result.Header != "" {
+			printLine(result.Header)
+		}
+		for _, row := range result.Rows {
+			printLine(row.Text)
+		}
+		return out.Flush()
+	})
+}
+
+func checkTop(cmd *cobra.Command, top int) error {
+	if cmd.Flags().Changed("top") && top < 1 {
+		return usagef("--top must be 1 or more")
+	}
+	return nil
+}

@@ -1,5 +1,68 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"encoding/csv"
+	"strconv"
 
-func ticksCommand() *cobra.Command { return &cobra.Command{Use: "ticks", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/ticks"
+)
+
+func ticksCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "ticks FILE...",
+		Short: "Print the busiest minute in futures market data",
+		Long: `Print the contract and minute with the most volume traded, as
+HH:MM,ExchangeID,volume,InstrumentID. Volume in the files is a running total.
+Several files read as one, in the order given. They may be compressed with gzip
+or zstd, and - is standard input.`,
+		Example: `  bench do ticks night.csv day.csv --top 3
+  bench do ticks al1712.csv --encoding gbk --per-instrument --json`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	var options ticks.Options
+	flags := cmd.Flags()
+	flags.IntVar(&options.Top, "top", 0, "print `N` minutes (default: one, or with --per-instrument all)")
+	flags.BoolVar(&options.PerInstrument, "per-instrument", false, "print each contract's busiest minute")
+	flags.BoolVar(&options.FromOpen, "from-open", false, "count first minutes from zero, for files that hold every opening")
+	flags.StringVar(&options.Columns.Instrument, "instrument", "", "the contract's `COL`: a name, or a position from 1 (default: InstrumentID)")
+	flags.StringVar(&options.Columns.Time, "time", "", "the time's `COL` (default: UpdateTime)")
+	flags.StringVar(&options.Columns.Volume, "volume", "", "the running volume's `COL` (default: Volume)")
+	flags.StringVar(&options.Columns.Exchange, "exchange", "", "the exchange's `COL` (default: ExchangeID, if there is one)")
+	flags.StringVar(&options.Columns.Day, "day", "", "the trading day's `COL` (default: TradingDay, if there is one)")
+	format, blockSize := csvFlags(cmd), blockSizeFlag(cmd)
+
+	return taskCommand(cmd, func(ctx context.Context, j *job, args []string) error {
+		if err := checkTop(cmd, options.Top); err != nil {
+			return err
+		}
+		var sources []blocks.Source
+		for _, path := range args {
+			sources = append(sources, j.source(path))
+		}
+		options.Format, options.Strategy, options.Workers, options.BlockSize = *format, j.strategy, j.workers, int(*blockSize)
+		result, err := ticks.Run(ctx, sources, options)
+		if err != nil {
+			return err
+		}
+		j.noteScan(result.Summary)
+		if m := result.Otherwise; m != nil {
+			how := "with --from-open, which counts first minutes from zero"
+			if options.FromOpen {
+				how = "without --from-open, counting first minutes from their first tick"
+			}
+			j.notef("%s, the winner is %s at %s with %d", how, m.Instrument, m.Time, m.Volume)
+		}
+		if j.json {
+			return j.printJSON(result.Minutes)
+		}
+		var lines [][]string
+		for _, m := range result.Minutes {
+			lines = append(lines, []string{m.Time, m.Exchange, strconv.FormatInt(m.Volume, 10), m.Instrument})
+		}
+		return csv.NewWriter(j.stdout).WriteAll(lines)
+	})
+}

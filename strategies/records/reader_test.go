@@ -23,7 +23,7 @@ func readAll(t *testing.T, source blocks.Source, format Format, wanted ...string
 	for i := range columns {
 		columns[i] = i
 	}
-	plan, _ := NewPlan(axis.Choice{"read": "pread", "fanout": "serial", "parse": "simd"}, 1, 4096)
+	plan, _ := NewPlan(axis.Choice{"read": "pread", "fanout": "serial", "parse": "simd"}, 1, 0)
 	_, err = r.Scan(t.Context(), plan, columns, func(_ int, block *Block) error {
 		for b := range block.Batches() {
 			for i := range b.Len {

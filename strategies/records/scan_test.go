@@ -32,7 +32,7 @@ func model(text string, width int, columns []int) (t table) {
 	var fields []string
 	var quoted []bool
 	line := int64(1)
-	field, state, spoiled, rowStart := "", fieldStart, false, 0
+	field, state, spoiled, rowStart := []byte{}, fieldStart, false, 0
 	for i := range len(text) {
 		c := text[i : i+1]
 		if state == fieldStart {
@@ -42,17 +42,17 @@ func model(text string, width int, columns []int) (t table) {
 		case state == inQuotes && c == `"`:
 			state = closing
 		case state == inQuotes, state == closing && c == `"`:
-			field, state = field+c, inQuotes
+			field, state = append(field, c...), inQuotes
 		case state == fieldStart && c == `"`:
 			state = inQuotes
 		case strings.HasPrefix(text[i:], "\r\n"):
 			state = plain
 		case c == "," || c == "\n":
-			fields, field, state = append(fields, field), "", fieldStart
+			fields, field, state = append(fields, string(field)), nil, fieldStart
 		case state >= closing && c == " ":
 			state = closed
 		default:
-			field, spoiled, state = field+c, spoiled || state >= closing, plain
+			field, spoiled, state = append(field, c...), spoiled || state >= closing, plain
 		}
 		if state != fieldStart || c != "\n" {
 			continue

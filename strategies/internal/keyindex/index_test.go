@@ -1,0 +1,38 @@
+package keyindex
+
+import (
+	"math/rand/v2"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
+)
+
+func TestLookupMatchesMap(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	index, want := New(), map[string]uint32{}
+	for range 150 {
+		fields, ids := vector.Fields{Bounds: []uint32{0}, Stride: 1}, make([]uint32, 1000)
+		for range ids {
+			// Keys share long prefixes, and differ by trailing NULs and around the inline length.
+			key := strings.Repeat("p", random.IntN(30)) + strconv.Itoa(random.IntN(1500))[1:] + strings.Repeat("\x00", random.IntN(3))
+			fields.Data = append(append(fields.Data, key...), ',')
+			fields.Bounds = append(fields.Bounds, uint32(len(fields.Data)))
+		}
+		fields.Data = append(fields.Data, strings.Repeat("x", vector.Width)...)
+		index.Lookup(&fields, ids)
+		for row, id := range ids {
+			key := string(fields.Text(row))
+			if _, known := want[key]; !known {
+				want[key] = uint32(len(want))
+			}
+			if id != want[key] || string(index.Key(id)) != key || index.ID([]byte(key)) != id {
+				t.Fatalf("%q has number %d, want %d", key, id, want[key])
+			}
+		}
+	}
+	if index.Len() != len(want) || len(index.slots) <= cachedSlots {
+		t.Errorf("%d keys in %d slots, want %d keys in a large table", index.Len(), len(index.slots), len(want))
+	}
+}

@@ -1,0 +1,85 @@
+package ticks
+
+import (
+	"bytes"
+	"encoding/binary"
+)
+
+// parseClock returns the minute of the day in a time such as 09:00:01, 9:00:01,
+// 09:00:01.500 or 9:00:01 PM, which may stand behind a date and before a zone.
+func parseClock(text []byte) (clock uint16, ok bool) {
+	colon := bytes.IndexByte(text, ':')
+	if colon < 0 {
+		return 0, false
+	}
+	// A date must end where the hour begins, or "140:48:05" would pass for an hour.
+	hourAt := bytes.LastIndexAny(text[:colon], " T_") + 1
+	hour, hourOK := smallNumber(text[hourAt:colon])
+	minute, rest, minuteOK := cutSixtieths(text[colon:])
+	if _, after, hasSeconds := cutSixtieths(rest); hasSeconds {
+		rest = skipFraction(after)
+	}
+	switch rest = bytes.TrimSpace(rest); {
+	case len(rest) == 0, isZone(rest):
+	case hour >= 1 && hour <= 12 && bytes.EqualFold(rest, []byte("AM")):
+		hour %= 12
+	case hour >= 1 && hour <= 12 && bytes.EqualFold(rest, []byte("PM")):
+		hour = hour%12 + 12
+	default:
+		return 0, false
+	}
+	return hour*60 + minute, hourOK && minuteOK && hour < 24 && minute < 60
+}
+
+func smallNumber(text []byte) (n uint16, ok bool) {
+	for _, c := range text {
+		if c-'0' > 9 {
+			return 0, false
+		}
+		n = n*10 + uint16(c-'0')
+	}
+	return n, len(text) == 1 || len(text) == 2
+}
+
+// cutSixtieths reads a colon and two digits. It allows 60, for a leap second.
+func cutSixtieths(text []byte) (n uint16, rest []byte, ok bool) {
+	if len(text) < 3 || text[0] != ':' {
+		return 0, text, false
+	}
+	n, ok = smallNumber(text[1:3])
+	return n, text[3:], ok && n <= 60
+}
+
+func skipFraction(text []byte) []byte {
+	if len(text) < 2 || text[0] != '.' && text[0] != ',' && text[0] != ':' {
+		return text
+	}
+	for text = text[1:]; len(text) > 0 && text[0]-'0' <= 9; {
+		text = text[1:]
+	}
+	return text
+}
+
+func isZone(text []byte) bool {
+	return string(text) == "Z" || (text[0] == '+' || text[0] == '-') && len(text) >= 3 && len(bytes.Trim(text[1:], "0123456789:")) == 0
+}
+
+// A clockReader spares most calls of parseClock: neighbouring ticks mostly have the same time.
+type clockReader struct {
+	last  uint64
+	clock uint16
+}
+
+func (r *clockReader) read(text []byte) (clock uint16, ok bool) {
+	if len(text) != 8 {
+		return parseClock(text)
+	}
+	word := binary.LittleEndian.Uint64(text)
+	if word == r.last && word != 0 {
+		return r.clock, true
+	}
+	if clock, ok = parseClock(text); ok {
+		r.last, r.clock = word, clock
+	}
+	return clock, ok
+}

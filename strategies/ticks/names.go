@@ -1,0 +1,75 @@
+package ticks
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/bulkbench/bulkbench/strategies/internal/keyindex"
+	"github.com/bulkbench/bulkbench/strategies/records"
+)
+
+// A name stands for a contract, exchange or trading day, alike for all workers and files.
+type name = uint32
+
+const (
+	noName      name = 0
+	invalidName name = math.MaxUint32
+)
+
+// names is the shared list of them. Workers come here once for each spelling that they meet.
+type names struct {
+	mu    sync.Mutex
+	index *keyindex.Index
+}
+
+func newNames() *names {
+	n := &names{index: keyindex.New()}
+	n.index.ID(nil) // takes the number noName
+	return n
+}
+
+func (n *names) number(text []byte) name {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.index.ID(bytes.TrimSpace(text))
+}
+
+func (n *names) spell(m minute) Minute {
+	text := func(id name) string { return string(n.index.Key(id)) }
+	return Minute{
+		Time:   fmt.Sprintf("%02d:%02d", m.clock/60, m.clock%60),
+		Volume: m.volume, Instrument: text(m.contract), Exchange: text(m.exchange), Day: text(m.day),
+	}
+}
+
+// A nameCache is one worker's way to the shared names, free of locks once it is warm.
+type nameCache struct {
+	shared    *names
+	in        *records.Reader
+	spellings *keyindex.Index
+	names     []name
+}
+
+// column returns the names in a column of a batch, in the array of found.
+func (c *nameCache) column(b *records.Batch, column int, found []name) []name {
+	found = slices.Grow(found[:0], b.Len)[:b.Len]
+	if column == absent {
+		clear(found)
+		return found
+	}
+	c.spellings.Lookup(&b.Columns[column].Fields, found)
+	for len(c.names) < c.spellings.Len() {
+		id := invalidName
+		if text := c.spellings.Key(uint32(len(c.names))); c.in.ValidText(text) {
+			id = c.shared.number(text)
+		}
+		c.names = append(c.names, id)
+	}
+	for row, spelling := range found {
+		found[row] = c.names[spelling]
+	}
+	return found
+}
