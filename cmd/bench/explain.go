@@ -1,5 +1,47 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"slices"
+	"strings"
 
-func explainCommand() *cobra.Command { return &cobra.Command{Use: "explain", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/bulkbench/bulkbench/harness/report"
+	"github.com/bulkbench/bulkbench/harness/report/lesson"
+)
+
+func explainCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "explain TASK [DIR]",
+		Short: "Walk up a task's ladder of strategies, and check each lesson against your run",
+		Long: `Print a task's lessons: each idea, the lines that matter, what it costs and when it loses.
+Given a run's folder, check every claim against it: it holds here, not here, or is too close to call.`,
+		Example: `  bench explain groupmax
+  bench explain topip my-run`,
+		Args: cobra.RangeArgs(1, 2),
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveFilterDirs
+			}
+			return lesson.Tasks(), cobra.ShellCompDirectiveNoFileComp
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			err := checkTaskName(args[0])
+			var r *report.Report
+			if err == nil && len(args) == 2 {
+				r, err = report.Load(args[1])
+			}
+			if err != nil {
+				return err
+			}
+			return report.Explain(cmd.OutOrStdout(), args[0], r)
+		},
+	}
+}
+
+func checkTaskName(name string) error {
+	if tasks := lesson.Tasks(); !slices.Contains(tasks, name) {
+		return usagef("there is no task %q; the tasks are %s", name, strings.Join(tasks, ", "))
+	}
+	return nil
+}

@@ -16,11 +16,12 @@ func TestAnyFiguresMakeWellFormedSVG(t *testing.T) {
 		values := rapid.SliceOfN(rapid.Float64Range(1e-6, 1e12), 1, 6).Draw(t, "values")
 		label := "<&\x00" + rapid.StringOf(rapid.RuneFrom([]rune("x中\"\uffff"))).Draw(t, "label")
 		bars, scatter := Bars{}, Scatter{X: axis, Y: axis}
+		curves := Curves{Y: axis, Curves: []Curve{{Label: label, Y: values}}}
 		for _, v := range values {
+			curves.Steps = append(curves.Steps, Step{Label: label, Value: v - 1e-6})
 			bars.Bars = append(bars.Bars, Bar{Label: label, Value: v, Lo: v / 2, Hi: v * 2})
 			scatter.Points = append(scatter.Points, Point{Label: label, X: v, Y: values[0], Front: true})
 		}
-		curves := Curves{X: axis, Y: axis, Curves: []Curve{{Label: label, X: values, Y: values}}}
 		for _, c := range []Chart{bars, scatter, curves} {
 			file := c.Draw().File(label)
 			if err := xml.Unmarshal([]byte(file), new(struct{})); err != nil || strings.Contains(file, "NaN") || strings.Contains(file, "Inf") {

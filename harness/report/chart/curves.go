@@ -4,35 +4,46 @@ import "slices"
 
 // Curves shows how a measure changes with a setting, one line for each contender.
 type Curves struct {
-	X, Y   Axis
-	Curves []Curve // one or more
+	Setting string
+	Steps   []Step
+	Y       Axis
+	Curves  []Curve
 }
 
-// Curve is a line through one or more points, in order of X, all above zero.
+// Step is one value of the setting. Steps lie on a logarithmic axis, or evenly if any has no value above zero.
+type Step struct {
+	Label string
+	Value float64
+}
+
+// Curve has a value for each step, or zero where it has none. It has at least one.
 type Curve struct {
 	Label  string
-	X, Y   []float64
+	Y      []float64
 	Tone   Tone
 	Dashed bool
 }
 
 // Draw lays the curves out, over their legend.
 func (c Curves) Draw() *Drawing {
-	var xValues, yValues []float64
+	var values []float64
 	for _, curve := range c.Curves {
-		xValues, yValues = append(xValues, curve.X...), append(yValues, curve.Y...)
+		values = append(values, curve.Y...)
 	}
-	xs, ys := newScale(xValues, planeLeft, planeRight), newScale(yValues, planeBottom, planeTop)
-	slices.Sort(xValues)
+	ys := newScale(slices.DeleteFunc(values, func(v float64) bool { return v == 0 }), planeBottom, planeTop)
+	ticks := c.ticks()
 
 	d := new(Drawing)
-	d.plane(c.X, c.Y, xs, ys, slices.Compact(xValues))
+	d.plane(c.Setting, ticks, c.Y, ys)
 	for _, curve := range slices.Backward(c.Curves) {
-		for i := 1; i < len(curve.X); i++ {
-			d.line(xs.at(curve.X[i-1]), ys.at(curve.Y[i-1]), xs.at(curve.X[i]), ys.at(curve.Y[i]), curve.class(), curve.Tone)
-		}
-		for i, x := range curve.X {
-			d.dot(xs.at(x), ys.at(curve.Y[i]), 4, curve.Tone, curve.Label+": "+c.Y.Format(curve.Y[i])+" at "+c.X.Format(x))
+		for i, y := range curve.Y {
+			if y == 0 {
+				continue
+			}
+			if i+1 < len(curve.Y) && curve.Y[i+1] > 0 {
+				d.line(ticks[i].at, ys.at(y), ticks[i+1].at, ys.at(curve.Y[i+1]), curve.class(), curve.Tone)
+			}
+			d.dot(ticks[i].at, ys.at(y), 4, curve.Tone, curve.Label+": "+c.Y.Format(y)+" at "+ticks[i].label)
 		}
 	}
 	for _, curve := range c.Curves {
@@ -41,6 +52,21 @@ func (c Curves) Draw() *Drawing {
 		d.text(5, d.height-4, 8, "", shorten(curve.Label, narrow-20))
 	}
 	return d
+}
+
+func (c Curves) ticks() []tick {
+	var values []float64
+	for _, step := range c.Steps {
+		values = append(values, step.Value)
+	}
+	ticks := make([]tick, len(values))
+	for i, step := range c.Steps {
+		ticks[i] = tick{planeLeft + (planeRight-planeLeft)*(float64(i)+0.5)/float64(len(values)), step.Label}
+		if slices.Min(values) > 0 {
+			ticks[i].at = newScale(values, planeLeft, planeRight).at(step.Value)
+		}
+	}
+	return ticks
 }
 
 func (c Curve) class() string {

@@ -53,26 +53,32 @@ func (s scale) ticks(most int) []float64 {
 	return ticks
 }
 
+// tick is a labelled place on the horizontal axis.
+type tick struct {
+	at    float64
+	label string
+}
+
 // plane draws the grid, the ticks and the titles of two axes.
-func (d *Drawing) plane(x, y Axis, xs, ys scale, xTicks []float64) {
+func (d *Drawing) plane(xTitle string, xTicks []tick, y Axis, ys scale) {
 	d.text(0, 12, 0, "faint bold", y.Title)
 	for _, v := range ys.ticks(6) {
 		d.line(planeLeft, ys.at(v), planeRight, ys.at(v), "grid", "")
 		d.text(planeLeft, ys.at(v)+4, -6, "end faint", y.Format(v))
 	}
-	for _, v := range xTicks {
-		d.line(xs.at(v), planeTop, xs.at(v), planeBottom, "grid", "")
+	for _, t := range xTicks {
+		d.line(t.at, planeTop, t.at, planeBottom, "grid", "")
 	}
 	d.atEachWidth(func(width float64) {
 		free := 0.0
-		for _, v := range xTicks {
-			centre, half := xs.at(v)*width/100, textWidth(x.Format(v))/2
+		for _, t := range xTicks {
+			centre, half := t.at*width/100, textWidth(t.label)/2
 			if centre-half >= free {
-				d.text(xs.at(v), planeBottom+16, 0, "middle faint", x.Format(v))
+				d.text(t.at, planeBottom+16, 0, "middle faint", t.label)
 				free = centre + half + 4
 			}
 		}
 	})
-	d.text(planeRight, planeBottom+34, 0, "end faint bold", x.Title)
+	d.text(planeRight, planeBottom+34, 0, "end faint bold", xTitle)
 	d.height = planeBottom + 40
 }

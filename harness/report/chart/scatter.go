@@ -32,8 +32,13 @@ func (c Scatter) Draw() *Drawing {
 	}
 	xs, ys := newScale(xValues, planeLeft, planeRight), newScale(yValues, planeBottom, planeTop)
 
+	var ticks []tick
+	for _, v := range xs.ticks(5) {
+		ticks = append(ticks, tick{xs.at(v), c.X.Format(v)})
+	}
+
 	d := new(Drawing)
-	d.plane(c.X, c.Y, xs, ys, xs.ticks(5))
+	d.plane(c.X.Title, ticks, c.Y, ys)
 	slices.SortStableFunc(front, func(a, b Point) int { return cmp.Compare(a.X, b.X) })
 	for i, p := range front {
 		// A staircase: all that lies above it and to its right is beaten on both counts.

@@ -7,7 +7,7 @@ import (
 )
 
 // Text is a line of prose with styled spans. A string variable only becomes
-// Text through [Textf] or [Plain], so a name from a user is never taken for markup.
+// Text through the functions here, so a name from a user is never taken for markup.
 type Text string
 
 // Style is the look of a span. Inside a Text it is the control character that
@@ -30,10 +30,13 @@ func Plain(s string) Text { return Text(Printable(s)) }
 // Of returns s as one span in this style.
 func (style Style) Of(s string) Text { return Text(style) + Plain(s) + Text(style) }
 
-// Textf formats like fmt.Sprintf. In the format, and only there, `x` is code and **x** is strong.
+// Markup reads our own prose, in which `x` is code and **x** is strong.
+func Markup(prose string) Text {
+	return Text(strings.ReplaceAll(strings.ReplaceAll(prose, "`", string(Mono)), "**", string(Strong)))
+}
+
+// Textf formats like fmt.Sprintf. The format is [Markup]; the arguments are not.
 func Textf(format string, args ...any) Text {
-	format = strings.ReplaceAll(format, "`", string(Mono))
-	format = strings.ReplaceAll(format, "**", string(Strong))
 	safe := make([]any, len(args))
 	for i, arg := range args {
 		if s, ok := arg.(string); ok {
@@ -41,7 +44,7 @@ func Textf(format string, args ...any) Text {
 		}
 		safe[i] = arg
 	}
-	return Text(fmt.Sprintf(format, safe...))
+	return Text(fmt.Sprintf(string(Markup(format)), safe...))
 }
 
 // Join puts sep between the parts that are not empty.

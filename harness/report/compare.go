@@ -1,0 +1,152 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/bulkbench/bulkbench/harness/record"
+	"github.com/bulkbench/bulkbench/harness/report/doc"
+	"github.com/bulkbench/bulkbench/harness/report/lesson"
+)
+
+// Comparison is what changed from one run to another.
+type Comparison struct {
+	old, new *Report
+	cases    []matched
+}
+
+// matched is one case in each of several reports; nil where a report lacks it.
+type matched []*table
+
+// change is one contender in the old and the new run. Either may be nil.
+type change struct{ old, new *row }
+
+// Compare matches the results of two reports.
+func Compare(before, after *Report) *Comparison {
+	return &Comparison{before, after, match([]*Report{before, after})}
+}
+
+// match lines up the cases of several reports: those with the same settings, then
+// those that differ only in size, so that runs at two scales can be told why they differ.
+func match(reports []*Report) []matched {
+	var cases []matched
+	for i, r := range reports {
+		left := r.tables()
+		for _, same := range []func(a, b *table) bool{
+			func(a, b *table) bool { return a.Label() == b.Label() },
+			func(a, b *table) bool { return labelBut(a, sizeFlag) == labelBut(b, sizeFlag) },
+		} {
+			for _, m := range cases {
+				j := slices.IndexFunc(left, func(t *table) bool { return t.task.Name == m.first().task.Name && same(t, m.first()) })
+				if m[i] == nil && j >= 0 {
+					m[i], left = left[j], slices.Delete(left, j, j+1)
+				}
+			}
+		}
+		for _, t := range left {
+			m := make(matched, len(reports))
+			m[i] = t
+			cases = append(cases, m)
+		}
+	}
+	return cases
+}
+
+func (m matched) first() *table { return find(m, func(t *table) bool { return t != nil }) }
+
+// contenders returns each contender's row in every report, or nil where it has none.
+func (m matched) contenders() []track {
+	var tracks []track
+	places := map[string]int{}
+	for i, t := range m {
+		if t == nil {
+			continue
+		}
+		for _, r := range t.rows {
+			if _, seen := places[r.Name]; !seen {
+				places[r.Name] = len(tracks)
+				tracks = append(tracks, make(track, len(m)))
+			}
+			tracks[places[r.Name]][i] = r
+		}
+	}
+	return tracks
+}
+
+func (m matched) changes() []change {
+	var list []change
+	for _, t := range m.contenders() {
+		list = append(list, change{t[0], t[1]})
+	}
+	return list
+}
+
+// sameSize reports whether two inputs are close enough for their times to be compared; another seed moves the size a little.
+func sameSize(a, b *row) bool { return math.Abs(a.work()/b.work()-1) < 0.01 }
+
+func (c change) either() *row { return track{c.old, c.new}.entered()[0] }
+
+func (c change) bothFinished() bool {
+	return c.old != nil && c.new != nil && c.old.finished() && c.new.finished()
+}
+
+func (c change) comparable() bool { return c.bothFinished() && sameSize(c.old, c.new) }
+
+// gated reports whether a change can fail a build. Peers, twins and ceilings are not the code under test.
+func (c change) gated() bool { return c.either().ours() || c.either().Kind == record.Command }
+
+// delta is benchstat's column: the change in percent, or ~ if it is not significant.
+func (c change) delta(m lesson.Measure) string {
+	before, after := c.old.measure(m), c.new.measure(m)
+	return test(before, after).FormatDelta(before.median(), after.median())
+}
+
+// regression says how a result got worse, or returns "". A slowdown counts if it is significant and above limit, a fraction.
+func (c change) regression(limit float64) string {
+	wasFine := c.old != nil && c.old.finished()
+	switch {
+	case c.new != nil && c.new.faulty() && (c.old == nil || !c.old.faulty()):
+		return fmt.Sprintf("is now %s", c.new.Outcome)
+	case !wasFine:
+		return ""
+	case c.new == nil:
+		return "is missing from the new run"
+	case !c.new.finished():
+		return fmt.Sprintf("is missing from the new run: %s", c.new.Outcome)
+	case !c.comparable():
+		return "ran on an input of another size, so its time is missing from the new run"
+	}
+	if result := test(c.old.time, c.new.time); result.P <= result.Alpha && c.old.speedOver(c.new) > 1+limit {
+		return fmt.Sprintf("is slower: %s (%s)", c.delta(lesson.Time), result)
+	}
+	return ""
+}
+
+// Gate prints the results that got worse, and returns their number. A slowdown
+// counts if it is significant and above limit, a fraction.
+func (c *Comparison) Gate(w io.Writer, limit float64) (regressions int, err error) {
+	var found doc.List
+	judged, untestable := 0, 0
+	for _, m := range c.cases {
+		for _, ch := range filter(m.changes(), change.gated) {
+			if how := ch.regression(limit); how != "" {
+				found = append(found, doc.Textf("%s: `%s` %s.", m.first().title(), ch.either().Name, how))
+			} else if ch.comparable() && testable(ch.old.time, ch.new.time) {
+				judged++
+			} else if ch.comparable() {
+				untestable++
+			}
+		}
+	}
+	blocks := []doc.Block{doc.Heading{Level: 2, Text: "Regressions"}, found}
+	if found == nil {
+		blocks = append(blocks, doc.Paragraph(doc.Textf("None over %s in %s.", round(digits(100*limit))+"%", plural(judged, "result"))))
+	}
+	if untestable > 0 {
+		blocks = append(blocks, doc.Warning(doc.Textf(
+			"%s had too few samples for any slowdown to be significant. Run both sides with `--count 6` or more.", plural(untestable, "result"))))
+	}
+	return len(found), doc.WriteText(w, blocks...)
+}

@@ -1,0 +1,116 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/bulkbench/bulkbench/harness/report/lesson"
+)
+
+// sameMemory is the ratio within which two peaks count as equal when a tie is broken.
+const sameMemory = 1.1
+
+// Limits narrow a recommendation. The zero value asks for the best.
+type Limits struct {
+	Task string
+	// Case names the kind of input, such as "postgres-key". Empty means the task's first.
+	Case      string
+	MaxMemory int64
+	Workers   int
+	// Cache is "hot" or "cold". Empty means as in the task's first case.
+	Cache string
+}
+
+// advice is the strategy to use on one input.
+type advice struct {
+	choice *row
+	// runnerUp is the fastest other strategy within the limits, or nil.
+	runnerUp *row
+	// tied holds all that are as fast as the fastest, the choice among them.
+	tied []*row
+}
+
+// admits reports whether a table was measured under the conditions asked for.
+func (l Limits) admits(t *table) bool {
+	workers, _ := t.value(workersFlag)
+	cache := cmp.Or(l.Cache, t.task.tables[0].spell(cacheFlag))
+	return t.spell(cacheFlag) == cache && (l.Workers == 0 || int(workers) == l.Workers) && (l.Case == "" || t.Name == l.Case)
+}
+
+// fitting returns a table's verified strategies that kept within the limits.
+func (l Limits) fitting(t *table) []*row {
+	return filter(t.ranked, func(r *row) bool {
+		return r.ours() && l.admits(t) && (l.MaxMemory == 0 || 0 < r.peak() && r.peak() <= float64(l.MaxMemory))
+	})
+}
+
+// advise returns the advice for a task, or nil if the run cannot give any.
+func (t *task) advise(l Limits) *advice {
+	tables := filter(t.tables, func(t *table) bool { return len(l.fitting(t)) > 0 })
+	prefer := func(wanted func(*table) bool) {
+		if some := filter(tables, wanted); len(some) > 0 {
+			tables = some
+		}
+	}
+	if len(tables) == 0 {
+		return nil
+	}
+	// Side cases time a few strategies only, and a cap that nobody asked for is a handicap.
+	prefer(func(t *table) bool { return !t.Side })
+	if l.MaxMemory == 0 {
+		prefer(func(t *table) bool { return t.atDefault(memoryFlag) })
+	}
+	first := tables[0]
+	prefer(func(t *table) bool { return t.alike(first, append([]string{sizeFlag}, tuningFlags...)...) })
+	largest := slices.MaxFunc(tables, func(a, b *table) int { return cmp.Compare(a.Params.Size, b.Params.Size) })
+	prefer(func(t *table) bool { return t.Params.Size == largest.Params.Size })
+
+	var pool []*row
+	for _, t := range tables {
+		pool = append(pool, l.fitting(t)...)
+	}
+	return choose(pool)
+}
+
+// choose picks from rows on one input: the fastest; of those that tie, the smallest; of those, the simplest.
+func choose(pool []*row) *advice {
+	slices.SortStableFunc(pool, fasterFirst)
+	tied := leaders(pool)
+	least := slices.MinFunc(tied, func(a, b *row) int { return cmp.Compare(a.peak(), b.peak()) }).peak()
+	smallest := filter(tied, func(r *row) bool { return r.peak() <= least*sameMemory })
+	choice := slices.MinFunc(smallest, func(a, b *row) int {
+		return cmp.Or(cmp.Compare(a.complexity(), b.complexity()), cmp.Compare(len(a.settings()), len(b.settings())))
+	})
+	return &advice{choice, find(pool, func(r *row) bool { return r.Name != choice.Name }), tied}
+}
+
+// exceptions returns the advice for the task's other kinds of input, where the choice clearly loses.
+func (t *task) exceptions(l Limits, choice *row) []*advice {
+	var found []*advice
+	seen := map[string]bool{choice.table.Name: true}
+	for _, other := range t.tables {
+		if seen[other.Name] || other.Side || l.Case != "" {
+			continue
+		}
+		seen[other.Name] = true
+		narrowed := l
+		narrowed.Case = other.Name
+		a := t.advise(narrowed)
+		if a != nil && a.runnerUp != nil && !slices.ContainsFunc(a.tied, func(r *row) bool { return r.Name == choice.Name }) {
+			found = append(found, a)
+		}
+	}
+	return found
+}
+
+// settings lists the flags that `bench do` needs to repeat the row.
+func (r *row) settings() []lesson.Setting {
+	var settings []lesson.Setting
+	for _, s := range r.table.Params.Settings() {
+		if slices.Contains(tuningFlags, s.Flag) {
+			v, _ := r.table.value(s.Flag)
+			settings = append(settings, lesson.Setting{Flag: s.Flag, Text: s.Text, Value: int64(v)})
+		}
+	}
+	return settings
+}

@@ -1,0 +1,114 @@
+// Package report turns the records of runs into statistics, tables, charts and advice.
+//
+// [Load] builds one model: tasks, each with its tables of ranked rows and its sweeps.
+// The files named show_* compose that model into blocks of package doc, which renders
+// them for the terminal, as Markdown and as HTML. Nothing but the records and the
+// embedded lessons goes in, so a report regenerates byte for byte.
+package report
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"github.com/bulkbench/bulkbench/harness/record"
+	"github.com/bulkbench/bulkbench/harness/report/lesson"
+)
+
+// Report is what one or more runs on one machine found.
+type Report struct {
+	runs  []*run
+	tasks []*task
+}
+
+// run is a record, and the folder that it was read from.
+type run struct {
+	*record.Run
+	dir string
+}
+
+// task is a job with all of its tables, the headline first.
+type task struct {
+	*record.Task
+	tables  []*table
+	sweeps  []*sweep
+	lessons *lesson.Page // nil if it has none
+}
+
+// Load reads the runs in one or more folders, which must come from one machine.
+// Where two runs timed the same case, the one named last counts.
+func Load(dirs ...string) (*Report, error) {
+	r := new(Report)
+	for _, dir := range dirs {
+		recorded, err := record.Read(dir)
+		if err != nil {
+			return nil, err
+		}
+		if err := r.add(&run{recorded, dir}); err != nil {
+			return nil, err
+		}
+	}
+	for _, t := range r.tasks {
+		t.sweeps = findSweeps(t.tables)
+	}
+	return r, nil
+}
+
+func (r *Report) add(added *run) error {
+	if len(r.runs) > 0 && hardware(added.Machine) != hardware(r.machine()) {
+		return fmt.Errorf("%s ran on %s and %s on %s; only runs of one machine can be combined",
+			r.runs[0].dir, hardware(r.machine()), added.dir, hardware(added.Machine))
+	}
+	r.runs = append(r.runs, added)
+	for _, recorded := range added.Tasks {
+		t := r.task(recorded.Name)
+		if t == nil {
+			page, err := lesson.Load(recorded.Name)
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+			t = &task{Task: recorded, lessons: page}
+			r.tasks = append(r.tasks, t)
+		}
+		for _, c := range recorded.Cases {
+			t.add(newTable(t, added, c))
+		}
+	}
+	return nil
+}
+
+func (t *task) add(added *table) {
+	if i := slices.IndexFunc(t.tables, func(old *table) bool { return old.Label() == added.Label() }); i >= 0 {
+		t.tables[i] = added
+	} else {
+		t.tables = append(t.tables, added)
+	}
+}
+
+func (r *Report) task(name string) *task {
+	return find(r.tasks, func(t *task) bool { return t.Name == name })
+}
+
+func (r *Report) machine() record.Machine { return r.runs[0].Machine }
+
+func (r *Report) tables() []*table {
+	var all []*table
+	for _, t := range r.tasks {
+		all = append(all, t.tables...)
+	}
+	return all
+}
+
+// find returns the first item that matches, or nil.
+func find[T any](items []*T, matches func(*T) bool) *T {
+	if i := slices.IndexFunc(items, matches); i >= 0 {
+		return items[i]
+	}
+	return nil
+}
+
+// filter returns a new slice of the items that match.
+func filter[T any](items []T, matches func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !matches(item) })
+}

@@ -1,0 +1,152 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/bulkbench/bulkbench/harness/record"
+	"github.com/bulkbench/bulkbench/harness/report/doc"
+)
+
+// Recommend prints the strategy to use for each task within the limits.
+// Where the run cannot tell, it prints the run that would; it reports whether it could tell for any.
+func (r *Report) Recommend(w io.Writer, l Limits) (answered bool, err error) {
+	var cards doc.Cards
+	for _, t := range r.tasks {
+		if l.Task == "" || l.Task == t.Name {
+			cards = append(cards, t.adviceCard(l))
+			answered = answered || t.advise(l) != nil
+		}
+	}
+	if len(cards) == 0 {
+		absent := task{Task: &record.Task{Name: cmp.Or(l.Task, "TASK")}}
+		cards = append(cards, absent.adviceCard(l))
+	}
+	return answered, doc.WriteText(w, append(r.warnings(), cards)...)
+}
+
+// recommendations opens a report: a card for each task, under the conditions of its headline.
+func (r *Report) recommendations() []doc.Block {
+	var cards doc.Cards
+	for _, t := range r.tasks {
+		cards = append(cards, t.adviceCard(Limits{}))
+	}
+	return []doc.Block{doc.Heading{Level: 2, Text: "What to use"}, cards}
+}
+
+func (t *task) adviceCard(l Limits) doc.Card {
+	card := doc.Card{Title: t.Name, Subtitle: t.Summary}
+	a := t.advise(l)
+	if a == nil {
+		card.Blocks = t.noAdvice(l)
+		return card
+	}
+	choice, table := a.choice, a.choice.table
+	card.Figure, card.Legend = table.formatRate(choice.rate()), "on "+formatInput(table.Input)
+
+	facts := doc.List{
+		doc.Textf("Use `%s`%s.", choice.Name, choice.defaultMark()),
+		doc.Textf("It takes **%s** and %s on %s (%s).", formatSeconds(choice.time.median()), formatBytes(choice.peak()), table.Name, conditions(table)),
+		a.margin(),
+	}
+	if peer := table.bestPeer(); peer != nil {
+		facts = append(facts, doc.Textf("It %s %s, the best peer.", choice.versus(peer), peer.Name))
+		if choice.against(peer) < 0 {
+			card.Figure, card.Legend = formatRatio(choice.speedOver(peer)), "as fast as "+peer.Name
+		}
+	}
+	if p := table.Projection; p != nil {
+		facts = append(facts, doc.Textf("A projection, not measured: %s would take %s.", p.Label, formatSeconds(choice.time.median()*p.Factor)))
+	}
+	for _, other := range t.exceptions(l, choice) {
+		facts = append(facts, doc.Textf("On %s, use `%s`.", other.choice.table.Name, other.choice.Name))
+	}
+	card.Blocks = []doc.Block{facts}
+	if t.lessons != nil {
+		card.Blocks = append(card.Blocks,
+			doc.Code{Language: "sh", Source: t.lessons.Recipe.Command(choice.Name, choice.settings())},
+			doc.Details{Summary: "In Go", Blocks: []doc.Block{doc.Code{Language: "go", Source: t.lessons.Recipe.Go(choice.Name, choice.settings())}}})
+	}
+	return card
+}
+
+func (r *row) defaultMark() string {
+	if r.isDefault() {
+		return ", the default"
+	}
+	return ""
+}
+
+// conditions says what a table was measured on.
+func conditions(t *table) string {
+	workers, _ := t.value(workersFlag)
+	parts := []string{formatInput(t.Input), plural(int(workers), "worker"), t.spell(cacheFlag) + " cache"}
+	if !t.atDefault(memoryFlag) {
+		parts = append(parts, "capped at "+t.spell(memoryFlag))
+	}
+	return strings.Join(filter(parts, func(s string) bool { return s != "" }), ", ")
+}
+
+// versus compares two rows' speed, as the middle of a sentence.
+func (r *row) versus(other *row) doc.Text {
+	switch r.against(other) {
+	case -1:
+		return doc.Textf("is **%s** as fast as", formatRatio(r.speedOver(other)))
+	case 1:
+		return doc.Textf("takes **%s** as long as", formatRatio(other.speedOver(r)))
+	default:
+		return doc.Textf("ties (%s) with", formatRatio(r.speedOver(other)))
+	}
+}
+
+func (a *advice) margin() doc.Text {
+	choice, second := a.choice, a.runnerUp
+	if second == nil {
+		return "There is no runner-up: no other strategy finished within these limits."
+	}
+	why := ""
+	switch {
+	case !slices.Contains(a.tied, second):
+	case choice.peak()*sameMemory < second.peak():
+		why = fmt.Sprintf(", which needs more memory (%s)", formatBytes(second.peak()))
+	case choice.complexity() < second.complexity():
+		why = ", which is less simple"
+	}
+	return doc.Textf("It %s the runner-up, with `%s`%s.", choice.versus(second), strings.Join(changes(choice.Name, second.Name), "/"), why)
+}
+
+// noAdvice says why the run has no answer, and which run would have one.
+func (t *task) noAdvice(l Limits) []doc.Block {
+	command := "bench run " + t.Name
+	if l.Workers != 0 {
+		command += fmt.Sprintf(" --workers %d", l.Workers)
+	}
+	if l.Cache != "" {
+		command += " --cache " + l.Cache
+	}
+	unlimited := l
+	unlimited.MaxMemory = 0
+	var verified []*row
+	for _, table := range t.tables {
+		verified = append(verified, unlimited.fitting(table)...)
+	}
+
+	why := doc.Text("This run has no verified result under these conditions. This one would tell:")
+	switch {
+	case len(verified) > 0:
+		smallest := slices.MinFunc(verified, func(a, b *row) int { return cmp.Compare(a.peak(), b.peak()) })
+		why = doc.Textf("No strategy in this run kept within %s: the smallest, `%s`, needed %s. This run would tell whether another can:",
+			round(formatBytes(float64(l.MaxMemory))), smallest.Name, formatBytes(smallest.peak()))
+		command += " --matrix"
+	case slices.ContainsFunc(t.tables, func(t *table) bool { return l.admits(t) && !t.Done }):
+		why = "The run was stopped before any strategy had a result. Finish it with its own command and this flag:"
+		return []doc.Block{doc.List{why}, doc.Code{Language: "sh", Source: "--resume"}}
+	}
+	if l.MaxMemory != 0 && slices.ContainsFunc(t.tables, func(t *table) bool { return !t.atDefault(memoryFlag) }) {
+		command = strings.TrimSuffix(command, " --matrix") + " --" + strings.Replace(record.Params{Memory: l.MaxMemory}.String(), "=", " ", 1)
+	}
+	return []doc.Block{doc.List{why}, doc.Code{Language: "sh", Source: command}}
+}

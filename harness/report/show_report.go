@@ -1,0 +1,96 @@
+package report
+
+import (
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/bulkbench/bulkbench/harness/report/doc"
+)
+
+// origin gives the path from the folder of a document to that of a run.
+type origin func(*run) string
+
+// Print writes every table and sweep for a terminal, and ends with the warnings and recommendations.
+func (r *Report) Print(w io.Writer) error {
+	var blocks []doc.Block
+	for _, t := range r.tasks {
+		blocks = append(blocks, doc.Heading{Level: 2, Text: t.Name + ": " + t.Summary})
+		for _, table := range t.tables {
+			if !t.sweepsTell(table) {
+				blocks = append(append(blocks, doc.Heading{Level: 3, Text: table.heading()}), table.results()...)
+			}
+		}
+		for _, s := range t.sweeps {
+			blocks = append(blocks, s.blocks()...)
+		}
+	}
+	return doc.WriteText(w, slices.Concat(blocks, []doc.Block{legend}, r.warnings(), r.recommendations())...)
+}
+
+// sweepsTell reports whether a table is a side case in which all went well and all is shown by a sweep.
+func (t *task) sweepsTell(table *table) bool {
+	return table.Side && slices.ContainsFunc(t.sweeps, func(s *sweep) bool {
+		return slices.Contains(s.steps, table) && !slices.ContainsFunc(table.rows, func(r *row) bool {
+			return !r.whole() || len(s.track(r.Name).entered()) < 2
+		})
+	})
+}
+
+func (r *Report) document(from origin) doc.Document {
+	first := r.runs[0]
+	blocks := slices.Concat(r.warnings(), r.recommendations(), r.peers())
+	for _, t := range r.tasks {
+		blocks = append(blocks, t.section(from)...)
+	}
+	return doc.Document{
+		Title: "bulkbench report",
+		Subtitle: doc.Textf("%s · %s/%s · %s · %s scale · %s",
+			hardware(first.Machine), first.Machine.OS, first.Machine.Arch, first.Machine.Go, first.Scale, first.day()),
+		Blocks: append(blocks, r.method(from)...),
+	}
+}
+
+// section tells a task's story: its headline in full, its other cases folded, then sweeps and lessons.
+func (t *task) section(from origin) []doc.Block {
+	blocks := []doc.Block{doc.Heading{Level: 2, Text: t.Name}, doc.Paragraph(doc.Plain(sentence(t.Summary)))}
+	var sideCases []doc.Block
+	for i, table := range t.tables {
+		heading := doc.Heading{Level: 3, Text: table.heading()}
+		if table.Side && i > 0 {
+			heading.Level++
+			sideCases = append(append(sideCases, heading), table.results()...)
+			continue
+		}
+		blocks = append(blocks, heading)
+		folded := doc.Details{Summary: "Memory, allocation and disk", Blocks: []doc.Block{table.resources()}}
+		if i == 0 {
+			blocks = append(blocks, append(table.figures(), table.hotSpots()...))
+		} else if len(filter(table.ranked, (*row).ours)) > 2 {
+			folded = doc.Details{Summary: "Charts, memory, allocation and disk", Blocks: []doc.Block{table.figures(), table.resources()}}
+		}
+		blocks = append(blocks, table.results()...)
+		if len(table.ranked) > 0 {
+			blocks = append(blocks, folded)
+		}
+	}
+	for _, s := range t.sweeps {
+		blocks = append(blocks, s.blocks()...)
+	}
+	blocks = append(blocks, t.claimsChecked()...)
+	if sideCases != nil {
+		blocks = append(blocks, doc.Details{Summary: "Tables of the side cases", Blocks: sideCases})
+	}
+	return append(blocks, t.profiles(from)...)
+}
+
+// sentence gives a phrase its capital and its full stop.
+func sentence(phrase string) string {
+	if phrase == "" {
+		return ""
+	}
+	first, size := utf8.DecodeRuneInString(phrase)
+	return string(unicode.ToUpper(first)) + strings.TrimSuffix(phrase[size:], ".") + "."
+}
