@@ -1,5 +1,108 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 
-func exportCommand() *cobra.Command { return &cobra.Command{Use: "export", Hidden: true} }
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"github.com/bulkbench/bulkbench/strategies/export"
+	"github.com/bulkbench/bulkbench/strategies/outfile"
+)
+
+func exportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export --db URL (--table NAME | --query SQL) -o OUT",
+		Short: "Write database rows to Excel files in a zip",
+		Long: `Write database rows to Excel files in a zip, or to one workbook, in constant memory.
+Each row appears once, in order, from one snapshot. Nothing is written to the database.`,
+		Example: `  bench do export --db app.db --table logins -o logins.zip
+  bench do export --db postgres://me@db/app --table logins --order-by logged_in_at:desc \
+    --where "city = 'Zürich'" --timezone Europe/Zurich -o zurich.xlsx`,
+		Args: cobra.NoArgs,
+	}
+	settings := exportFlags(cmd)
+	path := cmd.Flags().StringP("output", "o", "", "write `OUT`.zip, or one workbook OUT.xlsx; - sends a zip to standard output")
+	force := cmd.Flags().Bool("force", false, "replace an existing file")
+	return taskCommand(cmd, func(ctx context.Context, j *job, _ []string) error {
+		src, opts, err := settings()
+		if err != nil {
+			return err
+		}
+		opts.Strategy, opts.Workers = j.strategy, j.workers
+		extension := filepath.Ext(*path)
+		opts.Workbook = strings.EqualFold(extension, ".xlsx")
+		switch {
+		case *path == "-" && j.json:
+			return usagef("--json and -o - would both write to standard output")
+		case *path == "-":
+			result, err := export.Write(ctx, j.stdout, src, opts)
+			j.noteExport(result)
+			return err
+		case !opts.Workbook && !strings.EqualFold(extension, ".zip"):
+			return usagef("say where to write with -o OUT.zip, or -o OUT.xlsx for one workbook")
+		case opts.Workbook && cmd.Flags().Changed("rows-per-file"):
+			return usagef("--rows-per-file is for a zip; -o OUT.xlsx writes one file")
+		}
+		opts.Name = strings.TrimSuffix(filepath.Base(*path), extension)
+		return j.exportFile(ctx, *path, *force, src, opts)
+	})
+}
+
+func (j *job) exportFile(ctx context.Context, path string, force bool, src export.Source, opts export.Options) error {
+	if old, err := os.Stat(path); err == nil {
+		if db, err := os.Stat(src.DB.Path); err == nil && os.SameFile(old, db) {
+			return usagef("%s is the database itself; choose another output", path)
+		}
+	}
+	out, err := outfile.Create(path, force)
+	if err != nil {
+		return err
+	}
+	defer out.Discard()
+	result, err := export.Write(ctx, &earlyWriteback{File: out}, src, opts)
+	if err != nil {
+		return err
+	}
+	if err := out.Commit(); err != nil {
+		return err
+	}
+	j.noteExport(result)
+	if j.json {
+		return j.printJSON(result)
+	}
+	_, err = fmt.Fprintf(j.stdout, "exported %s %s to %s (%s)\n", humanize.Comma(result.Rows),
+		english.PluralWord(int(result.Rows), "row", ""), path, english.Plural(result.Files, "workbook", ""))
+	return err
+}
+
+func (j *job) noteExport(result export.Result) {
+	j.rows, j.tempBytes = result.Rows, result.TempBytes
+	for _, note := range result.Notes {
+		j.notef("%s", note)
+	}
+	if result.Truncated > 0 {
+		j.notef("cut %s to 32,767 characters", english.Plural(int(result.Truncated), "value", ""))
+	}
+}
+
+// earlyWriteback sends a file to the disk as it grows, so that little is left for the final sync.
+type earlyWriteback struct {
+	*outfile.File
+	sent, size int64
+}
+
+func (f *earlyWriteback) Write(data []byte) (int, error) {
+	const step = 4 << 20
+	n, err := f.File.Write(data)
+	if f.size += int64(n); f.size-f.sent >= step {
+		f.StartWriteback(f.sent, f.size-f.sent)
+		f.sent = f.size
+	}
+	return n, err
+}

@@ -1,5 +1,20 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"github.com/spf13/cobra"
 
-func genExportCommand() *cobra.Command { return &cobra.Command{Use: "export", Hidden: true} }
+	"github.com/bulkbench/bulkbench/datagen"
+)
+
+func genExportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export",
+		Short: "A login log of ten columns, as CSV to load into a database",
+		Example: `  bench gen export --rows 1000000 -o logins.csv
+  bench do load logins.csv --db logins.db --table logins --key id \
+    --types id=integer,user_id=integer,logged_in_at=timestamp,succeeded=boolean,seconds=real`,
+	}
+	return fixtureCommand(cmd, func(size datagen.Size, seed uint64) (datagen.Spec, error) {
+		return datagen.Logins{Size: size, Seed: seed}, nil
+	})
+}

@@ -1,0 +1,87 @@
+package snapshot
+
+import (
+	"context"
+	"strings"
+
+	"github.com/bulkbench/bulkbench/strategies/database"
+	"github.com/bulkbench/bulkbench/strategies/database/sqlite"
+)
+
+const sqliteKey = "SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY pk"
+
+type sqliteConn struct{ *sqlite.Conn }
+
+func openSQLite(ctx context.Context, u database.URL) (Conn, error) {
+	conn, err := sqlite.Connect(ctx, u, sqlite.ReadOnly)
+	if err != nil {
+		return nil, err
+	}
+	if err := conn.Exec("BEGIN"); err != nil {
+		conn.Close()
+		return nil, u.ConnectError(err)
+	}
+	return sqliteConn{conn}, nil
+}
+
+func (c sqliteConn) Query(query string, args []any, emit func(*Batch) error) error {
+	stmt, err := c.Prepare(query)
+	if err != nil {
+		return err
+	}
+	defer stmt.Close()
+	if !stmt.ReadOnly() || stmt.Columns() == 0 {
+		return ErrWrites
+	}
+	for i, arg := range args {
+		if n, ok := arg.(int64); ok {
+			err = stmt.BindInt(i+1, n)
+		} else {
+			err = stmt.BindText(i+1, arg.(string))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	columns := make([]Column, stmt.Columns())
+	for i := range columns {
+		columns[i] = Column{stmt.ColumnName(i), sqliteKind(stmt.DeclaredType(i))}
+	}
+	return fill(columns, emit, func(b *Batch) (bool, error) {
+		if more, err := stmt.Step(); !more {
+			return false, err
+		}
+		for i := range columns {
+			switch v := stmt.Value(i); v.Type() {
+			case sqlite.Integer:
+				b.addInt(v.Int())
+			case sqlite.Float:
+				b.addFloat(v.Float())
+			case sqlite.Text:
+				b.addBytes(Text, v.Bytes())
+			case sqlite.Blob:
+				b.addBytes(Binary, v.Bytes())
+			default:
+				b.addNull()
+			}
+		}
+		return true, nil
+	})
+}
+
+// sqliteKind reads a declared type as SQLite does, by the words in it.
+func sqliteKind(declared string) Kind {
+	for _, rule := range []struct {
+		word string
+		kind Kind
+	}{
+		{"TIMESTAMP", DateTime}, {"DATETIME", DateTime}, {"DATE", Date}, {"TIME", Time}, {"BOOL", Boolean},
+		{"INT", Integer}, {"CHAR", Characters}, {"TEXT", Characters}, {"CLOB", Characters},
+		{"REAL", Fractional}, {"FLOA", Fractional}, {"DOUB", Fractional}, {"DEC", Fractional}, {"NUM", Fractional},
+	} {
+		if strings.Contains(strings.ToUpper(declared), rule.word) {
+			return rule.kind
+		}
+	}
+	return Other
+}

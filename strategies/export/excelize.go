@@ -1,0 +1,138 @@
+package export
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/bulkbench/bulkbench/strategies/internal/xlsx"
+)
+
+// excelizeWriter is what the two strategies that use excelize have in common.
+type excelizeWriter struct {
+	*layout
+	open func(file *excelize.File, name string, l *layout) (excelizeSheet, error)
+}
+
+type excelizeSheet interface {
+	// setRow takes an excelize.Cell, or nil, for each column.
+	setRow(row int, values []any) error
+	Flush() error
+}
+
+// excelizeBook is one workbook on its way.
+type excelizeBook struct {
+	excelizeWriter
+	file   *excelize.File
+	styles [xlsx.Kinds]int
+	codes  codeMarks
+
+	sheet        excelizeSheet
+	sheets, rows int
+	values       []any
+}
+
+func (e excelizeWriter) write(ctx context.Context, w io.Writer, next feed) error {
+	b := &excelizeBook{excelizeWriter: e, file: excelize.NewFile(), values: make([]any, len(e.columns))}
+	defer b.file.Close()
+	if err := b.addStyles(); err != nil {
+		return err
+	}
+	if err := b.newSheet(); err != nil {
+		return err
+	}
+	converter := newConverter(e.opts, e.truncated)
+	err := next.each(func(r run) error {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		return b.addRun(converter, r)
+	})
+	if err != nil {
+		return err
+	}
+	if err := b.sheet.Flush(); err != nil {
+		return err
+	}
+	b.codes.restoreOnSave(b.file)
+	return b.file.Write(w)
+}
+
+func (b *excelizeBook) addStyles() (err error) {
+	for kind := range xlsx.Kinds {
+		if format := kind.Format(); format != "" {
+			if b.styles[kind], err = b.file.NewStyle(&excelize.Style{CustomNumFmt: &format}); err != nil {
+				return err
+			}
+		}
+	}
+	b.styles[xlsx.Heading], err = b.file.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
+	return err
+}
+
+func (b *excelizeBook) newSheet() (err error) {
+	if b.sheet != nil {
+		if err := b.sheet.Flush(); err != nil {
+			return err
+		}
+	}
+	b.sheets, b.rows = b.sheets+1, 0
+	name := fmt.Sprint("Sheet", b.sheets)
+	if _, err := b.file.NewSheet(name); err != nil {
+		return err
+	}
+	if b.sheet, err = b.open(b.file, name, b.layout); err != nil {
+		return err
+	}
+	return b.addRow(xlsx.Header(b.columns))
+}
+
+func (b *excelizeBook) addRun(converter *converter, r run) error {
+	defer r.Release()
+	cells, err := converter.convert(r)
+	if err == nil && r.newSheet {
+		err = b.newSheet()
+	}
+	if err != nil {
+		return err
+	}
+	number := r.before
+	for row := range slices.Chunk(cells, len(b.columns)) {
+		number++
+		if err := b.addRow(row); err != nil {
+			return fmt.Errorf("row %d: %w", number, err)
+		}
+	}
+	return nil
+}
+
+func (b *excelizeBook) addRow(row []xlsx.Cell) (err error) {
+	for i, cell := range row {
+		var value any
+		switch cell.Kind {
+		case xlsx.Empty:
+			b.values[i] = nil
+			continue
+		case xlsx.Text, xlsx.Heading:
+			value, err = b.codes.protect(cell.Value)
+		case xlsx.Bool:
+			value = cell.Value[0] == '1'
+		default:
+			value, err = strconv.ParseFloat(string(cell.Value), 64)
+		}
+		if err != nil {
+			return fmt.Errorf("column %q: %w", b.columns[i].Name, err)
+		}
+		b.values[i] = excelize.Cell{StyleID: b.styles[cell.Kind], Value: value}
+	}
+	b.rows++
+	return b.sheet.setRow(b.rows, b.values)
+}
+
+func frozenHeader() *excelize.Panes {
+	return &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}
+}

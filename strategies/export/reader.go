@@ -1,0 +1,163 @@
+package export
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/bulkbench/bulkbench/strategies/database"
+	"github.com/bulkbench/bulkbench/strategies/database/snapshot"
+)
+
+// reader is what a fetcher works with: a snapshot, and the statement that gives all of the rows.
+type reader struct {
+	src  Source
+	opts Options
+	conn snapshot.Conn
+	all  statement
+
+	// columns describes the whole table, key names its primary key, and order is the full sort.
+	columns []snapshot.Column
+	key     []string
+	order   []Order
+
+	notes []string
+}
+
+// read holds a connection for as long as fetch runs, and returns the notes for [Result].
+func read(ctx context.Context, src Source, opts Options, fetch fetcher, emit emitter) ([]string, error) {
+	conn, err := snapshot.Open(ctx, src.DB)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	r := &reader{src: src, opts: opts, conn: conn}
+	if err = r.plan(); err == nil {
+		err = fetch(ctx, r, emit)
+	}
+	return r.notes, explain(src, err)
+}
+
+// explain blames a filter for a value that only the server could tell was wrong.
+func explain(src Source, err error) error {
+	type stateError interface {
+		error
+		SQLState() string
+	}
+	failure, ok := errors.AsType[stateError](err)
+	const invalidText, outOfRange = "22P02", "22003"
+	onlyFilters := len(src.Filters) > 0 && src.Query == "" && src.Where == ""
+	if ok && onlyFilters && slices.Contains([]string{invalidText, outOfRange}, failure.SQLState()) {
+		return fmt.Errorf("%w: %w", ErrSelection, err)
+	}
+	return err
+}
+
+// plan checks the source against the table, and builds the statement.
+func (r *reader) plan() (err error) {
+	src, dialect := r.src, r.src.DB.Dialect
+	if src.Query != "" && src.Where == "" && len(src.Columns)+len(src.Filters)+len(src.OrderBy) == 0 {
+		r.all.verbatim = src.Query
+		return nil
+	}
+	r.all = statement{dialect: dialect, columns: "*", from: relation(src)}
+	if err := r.describe(); err != nil {
+		return err
+	}
+
+	if len(src.Columns) > 0 {
+		names := make([]string, len(src.Columns))
+		for i, name := range src.Columns {
+			column, err := r.column(name)
+			if err != nil {
+				return err
+			}
+			names[i] = column.Name
+		}
+		r.all.columns = dialect.QuoteList(names)
+	}
+	if src.Where != "" {
+		r.all = r.all.whereSQL(src.Where)
+	}
+	for _, filter := range src.Filters {
+		column, err := r.column(filter.Column)
+		if err != nil {
+			return err
+		}
+		if r.all, err = filter.apply(r.all, column, r.opts.Location); err != nil {
+			return fmt.Errorf("%w: filter on %q: %w", ErrSelection, column.Name, err)
+		}
+	}
+	return r.sort()
+}
+
+// relation returns what the rows are selected from.
+func relation(src Source) string {
+	switch {
+	case src.Table != "":
+		return src.DB.Dialect.Quote(src.Table)
+	case src.DB.Dialect == database.MySQL:
+		// MariaDB ignores the order of a subquery that has no limit.
+		return "(" + snapshot.Subquery(src.Query) + " LIMIT 18446744073709551615) AS q"
+	default:
+		return snapshot.Subquery(src.Query) + " AS q"
+	}
+}
+
+func (r *reader) describe() error {
+	none := r.all
+	none.limit = "0"
+	empty, err := none.single(r.conn)
+	if err != nil {
+		return err
+	}
+	r.columns = empty.Columns
+	if r.src.Table != "" {
+		r.key, err = snapshot.PrimaryKey(r.conn, r.all.dialect, r.src.Table)
+	}
+	return err
+}
+
+func (r *reader) column(name string) (snapshot.Column, error) {
+	i, err := findName(columnNames(r.columns), name)
+	if err != nil {
+		return snapshot.Column{}, err
+	}
+	return r.columns[i], nil
+}
+
+// sort ends the order with the key, so that every strategy gives the same one.
+func (r *reader) sort() error {
+	descending := false
+	for _, o := range r.src.OrderBy {
+		column, err := r.column(o.Column)
+		if err != nil {
+			return err
+		}
+		descending = o.Descending
+		r.order = append(r.order, Order{column.Name, descending})
+	}
+	for _, name := range r.key {
+		// In the direction of the last column, an index on that column can still give the order.
+		if !slices.ContainsFunc(r.order, func(o Order) bool { return o.Column == name }) {
+			r.order = append(r.order, Order{name, descending})
+		}
+	}
+	for _, o := range r.order {
+		term := r.all.dialect.Quote(o.Column)
+		if o.Descending {
+			term += " DESC"
+		}
+		r.all.order = append(r.all.order, term)
+	}
+	return nil
+}
+
+func columnNames(columns []snapshot.Column) []string {
+	names := make([]string, len(columns))
+	for i, column := range columns {
+		names[i] = column.Name
+	}
+	return names
+}

@@ -1,0 +1,75 @@
+package export
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/bulkbench/bulkbench/strategies/database"
+)
+
+// ErrSelection marks a column, order or filter that does not suit the table.
+var ErrSelection = errors.New("bad selection")
+
+// Source says which rows to export.
+type Source struct {
+	DB database.URL
+	// Table names a table or view, and Query is a SELECT. Exactly one must be set.
+	Table, Query string
+
+	// Columns picks columns by name. Empty means all.
+	Columns []string
+	// Where is a condition in SQL. Like Query, it must never be built from a request: use Filters.
+	Where string
+	// Filters are further conditions, whose columns are checked and whose values are bound.
+	Filters []Filter
+	// OrderBy sorts the rows. A table's primary key settles ties, and is the order if this is empty.
+	OrderBy []Order
+}
+
+// Order is one column of a sort.
+type Order struct {
+	Column     string
+	Descending bool
+}
+
+// ParseOrder reads COLUMN, COLUMN:asc or COLUMN:desc.
+func ParseOrder(text string) Order {
+	if colon := strings.LastIndexByte(text, ':'); colon >= 0 {
+		if direction := strings.ToLower(text[colon+1:]); direction == "asc" || direction == "desc" {
+			return Order{text[:colon], direction == "desc"}
+		}
+	}
+	return Order{Column: text}
+}
+
+func (s Source) check() error {
+	switch {
+	case s.DB.Dialect == "":
+		return errors.New("no database is named")
+	case (s.Table == "") == (s.Query == ""):
+		return errors.New("name either a table or a query")
+	case s.Table != "":
+		return s.DB.Dialect.CheckName(s.Table)
+	default:
+		return nil
+	}
+}
+
+// findName returns the place of the name that is wanted or, failing that, of the only one that
+// differs from it in no more than case and outer spaces.
+func findName(names []string, wanted string) (int, error) {
+	var alike []int
+	for i, name := range names {
+		if name == wanted {
+			return i, nil
+		}
+		if strings.EqualFold(strings.TrimSpace(name), strings.TrimSpace(wanted)) {
+			alike = append(alike, i)
+		}
+	}
+	if len(alike) != 1 {
+		return 0, fmt.Errorf("%w: there is no column %q; the columns are %s", ErrSelection, wanted, strings.Join(names, ", "))
+	}
+	return alike[0], nil
+}

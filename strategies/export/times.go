@@ -1,0 +1,121 @@
+package export
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"time"
+
+	"github.com/bulkbench/bulkbench/strategies/database/snapshot"
+	"github.com/bulkbench/bulkbench/strategies/internal/xlsx"
+)
+
+const day = 24 * time.Hour
+
+// timeForm is one way in which a database spells a date or time. A fraction may follow any seconds.
+type timeForm struct {
+	layout            string
+	date, clock, zone bool
+}
+
+var timeForms = [...]timeForm{
+	{"2006-01-02 15:04:05", true, true, false},
+	{"2006-01-02", true, false, false},
+	{"2006-01-02 15:04:05Z07", true, true, true},
+	{"2006-01-02 15:04:05Z07:00", true, true, true},
+	{"2006-01-02 15:04:05Z07:00:00", true, true, true},
+	{"2006-01-02T15:04:05", true, true, false},
+	{"2006-01-02T15:04:05Z07:00", true, true, true},
+	{"2006-01-02 15:04", true, true, false},
+	{"2006-01-02 15:04Z07:00", true, true, true},
+	{"2006-01-02T15:04", true, true, false},
+	{"2006-01-02T15:04Z07:00", true, true, true},
+	{"2006-01-02 15:04:05 -0700 MST", true, true, true}, // as Go programs store it in SQLite
+	{"15:04:05", false, true, false},
+	{"15:04", false, true, false},
+	{"15:04:05Z07", false, true, true},
+	{"15:04:05Z07:00", false, true, true},
+}
+
+// timeParser reads one column, and tries first the form that last worked.
+type timeParser struct{ last int }
+
+// parse takes a time without a zone to be in UTC.
+func (p *timeParser) parse(text []byte) (time.Time, timeForm, bool) {
+	for i := range timeForms {
+		at := (p.last + i) % len(timeForms)
+		if t, err := time.ParseInLocation(timeForms[at].layout, string(text), time.UTC); err == nil {
+			p.last = at
+			return t, timeForms[at], true
+		}
+	}
+	return time.Time{}, timeForm{}, false
+}
+
+func isTemporal(kind snapshot.Kind) bool { return kind >= snapshot.Date }
+
+// temporalText leaves as text what is no date, such as infinity or 0000-00-00.
+func (c *converter) temporalText(text []byte, kind snapshot.Kind, parser *timeParser) xlsx.Cell {
+	if kind == snapshot.Time {
+		if d, ok := parseDuration(text); ok {
+			return c.make.Time(d)
+		}
+	}
+	t, form, ok := parser.parse(text)
+	switch {
+	case !ok:
+		return xlsx.Cell{Kind: xlsx.Text, Value: text}
+	case !form.clock:
+		return c.make.Date(t)
+	case !form.date:
+		if form.zone {
+			// With no date to go by, the zone's offset is today's, as in PostgreSQL.
+			_, offset := time.Now().In(c.location).Zone()
+			t = t.UTC().Add(time.Duration(offset) * time.Second)
+		}
+		return c.make.Time(t.Sub(t.Truncate(day)))
+	case form.zone || kind == snapshot.Instant:
+		return c.make.DateTime(t.In(c.location))
+	default:
+		return c.make.DateTime(t)
+	}
+}
+
+// parseDuration reads H:MM:SS, where the hours of a MySQL TIME can go up to 838.
+func parseDuration(text []byte) (time.Duration, bool) {
+	before, after, _ := bytes.Cut(text, []byte(":"))
+	hours, err := strconv.ParseUint(string(before), 10, 10)
+	if err != nil {
+		return 0, false
+	}
+	t, err := time.Parse("04:05", string(after))
+	return time.Duration(hours)*time.Hour + t.Sub(t.Truncate(day)), err == nil
+}
+
+// temporalNumber reads a number in a SQLite date column as SQLite does: as a Julian day or else as
+// Unix seconds. One that makes no sense as either stays the number that it is.
+func (c *converter) temporalNumber(n float64, kind snapshot.Kind, number xlsx.Cell) xlsx.Cell {
+	const (
+		julianYear1, julianYear10000, julianEpoch = 1721425.5, 5373484.5, 2440587.5
+		unixYear1, unixYear10000                  = -62135596800, 253402300800
+	)
+	julian := julianYear1 <= n && n < julianYear10000
+	seconds := n
+	if julian {
+		seconds = (n - julianEpoch) * day.Seconds()
+	}
+	if kind == snapshot.Time || seconds < unixYear1 || seconds >= unixYear10000 {
+		return number
+	}
+	t := time.UnixMilli(int64(math.Round(seconds * 1000))).UTC()
+	switch {
+	case kind != snapshot.Date && julian:
+		return c.make.DateTime(t)
+	case kind != snapshot.Date:
+		return c.make.DateTime(t.In(c.location))
+	case julian || t.Equal(t.Truncate(day)):
+		return c.make.Date(t)
+	default:
+		return number // 20250131 is no moment in 1970
+	}
+}

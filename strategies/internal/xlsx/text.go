@@ -1,0 +1,79 @@
+package xlsx
+
+import (
+	"fmt"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Clip returns as much of text, which is valid UTF-8, as a cell holds.
+func Clip(text []byte) []byte {
+	if len(text) <= MaxText {
+		return text
+	}
+	for at, units := 0, 0; at < len(text); {
+		r, size := utf8.DecodeRune(text[at:])
+		if units += utf16.RuneLen(r); units > MaxText {
+			return text[:at]
+		}
+		at += size
+	}
+	return text
+}
+
+// NeedsCode reports whether the first character of text must be written as _xHHHH_: XML cannot
+// carry it, or it is the underscore of something that would be read as such a code.
+func NeedsCode(text []byte) bool {
+	switch r, _ := utf8.DecodeRune(text); r {
+	case '\t', '\n':
+		return false
+	case '_':
+		return len(text) >= 7 && text[1] == 'x' && text[6] == '_' &&
+			isHex(text[2]) && isHex(text[3]) && isHex(text[4]) && isHex(text[5])
+	default:
+		return r < ' ' || r == 0xFFFE || r == 0xFFFF
+	}
+}
+
+func isHex(b byte) bool { return b-'0' <= 9 || b|0x20-'a' <= 'f'-'a' }
+
+// suspect marks the bytes that can begin a character that needs escaping.
+var suspect = [256]bool{
+	true, true, true, true, true, true, true, true, true, true, true, true, true, true, true, true,
+	true, true, true, true, true, true, true, true, true, true, true, true, true, true, true, true,
+	'&': true, '<': true, '>': true, '_': true, 0xEF: true,
+}
+
+// maxEscapedByte is the most that one byte of text grows to.
+const maxEscapedByte = len("_x0000_")
+
+func appendEscaped(dst, text []byte) []byte {
+	copied := 0
+	for at, b := range text {
+		if !suspect[b] {
+			continue
+		}
+		dst = append(dst, text[copied:at]...)
+		copied = at + 1
+		switch {
+		case b == '&':
+			dst = append(dst, "&amp;"...)
+		case b == '<':
+			dst = append(dst, "&lt;"...)
+		case b == '>':
+			dst = append(dst, "&gt;"...)
+		case NeedsCode(text[at:]):
+			r, size := utf8.DecodeRune(text[at:])
+			dst = fmt.Appendf(dst, "_x%04X_", r)
+			copied = at + size
+		default:
+			copied = at
+		}
+	}
+	return append(dst, text[copied:]...)
+}
+
+// hasOuterSpace reports whether a reader would trim text unless told not to.
+func hasOuterSpace(text []byte) bool {
+	return len(text) > 0 && (text[0] <= ' ' || text[len(text)-1] <= ' ')
+}

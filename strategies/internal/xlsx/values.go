@@ -1,0 +1,158 @@
+package xlsx
+
+import (
+	"bytes"
+	"encoding/hex"
+	"math"
+	"strconv"
+	"time"
+)
+
+const (
+	// Excel keeps this many digits of a number, and shows generalDigits without a format.
+	exactDigits   = 15
+	generalDigits = 11
+
+	day = 24 * time.Hour
+	// A date is a count of days. Programs disagree about those before 1 March 1900.
+	firstSerial     = 61
+	unixEpochSerial = 25569
+	lastSerial      = 2958465 // 31 December 9999
+)
+
+// Cells makes cells from values. What a spreadsheet would damage becomes text.
+// The cells stay valid until Reset.
+type Cells struct {
+	digits []byte
+}
+
+// Reset takes back the memory of the cells made so far.
+func (c *Cells) Reset() { c.digits = c.digits[:0] }
+
+// cell makes a cell of what has been appended to c.digits in grown.
+func (c *Cells) cell(kind Kind, grown []byte) Cell {
+	value := grown[len(c.digits):]
+	c.digits = grown
+	return Cell{value, kind}
+}
+
+// Bool makes TRUE or FALSE.
+func (c *Cells) Bool(b bool) Cell {
+	if b {
+		return c.cell(Bool, append(c.digits, '1'))
+	}
+	return c.cell(Bool, append(c.digits, '0'))
+}
+
+// Int makes a number of up to 15 digits, and text of a longer one.
+func (c *Cells) Int(n int64) Cell {
+	cell := c.cell(Number, strconv.AppendInt(c.digits, n, 10))
+	if len(cell.Value) > generalDigits {
+		return Decimal(cell.Value)
+	}
+	return cell
+}
+
+// Float makes a number, or text of NaN and the infinities.
+func (c *Cells) Float(f float64) Cell {
+	switch size := math.Abs(f); {
+	case math.IsNaN(f):
+		return Cell{[]byte("NaN"), Text}
+	case math.IsInf(f, 1):
+		return Cell{[]byte("Infinity"), Text}
+	case math.IsInf(f, -1):
+		return Cell{[]byte("-Infinity"), Text}
+	case size == 0 || 1e-5 <= size && size < 1e15:
+		return c.cell(Number, strconv.AppendFloat(c.digits, f, 'f', -1, 64))
+	default:
+		return c.cell(Number, strconv.AppendFloat(c.digits, f, 'E', -1, 64))
+	}
+}
+
+// Hex makes text of binary data.
+func (c *Cells) Hex(data []byte) Cell { return c.cell(Text, hex.AppendEncode(c.digits, data)) }
+
+// Decimal makes a number of text such as -12.50, if it has at most 15 digits.
+// Zeros at its start and at the end of its fraction do not count.
+func Decimal(text []byte) Cell {
+	const longestExact = 300 // further down, floating point loses digits
+	unsigned := bytes.TrimPrefix(text, []byte("-"))
+	point := -1
+	for i, b := range unsigned {
+		if b == '.' && point < 0 && i > 0 {
+			point = i
+		} else if b-'0' > 9 {
+			return Cell{text, Text}
+		}
+	}
+	if len(unsigned) > 0 && len(unsigned) <= generalDigits {
+		return Cell{text, Number}
+	}
+	if point >= 0 {
+		unsigned = bytes.TrimRight(unsigned, "0")
+	}
+	significant := bytes.TrimLeft(unsigned, "0.")
+	digits := len(significant) - bytes.Count(significant, []byte("."))
+	switch {
+	case digits > exactDigits || len(unsigned) == 0 || len(unsigned) > longestExact:
+		return Cell{text, Text}
+	case point < 0:
+		return Cell{text, LongInteger}
+	default:
+		return Cell{text, Number}
+	}
+}
+
+// Date makes a date of the day on which t falls in its location.
+func (c *Cells) Date(t time.Time) Cell {
+	days, _ := serial(t)
+	if days < firstSerial || days > lastSerial {
+		return c.cell(Text, t.AppendFormat(c.digits, time.DateOnly))
+	}
+	return c.cell(Date, appendSerial(c.digits, days, 0))
+}
+
+// DateTime makes a date and time of what the clock shows at t in its location.
+func (c *Cells) DateTime(t time.Time) Cell {
+	days, clock := serial(t)
+	// The last moments of the year 9999 would round up to a day that Excel cannot show.
+	if days < firstSerial || days > lastSerial || days == lastSerial && clock > day-time.Millisecond {
+		return c.cell(Text, t.AppendFormat(c.digits, time.DateTime+".999999999"))
+	}
+	if clock%time.Second != 0 {
+		return c.cell(DateTimeMillis, appendSerial(c.digits, days, clock))
+	}
+	return c.cell(DateTime, appendSerial(c.digits, days, clock))
+}
+
+// Time makes a time of day, or a duration from 24 hours up. It must not be negative.
+func (c *Cells) Time(d time.Duration) Cell {
+	kind := Time
+	if d >= day {
+		kind = Duration
+	} else if d%time.Second != 0 {
+		kind = TimeMillis
+	}
+	return c.cell(kind, appendSerial(c.digits, int64(d/day), d%day))
+}
+
+func serial(t time.Time) (days int64, clock time.Duration) {
+	const daySeconds = int64(day / time.Second)
+	_, offset := t.Zone()
+	seconds := t.Unix() + int64(offset) + unixEpochSerial*daySeconds
+	return seconds / daySeconds, time.Duration(seconds%daySeconds)*time.Second + time.Duration(t.Nanosecond())
+}
+
+// appendSerial writes the clock as twelve decimals of a day, all that a float holds beside a date.
+func appendSerial(dst []byte, days int64, clock time.Duration) []byte {
+	dst = strconv.AppendInt(dst, days, 10)
+	fraction := (clock.Microseconds()*625 + 27) / 54 // 1e12 / 86400e6, rounded
+	if fraction == 0 {
+		return dst
+	}
+	// A leading 1 keeps the zeros after the point, and then becomes the point.
+	point := len(dst)
+	dst = strconv.AppendInt(dst, 1e12+fraction, 10)
+	dst[point] = '.'
+	return dst
+}
