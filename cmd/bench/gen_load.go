@@ -1,5 +1,28 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
 
-func genLoadCommand() *cobra.Command { return &cobra.Command{Use: "load", Hidden: true} }
+	"github.com/spf13/cobra"
+
+	"github.com/bulkbench/bulkbench/datagen"
+)
+
+func genLoadCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "load",
+		Short: "Generate unique 16-character lines, or a ten-column CSV",
+		Example: `  bench gen load --rows 100000000 -o codes.txt
+  bench gen load --kind orders --size 1GB -o orders.csv`,
+	}
+	kind := cmd.Flags().String("kind", "codes", "codes (one value a line) or orders (a ten-column CSV)")
+	return fixtureCommand(cmd, func(size datagen.Size, seed uint64) (datagen.Spec, error) {
+		switch *kind {
+		case "codes":
+			return datagen.Codes{Size: size, Seed: seed}, nil
+		case "orders":
+			return datagen.Orders{Size: size, Seed: seed}, nil
+		}
+		return nil, fmt.Errorf("--kind is codes or orders, not %q", *kind)
+	})
+}

@@ -16,6 +16,9 @@ import (
 type Conn struct {
 	tls *libc.TLS
 	db  uintptr
+	// bound is memory for the values of [Stmt.Run].
+	bound     uintptr
+	boundSize int
 	// release stops watching the context.
 	release func()
 }
@@ -78,6 +81,7 @@ func (c *Conn) Close() {
 		lib.Xsqlite3_finalize(c.tls, stmt)
 	}
 	lib.Xsqlite3_close_v2(c.tls, c.db)
+	libc.Xfree(c.tls, c.bound)
 	c.tls.Close()
 }
 

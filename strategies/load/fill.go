@@ -1,0 +1,115 @@
+package load
+
+import (
+	"context"
+	"fmt"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/bulkbench/bulkbench/strategies/database"
+	"github.com/bulkbench/bulkbench/strategies/load/internal/batch"
+	"github.com/bulkbench/bulkbench/strategies/load/internal/target"
+)
+
+// inFlightBytes bounds the batches that the connections hold between them, however long the rows are.
+const inFlightBytes = MaxConnections * fullBatchBytes
+
+// A feed adds rows to a builder.
+type feed func(ctx context.Context, out *batch.Builder) error
+
+func (f feed) drain(ctx context.Context, out *batch.Builder) error {
+	if err := f(ctx, out); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// read is the feed of the input's rows in file order.
+func (j *job) read(ctx context.Context, out *batch.Builder) error {
+	return j.input.read(ctx, rules{fields: j.fields, noNUL: j.db.Dialect == database.Postgres}, out)
+}
+
+// pipeline carries batches from feeds to connections. A feed waits while its connections are busy.
+type pipeline struct {
+	job      *job
+	group    *errgroup.Group
+	inFlight *semaphore.Weighted
+	spares   chan *batch.Rows
+}
+
+// fill sends every feed's rows. The feeds divide the connections between them.
+// If seen is set, it is shown each batch on the way.
+func (j *job) fill(ctx context.Context, seen func(*batch.Rows) error, feeds ...feed) error {
+	group, ctx := errgroup.WithContext(ctx)
+	p := &pipeline{job: j, group: group, inFlight: semaphore.NewWeighted(inFlightBytes), spares: make(chan *batch.Rows, MaxConnections)}
+	for i, f := range feeds {
+		group.Go(func() error { return p.pump(ctx, f, seen, i == 0, j.plan.connections/len(feeds)) })
+	}
+	return group.Wait()
+}
+
+// pump runs one feed. It opens connections as batches come, so a small input needs only the job's own.
+func (p *pipeline) pump(ctx context.Context, f feed, seen func(*batch.Rows) error, first bool, connections int) error {
+	queue := make(chan *batch.Rows)
+	defer close(queue)
+	started := 0
+	return f.drain(ctx, batch.NewBuilder(p.job.width(), p.job.limits(), func(rows *batch.Rows) (*batch.Rows, error) {
+		if seen != nil {
+			if err := seen(rows); err != nil {
+				return nil, err
+			}
+		}
+		if started < connections {
+			own := first && started == 0
+			started++
+			p.group.Go(func() error { return p.write(ctx, own, queue) })
+		}
+		if err := p.inFlight.Acquire(ctx, weight(rows)); err != nil {
+			return nil, err
+		}
+		select {
+		case queue <- rows:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+		select {
+		case spare := <-p.spares:
+			return spare, nil
+		default:
+			return nil, nil
+		}
+	}))
+}
+
+func weight(rows *batch.Rows) int64 { return int64(min(rows.Size(), inFlightBytes)) }
+
+// write stores batches through the job's own connection or a new one.
+func (p *pipeline) write(ctx context.Context, own bool, queue <-chan *batch.Rows) (err error) {
+	conn := p.job.conn
+	if !own {
+		if conn, err = target.Connect(ctx, p.job.db); err != nil {
+			return fmt.Errorf("%w (a load with fewer --workers needs fewer connections)", err)
+		}
+		defer conn.Close()
+	}
+	w := writer{p.job, conn, conn.NewInserter(p.job.table, namesOf(p.job.columns))}
+	for rows := range queue {
+		if err := w.store(ctx, rows); err != nil {
+			return err
+		}
+		p.job.sent.Add(int64(rows.Len()))
+		if p.job.Progress != nil {
+			p.job.Progress(rows.Len())
+		}
+		p.inFlight.Release(weight(rows))
+		// A batch that a huge row has stretched is not worth keeping.
+		if rows.Size() < 2*fullBatchBytes {
+			select {
+			case p.spares <- rows:
+			default:
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,39 @@
+// index=last fills a table without its key, and then has the database sort the rows
+// and build the index in one pass. A duplicate shows only at the end, and SQLite and
+// MySQL, which keep their rows in the index, write the whole table twice.
+
+package load
+
+import (
+	"context"
+	"fmt"
+)
+
+func indexLast(ctx context.Context, j *job) (func(context.Context) error, error) {
+	if j.appending() {
+		return nil, refuse("index=last would have to drop the indexes of the existing table %q", j.name)
+	}
+	if len(j.design.Key) == 0 {
+		return indexLive(ctx, j)
+	}
+	return j.fillThenIndex, j.stage(ctx, false)
+}
+
+func (j *job) fillThenIndex(ctx context.Context) error {
+	// The database can name a duplicate but not its line. The keys are set aside for that, and merged only if there is one.
+	keys := j.newSorter(false)
+	defer keys.Close()
+	if err := j.fill(ctx, keys.add, j.read); err != nil {
+		return err
+	}
+	err := j.conn.AddKey(ctx, j.staging, j.design)
+	if err == nil {
+		return nil
+	}
+	if j.conn.RowFault(err) {
+		if duplicate := keys.findDuplicate(ctx); duplicate != nil {
+			return duplicate
+		}
+	}
+	return fmt.Errorf("%s: building the primary key: %w", j.source, err)
+}

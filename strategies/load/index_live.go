@@ -1,0 +1,12 @@
+// index=live sends the rows in file order into a table that has its key. Nothing is
+// needed first, but once the index outgrows the cache each row costs a random page.
+
+package load
+
+import "context"
+
+func indexLive(ctx context.Context, j *job) (func(context.Context) error, error) {
+	return j.fillInFileOrder, j.stage(ctx, true)
+}
+
+func (j *job) fillInFileOrder(ctx context.Context) error { return j.fill(ctx, nil, j.read) }

@@ -1,0 +1,41 @@
+// index=sorted sorts the rows by key first, so that each lands on the index page of
+// the one before, and each connection gets a range of keys to itself. Nothing is sent
+// until all is read, and a large input needs its own size in temporary disk.
+
+package load
+
+import (
+	"context"
+
+	"github.com/bulkbench/bulkbench/strategies/load/internal/batch"
+)
+
+func indexSorted(ctx context.Context, j *job) (func(context.Context) error, error) {
+	if j.appending() && j.orderMatters() {
+		return nil, refuse("index=sorted would change the order in which the ids, triggers or foreign keys of %q see the rows", j.name)
+	}
+	if err := j.stage(ctx, true); err != nil || j.key == nil {
+		return j.fillInFileOrder, err
+	}
+	return j.fillInKeyOrder, nil
+}
+
+func (j *job) orderMatters() bool { return j.table.Numbered || j.table.Reactive }
+
+func (j *job) fillInKeyOrder(ctx context.Context) error {
+	sorter := j.newSorter(true)
+	defer sorter.Close()
+	total := 0
+	unsorted := batch.NewBuilder(j.width(), batch.Limits{Rows: 4096, Bytes: 256 << 10}, func(rows *batch.Rows) (*batch.Rows, error) {
+		total += rows.Size()
+		return rows, sorter.add(rows)
+	})
+	if err := feed(j.read).drain(ctx, unsorted); err != nil {
+		return err
+	}
+	ranges, err := sorter.ranges(ctx, min(j.plan.connections, 1+total/fullBatchBytes))
+	if err != nil {
+		return err
+	}
+	return j.fill(ctx, nil, ranges...)
+}

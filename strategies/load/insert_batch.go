@@ -1,0 +1,24 @@
+// insert=batch puts many rows in each prepared INSERT, all in one transaction.
+// The round trips are gone; what is left is binding and executing each value.
+
+package load
+
+import (
+	"context"
+
+	"github.com/bulkbench/bulkbench/strategies/load/internal/batch"
+	"github.com/bulkbench/bulkbench/strategies/load/internal/target"
+)
+
+// statementValues is enough to hide a statement's fixed costs, and few enough for its compiled form to stay in cache.
+const statementValues = 1000
+
+func insertBatch(j *job) (insertPlan, error) {
+	perStatement := j.statementRows(statementValues / j.width())
+	return insertPlan{
+		send: func(ctx context.Context, to *target.Inserter, rows *batch.Rows) error {
+			return to.Prepared(ctx, rows, perStatement)
+		},
+		batchRows: fullBatchRows - fullBatchRows%perStatement,
+	}, nil
+}

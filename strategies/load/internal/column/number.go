@@ -1,0 +1,108 @@
+package column
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bulkbench/bulkbench/strategies/records"
+)
+
+const (
+	// floatDigits is how many significant digits a float64 always gives back.
+	floatDigits = 15
+	// integerDigits is the length of the largest integer that any database has.
+	integerDigits = 20
+)
+
+var errRange = errors.New("is out of range")
+
+// number spells a number in the one way that every database reads: -123.45.
+func (c *Column) number(text []byte) ([]byte, error) {
+	plain, err := c.Notation.AppendPlain(c.scratch[:0], text)
+	if err != nil {
+		return c.word(text, err)
+	}
+	c.scratch = plain
+	whole, fraction, _ := bytes.Cut(plain, []byte("."))
+	decimals := len(bytes.TrimRight(fraction, "0"))
+	switch {
+	case c.Kind == Integer || c.Kind == Flag:
+		if decimals > 0 {
+			return nil, errors.New("is not a whole number")
+		}
+		if len(bytes.TrimPrefix(whole, []byte("-"))) > integerDigits || c.Binary && !fitsInt64(whole) {
+			return nil, errRange
+		}
+		return whole, nil
+	case decimals > c.Scale:
+		return nil, fmt.Errorf("would be rounded to %d decimals", c.Scale)
+	case c.Kind == Decimal && c.Binary && decimals == 0 && fitsInt64(whole):
+		return whole, nil
+	case c.Kind == Decimal && c.Binary && significantDigits(plain) > floatDigits:
+		return nil, fmt.Errorf("would be rounded to %d digits", floatDigits)
+	case (c.Kind == Float || c.Binary) && !fitsFloat64(plain):
+		return nil, errRange
+	}
+	return plain, nil
+}
+
+// word accepts the few values of a numeric column that are no numerals.
+func (c *Column) word(text []byte, otherwise error) ([]byte, error) {
+	switch word := strings.ToLower(string(text)); {
+	case c.Kind == Flag && word == "true":
+		return []byte("1"), nil
+	case c.Kind == Flag && word == "false":
+		return []byte("0"), nil
+	case c.NonFinite && slices.Contains([]string{"nan", "inf", "-inf", "infinity", "-infinity"}, word):
+		return text, nil
+	case word == "":
+		return nil, errors.New("is empty text, not a number (NULL is a field with nothing in it, not even quotes)")
+	}
+	return nil, otherwise
+}
+
+func fitsInt64(digits []byte) bool {
+	if len(digits) < 19 {
+		return true
+	}
+	_, err := strconv.ParseInt(string(digits), 10, 64)
+	return err == nil
+}
+
+// fitsFloat64 reports whether a number becomes neither infinity nor, unless it is that, zero.
+func fitsFloat64(plain []byte) bool {
+	if len(plain) < 300 {
+		return true
+	}
+	value, err := strconv.ParseFloat(string(plain), 64)
+	return err == nil && (value != 0 || significantDigits(plain) == 0)
+}
+
+func significantDigits(plain []byte) int {
+	digits := bytes.Trim(plain, "-0.")
+	return len(digits) - bytes.Count(digits, []byte("."))
+}
+
+// checkLoose refuses text that SQLite would turn into a number that reads differently.
+func checkLoose(text []byte) error {
+	trimmed := bytes.TrimSpace(text)
+	if len(bytes.TrimLeft(trimmed, "0123456789+-.eE")) > 0 {
+		return nil
+	}
+	value, err := strconv.ParseFloat(string(trimmed), 64)
+	if errors.Is(err, strconv.ErrSyntax) {
+		return nil
+	}
+	stored := strconv.FormatFloat(value, 'f', -1, 64)
+	if whole, err := strconv.ParseInt(string(trimmed), 10, 64); err == nil {
+		stored = strconv.FormatInt(whole, 10)
+	}
+	if stored != string(text) {
+		return fmt.Errorf("would be stored as the number %s", records.Excerpt([]byte(stored)))
+	}
+	return nil
+}

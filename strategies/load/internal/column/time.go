@@ -1,0 +1,44 @@
+package column
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+)
+
+const digits = "0123456789"
+
+// checkTime refuses what a server would guess at or leave out. Whether the date exists is the server's to say.
+func (c *Column) checkTime(text []byte) error {
+	if c.NonFinite && string(bytes.TrimPrefix(text, []byte("-"))) == "infinity" {
+		return nil
+	}
+	clock := text
+	if c.Kind != Time {
+		rest := bytes.TrimLeft(text, digits+"-/.")
+		if date := text[:len(text)-len(rest)]; len(date) < len("20060102") || len(date) > len("2006-01-02") || len(bytes.TrimLeft(date[:4], digits)) > 0 {
+			return errors.New("is not a date with the year first, such as 2024-12-31, the only order that cannot be misread")
+		}
+		if len(rest) == 0 {
+			return nil
+		}
+		clock = bytes.TrimLeft(rest, "T ")
+	}
+	return c.checkClock(bytes.TrimPrefix(clock, []byte("-")))
+}
+
+func (c *Column) checkClock(clock []byte) error {
+	zone := bytes.TrimLeft(clock, digits+":.")
+	seconds, fraction, _ := bytes.Cut(clock[:len(clock)-len(zone)], []byte("."))
+	switch {
+	case bytes.IndexByte(seconds, ':') < 1:
+		return errors.New("does not have a time such as 23:59:59")
+	case c.Kind == Date && len(bytes.TrimLeft(clock, "0:.")) > 0:
+		return errors.New("would lose its time of day")
+	case len(bytes.TrimRight(fraction, "0")) > c.Scale:
+		return fmt.Errorf("would be rounded to %d decimals of a second", c.Scale)
+	case len(zone) > 0 && !c.Zoned:
+		return fmt.Errorf("would lose the %.20q after its time", zone)
+	}
+	return nil
+}

@@ -1,0 +1,136 @@
+package load
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/internal/extsort"
+	"github.com/bulkbench/bulkbench/strategies/load/internal/batch"
+	"github.com/bulkbench/bulkbench/strategies/load/internal/column"
+)
+
+const sortMemory = 64 << 20
+
+// sorter orders rows by their primary key. A sorted value is the row's line, and
+// then each value's length plus one, or zero for NULL, and its text.
+type sorter struct {
+	*extsort.Sorter
+	job *job
+	// wholeRows keeps the values, and not only the line.
+	wholeRows bool
+	// bare is the column whose text is the whole key and is not stored twice, or -1.
+	bare       int
+	key, value []byte
+}
+
+func (j *job) newSorter(wholeRows bool) *sorter {
+	s := &sorter{Sorter: extsort.New(j.spill, sortMemory, 1), job: j, wholeRows: wholeRows, bare: -1}
+	if c := j.columns[j.key[0]]; len(j.key) == 1 && c.Kind != column.Integer && c.Required {
+		s.bare = j.key[0]
+	}
+	return s
+}
+
+func (s *sorter) add(rows *batch.Rows) error {
+	for row, line := range rows.Lines {
+		first := row * rows.Width
+		s.value = binary.AppendUvarint(s.value[:0], uint64(line))
+		for i := 0; s.wholeRows && i < rows.Width; i++ {
+			if text, present := rows.Value(first + i); !present {
+				s.value = append(s.value, 0)
+			} else if i != s.bare {
+				s.value = append(binary.AppendUvarint(s.value, uint64(len(text)+1)), text...)
+			}
+		}
+		if err := s.Add(0, s.keyOf(rows, first), s.value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *sorter) keyOf(rows *batch.Rows, first int) []byte {
+	if s.bare >= 0 {
+		text, _ := rows.Value(first + s.bare)
+		return text
+	}
+	s.key = s.key[:0]
+	for _, i := range s.job.key {
+		text, _ := rows.Value(first + i)
+		s.key = s.job.columns[i].AppendKey(s.key, text)
+	}
+	return s.key
+}
+
+// ranges returns up to parts feeds, which cover the keys without overlap.
+func (s *sorter) ranges(ctx context.Context, parts int) ([]feed, error) {
+	ranges, err := s.Sort(ctx, parts)
+	feeds := make([]feed, len(ranges))
+	for i, sorted := range ranges {
+		feeds[i] = func(_ context.Context, out *batch.Builder) error {
+			return s.each(sorted, func(line int64, values []byte) error {
+				s.unpack(out, sorted.Key(), values)
+				return out.EndRow(line)
+			})
+		}
+	}
+	return feeds, err
+}
+
+func (s *sorter) unpack(out *batch.Builder, key, values []byte) {
+	for i := range s.job.columns {
+		if i == s.bare {
+			out.Add(key)
+			continue
+		}
+		length, n := binary.Uvarint(values)
+		if values = values[n:]; length == 0 {
+			out.AddNull()
+			continue
+		}
+		out.Add(values[:length-1])
+		values = values[length-1:]
+	}
+}
+
+// findDuplicate returns the error for a key that occurs twice, if one does.
+func (s *sorter) findDuplicate(ctx context.Context) error {
+	ranges, err := s.Sort(ctx, 1)
+	if err != nil {
+		return err
+	}
+	return s.each(ranges[0], func(int64, []byte) error { return nil })
+}
+
+// each visits sorted rows, and stops at a key that equals the one before.
+func (s *sorter) each(sorted *extsort.Rows, visit func(line int64, values []byte) error) error {
+	var lastKey []byte
+	var lastLine uint64
+	for sorted.Next() {
+		line, n := binary.Uvarint(sorted.Value())
+		if lastLine > 0 && bytes.Equal(sorted.Key(), lastKey) {
+			return s.duplicate(min(line, lastLine), max(line, lastLine), lastKey)
+		}
+		lastKey, lastLine = append(lastKey[:0], sorted.Key()...), line
+		if err := visit(int64(line), sorted.Value()[n:]); err != nil {
+			return err
+		}
+	}
+	return sorted.Err()
+}
+
+func (s *sorter) duplicate(first, second uint64, key []byte) error {
+	var what []string
+	for _, i := range s.job.key {
+		what = append(what, s.job.columns[i].Name)
+	}
+	if s.bare >= 0 {
+		what[0] += fmt.Sprintf(" = %.60q", key)
+	}
+	return &blocks.LineError{Input: s.job.source, Line: int64(second), Err: fmt.Errorf(
+		"duplicate key (%s), as on line %d; remove one of the two rows", strings.Join(what, ", "), first)}
+}
