@@ -10,8 +10,14 @@ import (
 )
 
 func TestLookupMatchesMap(t *testing.T) {
+	checkLookup(t, vector.Best())
+	checkLookup(t, vector.Portable())
+}
+
+func checkLookup(t *testing.T, kernels vector.Kernels) {
 	random := rand.New(rand.NewPCG(1, 2))
 	index, want := New(), map[string]uint32{}
+	index.slots = kernels.NewSlots(2)
 	for range 150 {
 		fields, ids := vector.Fields{Bounds: []uint32{0}, Stride: 1}, make([]uint32, 1000)
 		for range ids {
@@ -32,7 +38,7 @@ func TestLookupMatchesMap(t *testing.T) {
 			}
 		}
 	}
-	if index.Len() != len(want) || len(index.slots) <= cachedSlots {
-		t.Errorf("%d keys in %d slots, want %d keys in a large table", index.Len(), len(index.slots), len(want))
+	if index.Len() != len(want) || len(index.slots.All) <= cachedSlots {
+		t.Errorf("%d keys in %d slots, want %d keys in a large table", index.Len(), len(index.slots.All), len(want))
 	}
 }

@@ -5,13 +5,34 @@
 package vector
 
 //go:noescape
+func surveyAVX2(text []byte) (lineFeeds int, quotes bool)
+
+//go:noescape
 func classifyAVX2(text []byte, delimiter byte, masks []struct {
 	Separators uint64
 	LineEnds   uint64
 }) (regular int, traits uint64)
 
 //go:noescape
-func pickBMI2(masks []struct {
+func pickAVX2(masks []struct {
+	Separators uint64
+	LineEnds   uint64
+}, phases []struct {
+	wanted   uint64
+	lineEnds uint64
+}, bounds []uint32) (count int)
+
+//go:noescape
+func surveyAVX512(text []byte) (lineFeeds int, quotes bool)
+
+//go:noescape
+func classifyAVX512(text []byte, delimiter byte, masks []struct {
+	Separators uint64
+	LineEnds   uint64
+}) (regular int, traits uint64)
+
+//go:noescape
+func pickAVX512(masks []struct {
 	Separators uint64
 	LineEnds   uint64
 }, phases []struct {
@@ -21,3 +42,20 @@ func pickBMI2(masks []struct {
 
 //go:noescape
 func decimalsAVX2(data []byte, bounds []uint32, stride int, point byte, values []float64) (all bool)
+
+//go:noescape
+func hashAES(a uint64, b uint64, c uint64, size uint32, seed *[2]uint64) uint64
+
+//go:noescape
+func findAES(data []byte, bounds []uint32, stride int, slots []struct {
+	Words [3]uint64
+	Size  uint32
+	ID    uint32
+}, seed *[2]uint64, ids []uint32) (rows int)
+
+//go:noescape
+func prefetchAES(data []byte, bounds []uint32, stride int, slots []struct {
+	Words [3]uint64
+	Size  uint32
+	ID    uint32
+}, seed *[2]uint64, ids []uint32) (rows int)

@@ -4,6 +4,58 @@
 
 #include "textflag.h"
 
+// func surveyAVX2(text []byte) (lineFeeds int, quotes bool)
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·surveyAVX2(SB), NOSPLIT, $0-33
+	MOVQ         text_base+0(FP), AX
+	MOVQ         text_len+8(FP), CX
+	ADDQ         AX, CX
+	MOVQ         $0x0000000a, DX
+	VMOVQ        DX, X0
+	VPBROADCASTB X0, Y0
+	MOVQ         $0x00000022, DX
+	VMOVQ        DX, X1
+	VPBROADCASTB X1, Y1
+	MOVQ         $0x00000000, DX
+	VMOVQ        DX, X2
+	VPBROADCASTB X2, Y2
+	MOVQ         $0x00000000, DX
+	JMP          test
+
+loop:
+	PREFETCHT0 4096(AX)
+	VMOVDQU    (AX), Y3
+	VMOVDQU    32(AX), Y4
+	VPCMPEQB   Y1, Y3, Y5
+	VPCMPEQB   Y1, Y4, Y6
+	VPOR       Y6, Y5, Y5
+	VPOR       Y5, Y2, Y2
+	VPCMPEQB   Y0, Y3, Y3
+	VPCMPEQB   Y0, Y4, Y4
+	VPMOVMSKB  Y3, BX
+	VPMOVMSKB  Y4, SI
+	SHLQ       $0x20, SI
+	ORQ        SI, BX
+	POPCNTQ    BX, BX
+	ADDQ       BX, DX
+	ADDQ       $0x40, AX
+
+test:
+	CMPQ      AX, CX
+	JB        loop
+	MOVQ      DX, lineFeeds+24(FP)
+	MOVQ      $0x00000001, AX
+	VPOR      Y2, Y2, Y0
+	VPMOVMSKB Y0, CX
+	TESTL     CX, CX
+	JNZ       return
+	DECQ      AX
+
+return:
+	MOVB AL, quotes+32(FP)
+	VZEROUPPER
+	RET
+
 // func classifyAVX2(text []byte, delimiter byte, masks []struct{Separators uint64; LineEnds uint64}) (regular int, traits uint64)
 // Requires: AVX, AVX2, BMI, CMOV, PCLMULQDQ
 TEXT ·classifyAVX2(SB), NOSPLIT, $0-72
@@ -35,8 +87,8 @@ plain:
 	VMOVDQU   32(AX), Y6
 	VPCMPEQB  Y2, Y5, Y7
 	VPCMPEQB  Y2, Y6, Y8
+	VPOR      Y8, Y7, Y7
 	VPOR      Y7, Y4, Y4
-	VPOR      Y8, Y4, Y4
 	VPCMPEQB  Y1, Y5, Y7
 	VPCMPEQB  Y1, Y6, Y8
 	VPCMPEQB  Y0, Y5, Y9
@@ -53,7 +105,7 @@ plain:
 	ORQ       R8, DI
 	VPCMPEQB  Y3, Y5, Y5
 	VPCMPEQB  Y3, Y6, Y6
-	VPOR      Y5, Y6, Y5
+	VPOR      Y6, Y5, Y5
 	VPMOVMSKB Y5, R8
 	TESTL     R8, R8
 	JNZ       firstQuote
@@ -86,8 +138,8 @@ quoted:
 	VMOVDQU   32(AX), Y7
 	VPCMPEQB  Y2, Y6, Y8
 	VPCMPEQB  Y2, Y7, Y9
+	VPOR      Y9, Y8, Y8
 	VPOR      Y8, Y4, Y4
-	VPOR      Y9, Y4, Y4
 	VPCMPEQB  Y1, Y6, Y8
 	VPCMPEQB  Y1, Y7, Y9
 	VPCMPEQB  Y0, Y6, Y10
@@ -165,28 +217,31 @@ irregular:
 	ADDQ   R14, AX
 
 done:
-	MOVQ   text_base+0(FP), CX
-	SUBQ   CX, AX
-	MOVQ   AX, regular+56(FP)
-	VPTEST Y4, Y4
-	JZ     return
-	ORQ    $0x04, BX
+	MOVQ      text_base+0(FP), CX
+	SUBQ      CX, AX
+	MOVQ      AX, regular+56(FP)
+	ORQ       $0x04, BX
+	VPOR      Y4, Y4, Y0
+	VPMOVMSKB Y0, AX
+	TESTL     AX, AX
+	JNZ       return
+	XORQ      $0x04, BX
 
 return:
 	MOVQ BX, traits+64(FP)
 	VZEROUPPER
 	RET
 
-// func pickBMI2(masks []struct{Separators uint64; LineEnds uint64}, phases []struct{wanted uint64; lineEnds uint64}, bounds []uint32) (count int)
+// func pickAVX2(masks []struct{Separators uint64; LineEnds uint64}, phases []struct{wanted uint64; lineEnds uint64}, bounds []uint32) (count int)
 // Requires: BMI, BMI2, CMOV, POPCNT
-TEXT ·pickBMI2(SB), NOSPLIT, $0-80
+TEXT ·pickAVX2(SB), NOSPLIT, $0-80
 	MOVQ masks_base+0(FP), AX
 	MOVQ masks_len+8(FP), CX
 	MOVQ phases_base+24(FP), DX
 	MOVQ phases_len+32(FP), BX
-	MOVQ bounds_base+48(FP), SI
 	MOVQ $0x00000000, DI
 	MOVQ $0x00000001, R8
+	MOVQ bounds_base+48(FP), SI
 
 loop:
 	DECQ    CX
@@ -223,7 +278,7 @@ loop:
 	ADDQ    R8, R11
 	MOVL    R11, 12(SI)
 	BLSRQ   R10, R10
-	JZ      next
+	JZ      emitted
 	TZCNTQ  R10, R11
 	ADDQ    R8, R11
 	MOVL    R11, 16(SI)
@@ -256,7 +311,7 @@ loop:
 	ADDQ    R8, R11
 	MOVL    R11, 44(SI)
 	BLSRQ   R10, R10
-	JZ      next
+	JZ      emitted
 	LEAQ    48(SI), R11
 
 more:
@@ -292,11 +347,11 @@ more:
 	ADDQ   R8, R12
 	MOVL   R12, 28(R11)
 	BLSRQ  R10, R10
-	JZ     next
+	JZ     emitted
 	ADDQ   $0x20, R11
 	JMP    more
 
-next:
+emitted:
 	LEAQ (SI)(R9*4), SI
 	ADDQ $0x40, R8
 	ADDQ $0x10, AX
@@ -308,6 +363,264 @@ done:
 	SHRQ $0x02, SI
 	MOVQ SI, count+72(FP)
 	RET
+
+// func surveyAVX512(text []byte) (lineFeeds int, quotes bool)
+// Requires: AVX, AVX512BW, MMX+, POPCNT
+TEXT ·surveyAVX512(SB), NOSPLIT, $0-33
+	MOVQ         text_base+0(FP), AX
+	MOVQ         text_len+8(FP), CX
+	ADDQ         AX, CX
+	MOVQ         $0x0000000a, DX
+	VMOVQ        DX, X0
+	VPBROADCASTB X0, Z0
+	MOVQ         $0x00000022, DX
+	VMOVQ        DX, X1
+	VPBROADCASTB X1, Z1
+	MOVQ         $0x00000000, DX
+	KMOVQ        DX, K1
+	MOVQ         $0x00000000, DX
+	JMP          test
+
+loop:
+	PREFETCHT0 4096(AX)
+	VMOVDQU8   (AX), Z2
+	VPCMPEQB   Z2, Z1, K2
+	KORQ       K2, K1, K1
+	VPCMPEQB   Z2, Z0, K2
+	KMOVQ      K2, BX
+	POPCNTQ    BX, BX
+	ADDQ       BX, DX
+	ADDQ       $0x40, AX
+
+test:
+	CMPQ     AX, CX
+	JB       loop
+	MOVQ     DX, lineFeeds+24(FP)
+	MOVQ     $0x00000001, AX
+	KORTESTQ K1, K1
+	JNZ      return
+	DECQ     AX
+
+return:
+	MOVB AL, quotes+32(FP)
+	VZEROUPPER
+	RET
+
+// func classifyAVX512(text []byte, delimiter byte, masks []struct{Separators uint64; LineEnds uint64}) (regular int, traits uint64)
+// Requires: AVX, AVX512BW, BMI, CMOV, PCLMULQDQ
+TEXT ·classifyAVX512(SB), NOSPLIT, $0-72
+	MOVQ         $0x00000000, BX
+	MOVBLZX      delimiter+24(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTB X0, Z0
+	MOVQ         $0x0000000a, AX
+	VMOVQ        AX, X1
+	VPBROADCASTB X1, Z1
+	MOVQ         $0x0000000d, AX
+	VMOVQ        AX, X2
+	VPBROADCASTB X2, Z2
+	MOVQ         $0x00000022, AX
+	VMOVQ        AX, X3
+	VPBROADCASTB X3, Z3
+	MOVQ         $0x00000000, AX
+	KMOVQ        AX, K1
+	MOVQ         text_base+0(FP), AX
+	MOVQ         text_len+8(FP), DX
+	ADDQ         AX, DX
+	MOVQ         masks_base+32(FP), CX
+
+plain:
+	CMPQ     AX, DX
+	JAE      done
+	VMOVDQU8 (AX), Z4
+	VPCMPEQB Z4, Z2, K2
+	KORQ     K2, K1, K1
+	VPCMPEQB Z4, Z1, K2
+	VPCMPEQB Z4, Z0, K3
+	KORQ     K3, K2, K3
+	KMOVQ    K3, SI
+	KMOVQ    K2, DI
+	VPCMPEQB Z4, Z3, K2
+	KORTESTQ K2, K2
+	JNZ      firstQuote
+	MOVQ     SI, (CX)
+	MOVQ     DI, 8(CX)
+	ADDQ     $0x40, AX
+	ADDQ     $0x10, CX
+	JMP      plain
+
+firstQuote:
+	ORQ  $0x01, BX
+	MOVQ $0x00000000, SI
+	MOVQ $0x00000000, DI
+	MOVQ $0x00000001, R8
+	MOVQ text_base+0(FP), R9
+	CMPQ AX, R9
+	JEQ  start
+	MOVQ -16(CX), R8
+	SHRQ $0x3f, R8
+
+start:
+	MOVQ         $0x000000ff, R9
+	VMOVQ        R9, X4
+	VPBROADCASTB X4, Z4
+
+quoted:
+	CMPQ     AX, DX
+	JAE      done
+	VMOVDQU8 (AX), Z5
+	VPCMPEQB Z5, Z2, K2
+	KORQ     K2, K1, K1
+	VPCMPEQB Z5, Z1, K2
+	VPCMPEQB Z5, Z0, K3
+	KORQ     K3, K2, K3
+	KMOVQ    K3, R9
+	KMOVQ    K2, R10
+	VPCMPEQB Z5, Z3, K2
+	KMOVQ    K2, R11
+
+	// A carry-less product with all ones is a prefix XOR.
+	VMOVQ      R11, X6
+	VPCLMULQDQ $0x00, X4, X6, X6
+	VMOVQ      X6, R12
+	XORQ       SI, R12
+	MOVQ       R12, SI
+	SARQ       $0x3f, SI
+	ANDNQ      R10, R12, R10
+	MOVQ       R10, 8(CX)
+	ANDNQ      R9, R12, R9
+	MOVQ       R9, (CX)
+
+	// An opening quote must follow a separator or a closing quote.
+	ANDNQ R11, R12, R10
+	MOVQ  R9, R13
+	ORQ   R10, R13
+	LEAQ  (R8)(R13*2), R14
+	MOVQ  R13, R8
+	SHRQ  $0x3f, R8
+	ANDQ  R11, R12
+	ANDNQ R12, R14, R14
+
+	// A closing quote must be followed by a separator, a quote or CRLF.
+	LEAQ     (DI)(R10*2), R12
+	MOVQ     R10, DI
+	SHRQ     $0x3f, DI
+	MOVQ     BX, R10
+	ORQ      $0x02, R10
+	TESTQ    R12, R11
+	CMOVQNE  R10, BX
+	ORQ      R11, R9
+	VPCMPEQB Z5, Z2, K2
+	VMOVDQU8 1(AX), Z5
+	VPCMPEQB Z5, Z1, K3
+	KANDQ    K2, K3, K2
+	KMOVQ    K2, R10
+	ORQ      R10, R9
+	ANDNQ    R12, R9, R12
+	ORQ      R12, R14
+	JNZ      irregular
+	ADDQ     $0x40, AX
+	ADDQ     $0x10, CX
+	JMP      quoted
+
+irregular:
+	TZCNTQ R14, R14
+	ADDQ   R14, AX
+
+done:
+	MOVQ     text_base+0(FP), CX
+	SUBQ     CX, AX
+	MOVQ     AX, regular+56(FP)
+	ORQ      $0x04, BX
+	KORTESTQ K1, K1
+	JNZ      return
+	XORQ     $0x04, BX
+
+return:
+	MOVQ BX, traits+64(FP)
+	VZEROUPPER
+	RET
+
+// func pickAVX512(masks []struct{Separators uint64; LineEnds uint64}, phases []struct{wanted uint64; lineEnds uint64}, bounds []uint32) (count int)
+// Requires: AVX512BW, AVX512F, AVX512VBMI2, BMI2, CMOV, POPCNT
+TEXT ·pickAVX512(SB), NOSPLIT, $0-80
+	MOVQ     masks_base+0(FP), AX
+	MOVQ     masks_len+8(FP), CX
+	MOVQ     phases_base+24(FP), DX
+	MOVQ     phases_len+32(FP), BX
+	MOVQ     $0x00000000, DI
+	MOVQ     $0x00000001, R8
+	MOVQ     bounds_base+48(FP), SI
+	VMOVDQU8 places<>+0(SB), Z0
+
+loop:
+	DECQ    CX
+	JS      done
+	MOVQ    (AX), R9
+	LEAQ    (DI)(DI*1), R11
+	MOVQ    (DX)(R11*8), R10
+	MOVQ    8(DX)(R11*8), R11
+	PDEPQ   R9, R10, R10
+	PDEPQ   R9, R11, R11
+	CMPQ    R11, 8(AX)
+	JNE     done
+	POPCNTQ R9, R9
+	ADDQ    R9, DI
+	MOVQ    DI, R9
+	SUBQ    BX, R9
+	CMOVQCC R9, DI
+
+	// Offsets go out in groups, present or not, since a branch for each could not be predicted.
+	POPCNTQ      R10, R9
+	KMOVQ        R10, K1
+	VMOVDQA64    Z0, Z1
+	VPCOMPRESSB  Z0, K1, Z1
+	VPBROADCASTD R8, Z2
+	POPCNTQ      R10, R10
+	VPMOVZXBD    X1, Z3
+	VPADDD       Z2, Z3, Z3
+	VMOVDQU32    Z3, (SI)
+	CMPQ         R10, $0x10
+	JBE          emitted
+	VALIGND      $0x04, Z1, Z1, Z1
+	VPMOVZXBD    X1, Z3
+	VPADDD       Z2, Z3, Z3
+	VMOVDQU32    Z3, 64(SI)
+	CMPQ         R10, $0x20
+	JBE          emitted
+	VALIGND      $0x04, Z1, Z1, Z1
+	VPMOVZXBD    X1, Z3
+	VPADDD       Z2, Z3, Z3
+	VMOVDQU32    Z3, 128(SI)
+	CMPQ         R10, $0x30
+	JBE          emitted
+	VALIGND      $0x04, Z1, Z1, Z1
+	VPMOVZXBD    X1, Z1
+	VPADDD       Z2, Z1, Z1
+	VMOVDQU32    Z1, 192(SI)
+
+emitted:
+	LEAQ (SI)(R9*4), SI
+	ADDQ $0x40, R8
+	ADDQ $0x10, AX
+	JMP  loop
+
+done:
+	MOVQ bounds_base+48(FP), AX
+	SUBQ AX, SI
+	SHRQ $0x02, SI
+	MOVQ SI, count+72(FP)
+	RET
+
+DATA places<>+0(SB)/8, $0x0706050403020100
+DATA places<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA places<>+16(SB)/8, $0x1716151413121110
+DATA places<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA places<>+32(SB)/8, $0x2726252423222120
+DATA places<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA places<>+48(SB)/8, $0x3736353433323130
+DATA places<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL places<>(SB), RODATA|NOPTR, $64
 
 DATA powersOfTen<>+0(SB)/4, $0x00000001
 DATA powersOfTen<>+4(SB)/4, $0x0000000a
@@ -511,3 +824,271 @@ DATA each4330000000000000<>+8(SB)/8, $0x4330000000000000
 DATA each4330000000000000<>+16(SB)/8, $0x4330000000000000
 DATA each4330000000000000<>+24(SB)/8, $0x4330000000000000
 GLOBL each4330000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA slotShapes<>+0(SB)/8, $0x0000000000000000
+DATA slotShapes<>+8(SB)/8, $0x0000000000000000
+DATA slotShapes<>+16(SB)/8, $0x0000000000000000
+DATA slotShapes<>+24(SB)/8, $0x0000000000000000
+DATA slotShapes<>+56(SB)/8, $0x0000000000000000
+DATA slotShapes<>+64(SB)/8, $0x0000000000000000
+DATA slotShapes<>+72(SB)/8, $0x0000000000000000
+DATA slotShapes<>+80(SB)/8, $0x0000000000000000
+DATA slotShapes<>+88(SB)/8, $0x0000000000000000
+DATA slotShapes<>+120(SB)/8, $0x0000000000000001
+DATA slotShapes<>+128(SB)/8, $0x00000000000000ff
+DATA slotShapes<>+136(SB)/8, $0x0000000000000000
+DATA slotShapes<>+144(SB)/8, $0x0000000000000000
+DATA slotShapes<>+152(SB)/8, $0x0000000000000000
+DATA slotShapes<>+184(SB)/8, $0x0000000000000002
+DATA slotShapes<>+192(SB)/8, $0x000000000000ffff
+DATA slotShapes<>+200(SB)/8, $0x0000000000000000
+DATA slotShapes<>+208(SB)/8, $0x0000000000000000
+DATA slotShapes<>+216(SB)/8, $0x0000000000000000
+DATA slotShapes<>+248(SB)/8, $0x0000000000000003
+DATA slotShapes<>+256(SB)/8, $0x0000000000ffffff
+DATA slotShapes<>+264(SB)/8, $0x0000000000000000
+DATA slotShapes<>+272(SB)/8, $0x0000000000000000
+DATA slotShapes<>+280(SB)/8, $0x0000000000000000
+DATA slotShapes<>+312(SB)/8, $0x0000000000000004
+DATA slotShapes<>+320(SB)/8, $0x00000000ffffffff
+DATA slotShapes<>+328(SB)/8, $0x0000000000000000
+DATA slotShapes<>+336(SB)/8, $0x0000000000000000
+DATA slotShapes<>+344(SB)/8, $0x0000000000000000
+DATA slotShapes<>+376(SB)/8, $0x0000000000000005
+DATA slotShapes<>+384(SB)/8, $0x000000ffffffffff
+DATA slotShapes<>+392(SB)/8, $0x0000000000000000
+DATA slotShapes<>+400(SB)/8, $0x0000000000000000
+DATA slotShapes<>+408(SB)/8, $0x0000000000000000
+DATA slotShapes<>+440(SB)/8, $0x0000000000000006
+DATA slotShapes<>+448(SB)/8, $0x0000ffffffffffff
+DATA slotShapes<>+456(SB)/8, $0x0000000000000000
+DATA slotShapes<>+464(SB)/8, $0x0000000000000000
+DATA slotShapes<>+472(SB)/8, $0x0000000000000000
+DATA slotShapes<>+504(SB)/8, $0x0000000000000007
+DATA slotShapes<>+512(SB)/8, $0x00ffffffffffffff
+DATA slotShapes<>+520(SB)/8, $0x0000000000000000
+DATA slotShapes<>+528(SB)/8, $0x0000000000000000
+DATA slotShapes<>+536(SB)/8, $0x0000000000000000
+DATA slotShapes<>+568(SB)/8, $0x0000000000000008
+DATA slotShapes<>+576(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+584(SB)/8, $0x0000000000000000
+DATA slotShapes<>+592(SB)/8, $0x0000000000000000
+DATA slotShapes<>+600(SB)/8, $0x0000000000000000
+DATA slotShapes<>+632(SB)/8, $0x0000000000000009
+DATA slotShapes<>+640(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+648(SB)/8, $0x00000000000000ff
+DATA slotShapes<>+656(SB)/8, $0x0000000000000000
+DATA slotShapes<>+664(SB)/8, $0x0000000000000000
+DATA slotShapes<>+696(SB)/8, $0x000000000000000a
+DATA slotShapes<>+704(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+712(SB)/8, $0x000000000000ffff
+DATA slotShapes<>+720(SB)/8, $0x0000000000000000
+DATA slotShapes<>+728(SB)/8, $0x0000000000000000
+DATA slotShapes<>+760(SB)/8, $0x000000000000000b
+DATA slotShapes<>+768(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+776(SB)/8, $0x0000000000ffffff
+DATA slotShapes<>+784(SB)/8, $0x0000000000000000
+DATA slotShapes<>+792(SB)/8, $0x0000000000000000
+DATA slotShapes<>+824(SB)/8, $0x000000000000000c
+DATA slotShapes<>+832(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+840(SB)/8, $0x00000000ffffffff
+DATA slotShapes<>+848(SB)/8, $0x0000000000000000
+DATA slotShapes<>+856(SB)/8, $0x0000000000000000
+DATA slotShapes<>+888(SB)/8, $0x000000000000000d
+DATA slotShapes<>+896(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+904(SB)/8, $0x000000ffffffffff
+DATA slotShapes<>+912(SB)/8, $0x0000000000000000
+DATA slotShapes<>+920(SB)/8, $0x0000000000000000
+DATA slotShapes<>+952(SB)/8, $0x000000000000000e
+DATA slotShapes<>+960(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+968(SB)/8, $0x0000ffffffffffff
+DATA slotShapes<>+976(SB)/8, $0x0000000000000000
+DATA slotShapes<>+984(SB)/8, $0x0000000000000000
+DATA slotShapes<>+1016(SB)/8, $0x000000000000000f
+DATA slotShapes<>+1024(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1032(SB)/8, $0x00ffffffffffffff
+DATA slotShapes<>+1040(SB)/8, $0x0000000000000000
+DATA slotShapes<>+1048(SB)/8, $0x0000000000000000
+DATA slotShapes<>+1080(SB)/8, $0x0000000000000010
+DATA slotShapes<>+1088(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1096(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1104(SB)/8, $0x0000000000000000
+DATA slotShapes<>+1112(SB)/8, $0x0000000000000000
+DATA slotShapes<>+1144(SB)/8, $0x0000000000000011
+DATA slotShapes<>+1152(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1160(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1168(SB)/8, $0x00000000000000ff
+DATA slotShapes<>+1176(SB)/8, $0x0000000000000000
+DATA slotShapes<>+1208(SB)/8, $0x0000000000000012
+DATA slotShapes<>+1216(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1224(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1232(SB)/8, $0x000000000000ffff
+DATA slotShapes<>+1240(SB)/8, $0x0000000000000000
+DATA slotShapes<>+1272(SB)/8, $0x0000000000000013
+DATA slotShapes<>+1280(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1288(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1296(SB)/8, $0x0000000000ffffff
+DATA slotShapes<>+1304(SB)/8, $0x0000000000000000
+DATA slotShapes<>+1336(SB)/8, $0x0000000000000014
+DATA slotShapes<>+1344(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1352(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1360(SB)/8, $0x00000000ffffffff
+DATA slotShapes<>+1368(SB)/8, $0x0000000000000000
+DATA slotShapes<>+1400(SB)/8, $0x0000000000000015
+DATA slotShapes<>+1408(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1416(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1424(SB)/8, $0x000000ffffffffff
+DATA slotShapes<>+1432(SB)/8, $0x0000000000000000
+DATA slotShapes<>+1464(SB)/8, $0x0000000000000016
+DATA slotShapes<>+1472(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1480(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1488(SB)/8, $0x0000ffffffffffff
+DATA slotShapes<>+1496(SB)/8, $0x0000000000000000
+DATA slotShapes<>+1528(SB)/8, $0x0000000000000017
+DATA slotShapes<>+1536(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1544(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1552(SB)/8, $0x00ffffffffffffff
+DATA slotShapes<>+1560(SB)/8, $0x0000000000000000
+DATA slotShapes<>+1592(SB)/8, $0x0000000000000018
+DATA slotShapes<>+1600(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1608(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1616(SB)/8, $0xffffffffffffffff
+DATA slotShapes<>+1624(SB)/8, $0x0000000000000000
+DATA slotShapes<>+1656(SB)/8, $0x0000000000000019
+GLOBL slotShapes<>(SB), RODATA|NOPTR, $1664
+
+// func hashAES(a uint64, b uint64, c uint64, size uint32, seed *[2]uint64) uint64
+// Requires: AES, AVX, AVX2
+TEXT ·hashAES(SB), NOSPLIT, $0-48
+	MOVQ         a+0(FP), AX
+	MOVQ         b+8(FP), CX
+	MOVQ         c+16(FP), DX
+	MOVL         size+24(FP), BX
+	VMOVQ        AX, X0
+	VPINSRQ      $0x01, CX, X0, X0
+	VMOVQ        DX, X1
+	VPINSRQ      $0x01, BX, X1, X1
+	VINSERTI128  $0x01, X1, Y0, Y0
+	MOVQ         seed+32(FP), AX
+	VMOVDQU      (AX), X1
+	VEXTRACTI128 $0x01, Y0, X2
+	VPXOR        X1, X0, X0
+	VAESENC      X2, X0, X0
+	VAESENC      X1, X0, X0
+	VAESENC      X1, X0, X0
+	VMOVQ        X0, AX
+	MOVQ         AX, ret+40(FP)
+	VZEROUPPER
+	RET
+
+// func findAES(data []byte, bounds []uint32, stride int, slots []struct{Words [3]uint64; Size uint32; ID uint32}, seed *[2]uint64, ids []uint32) (rows int)
+// Requires: AES, AVX, AVX2
+TEXT ·findAES(SB), NOSPLIT, $0-120
+	MOVQ    data_base+0(FP), AX
+	MOVQ    bounds_base+24(FP), CX
+	MOVQ    stride+48(FP), DX
+	MOVQ    slots_base+56(FP), BX
+	MOVQ    slots_len+64(FP), SI
+	DECQ    SI
+	SHLQ    $0x05, SI
+	MOVQ    ids_base+88(FP), DI
+	MOVQ    ids_len+96(FP), R8
+	LEAQ    (DI)(R8*4), R8
+	MOVQ    seed+80(FP), R9
+	VMOVDQU (R9), X0
+	LEAQ    slotShapes<>+0(SB), R9
+
+loop:
+	MOVL         (CX), R10
+	MOVL         4(CX), R11
+	SUBQ         R10, R11
+	CMPQ         R11, $0x19
+	JA           done
+	SHLQ         $0x06, R11
+	VMOVDQU      (AX)(R10*1), Y1
+	VPAND        (R9)(R11*1), Y1, Y1
+	VPOR         32(R9)(R11*1), Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X3
+	VPXOR        X0, X1, X2
+	VAESENC      X3, X2, X2
+	VAESENC      X0, X2, X2
+	VAESENC      X0, X2, X2
+	VMOVQ        X2, R10
+	ANDQ         SI, R10
+
+probe:
+	VPCMPEQB  (BX)(R10*1), Y1, Y2
+	VPMOVMSKB Y2, R11
+	SHLL      $0x04, R11
+	CMPL      R11, $-16
+	JEQ       found
+	CMPL      24(BX)(R10*1), $0x00
+	JEQ       done
+	ADDQ      $0x20, R10
+	ANDQ      SI, R10
+	JMP       probe
+
+found:
+	MOVL 28(BX)(R10*1), R10
+	MOVL R10, (DI)
+	LEAQ (CX)(DX*4), CX
+	ADDQ $0x04, DI
+	CMPQ DI, R8
+	JB   loop
+
+done:
+	MOVQ ids_base+88(FP), AX
+	SUBQ AX, DI
+	SHRQ $0x02, DI
+	MOVQ DI, rows+112(FP)
+	VZEROUPPER
+	RET
+
+// func prefetchAES(data []byte, bounds []uint32, stride int, slots []struct{Words [3]uint64; Size uint32; ID uint32}, seed *[2]uint64, ids []uint32) (rows int)
+// Requires: AES, AVX, AVX2, MMX+
+TEXT ·prefetchAES(SB), NOSPLIT, $0-120
+	MOVQ    data_base+0(FP), AX
+	MOVQ    bounds_base+24(FP), CX
+	MOVQ    stride+48(FP), DX
+	MOVQ    slots_base+56(FP), BX
+	MOVQ    slots_len+64(FP), SI
+	DECQ    SI
+	SHLQ    $0x05, SI
+	MOVQ    ids_base+88(FP), DI
+	MOVQ    ids_len+96(FP), R8
+	LEAQ    (DI)(R8*4), R8
+	MOVQ    seed+80(FP), R9
+	VMOVDQU (R9), X0
+	LEAQ    slotShapes<>+0(SB), R9
+
+loop:
+	MOVL         (CX), R10
+	MOVL         4(CX), R11
+	SUBQ         R10, R11
+	CMPQ         R11, $0x19
+	JA           done
+	SHLQ         $0x06, R11
+	VMOVDQU      (AX)(R10*1), Y1
+	VPAND        (R9)(R11*1), Y1, Y1
+	VPOR         32(R9)(R11*1), Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPXOR        X0, X1, X1
+	VAESENC      X2, X1, X1
+	VAESENC      X0, X1, X1
+	VAESENC      X0, X1, X1
+	VMOVQ        X1, R10
+	ANDQ         SI, R10
+	PREFETCHT0   (BX)(R10*1)
+	PREFETCHT0   64(BX)(R10*1)
+	LEAQ         (CX)(DX*4), CX
+	ADDQ         $0x04, DI
+	CMPQ         DI, R8
+	JB           loop
+
+done:
+	MOVQ ids_base+88(FP), AX
+	SUBQ AX, DI
+	SHRQ $0x02, DI
+	MOVQ DI, rows+112(FP)
+	VZEROUPPER
+	RET

@@ -51,6 +51,10 @@ func prefixXor(x uint64) uint64 {
 	return x ^ x<<32
 }
 
+func surveyPortable(text []byte) (lineFeeds int, quotes bool) {
+	return bytes.Count(text, []byte{'\n'}), bytes.IndexByte(text, '"') >= 0
+}
+
 func classifyPortable(text []byte, delimiter byte, masks []Masks) (int, Traits) {
 	traits := TraitsOf(text) &^ DoubledQuotes
 	// What the previous 64 bytes leave for the next: all ones inside quotes, and single bits.

@@ -1,8 +1,10 @@
 // Package vector holds the kernels that scan CSV text 64 bytes at a time. Each
-// has an AVX2 form, generated from the asm folder, and a portable twin.
+// has an AVX2 form, and some an AVX-512 one, generated from the asm folder, and a portable twin.
 //
 // Kernels read up to 64 bytes past the end of their text, so it must have that much capacity to spare.
 package vector
+
+import "sync"
 
 //go:generate go run -C asm . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vector
 
@@ -27,13 +29,33 @@ const (
 
 // Kernels is one implementation of the scanning steps.
 type Kernels struct {
+	survey   func(text []byte) (lineFeeds int, quotes bool)
 	classify func(text []byte, delimiter byte, masks []Masks) (regular int, traits Traits)
 	pick     func(masks []Masks, phases []phase, bounds []uint32) (count int)
 	decimals func(fields Fields, point byte, values []float64) (all bool)
+	slots    slotKernels
 }
 
 // Portable returns the kernels written in Go, which treat a 64-bit word as eight lanes.
-func Portable() Kernels { return Kernels{classifyPortable, pickPortable, decimalsPortable} }
+func Portable() Kernels {
+	return Kernels{surveyPortable, classifyPortable, pickPortable, decimalsPortable, slotKernels{hashPortable, findPortable, prefetchPortable}}
+}
+
+// Best returns the fastest kernels that this processor can run.
+func Best() Kernels { return best() }
+
+var best = sync.OnceValue(func() Kernels {
+	all := available()
+	return all[len(all)-1]
+})
+
+// Survey counts the line feeds in text and looks for a quote, in one pass.
+func (k Kernels) Survey(text []byte) (lineFeeds int, quotes bool) {
+	whole := len(text) &^ (Width - 1)
+	lineFeeds, quotes = k.survey(text[:whole])
+	more, tailQuotes := surveyPortable(text[whole:])
+	return lineFeeds + more, quotes || tailQuotes
+}
 
 // Classify finds the separators of text, which starts at the start of a record,
 // and returns them in the array of masks, which needs one element for every

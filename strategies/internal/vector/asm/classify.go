@@ -13,51 +13,21 @@ const (
 	carriageReturnsTrait
 )
 
-// wide is 64 bytes in two vectors.
-type wide [2]reg.VecVirtual
-
-func loadWide(m Mem) wide {
-	w := wide{YMM(), YMM()}
-	VMOVDQU(m, w[0])
-	VMOVDQU(m.Offset(32), w[1])
-	return w
-}
-
-func (w wide) equal(c reg.VecVirtual) wide {
-	return wide{apply(VPCMPEQB, w[0], c), apply(VPCMPEQB, w[1], c)}
-}
-
-func (w wide) or(v wide) wide  { return wide{apply(VPOR, w[0], v[0]), apply(VPOR, w[1], v[1])} }
-func (w wide) and(v wide) wide { return wide{apply(VPAND, w[0], v[0]), apply(VPAND, w[1], v[1])} }
-
-// fold ORs both halves into a vector.
-func (w wide) fold(into reg.VecVirtual) {
-	VPOR(w[0], into, into)
-	VPOR(w[1], into, into)
-}
-
-func (w wide) mask() reg.GPVirtual {
-	low, high := GP64(), GP64()
-	VPMOVMSKB(w[0], low.As32())
-	VPMOVMSKB(w[1], high.As32())
-	SHLQ(U8(32), high)
-	ORQ(high, low)
-	return low
-}
-
 // classifier holds the registers that live through both of classify's loops.
 type classifier struct {
-	text, out, end, traits        reg.GPVirtual
-	delimiter, lf, cr, quote, crs reg.VecVirtual
+	isa
+	text, out, end, traits   reg.GPVirtual
+	delimiter, lf, cr, quote reg.VecVirtual
+	crs                      wide
 }
 
-func classify() {
-	TEXT("classifyAVX2", NOSPLIT, "func(text []byte, delimiter byte, masks []struct{ Separators, LineEnds uint64 }) (regular int, traits uint64)")
+func classify(v isa) {
+	TEXT("classify"+v.name(), NOSPLIT, "func(text []byte, delimiter byte, masks []struct{ Separators, LineEnds uint64 }) (regular int, traits uint64)")
 	Pragma("noescape")
 	c := classifier{
-		text: GP64(), out: GP64(), end: GP64(), traits: constant(0),
-		delimiter: splat(byteParam("delimiter")), lf: splat(constant('\n')), cr: splat(constant('\r')),
-		quote: splat(constant('"')), crs: splat(constant(0)),
+		isa: v, text: GP64(), out: GP64(), end: GP64(), traits: constant(0),
+		delimiter: v.splat(byteParam("delimiter")), lf: v.splat(constant('\n')), cr: v.splat(constant('\r')),
+		quote: v.splat(constant('"')), crs: v.none(),
 	}
 	Load(Param("text").Base(), c.text)
 	Load(Param("text").Len(), c.end)
@@ -70,22 +40,22 @@ func classify() {
 	Label("done")
 	SUBQ(Load(Param("text").Base(), GP64()), c.text)
 	Store(c.text, Return("regular"))
-	VPTEST(c.crs, c.crs)
-	JZ(LabelRef("return"))
 	ORQ(U8(carriageReturnsTrait), c.traits)
+	c.jumpIfAny(c.crs, "return")
+	XORQ(U8(carriageReturnsTrait), c.traits)
 	Label("return")
 	Store(c.traits, Return("traits"))
 	VZEROUPPER()
 	RET()
 }
 
-func (c classifier) load() (text wide, separators, lineEnds reg.GPVirtual) {
+func (c classifier) next() (text wide, separators, lineEnds reg.GPVirtual) {
 	CMPQ(c.text, c.end)
 	JAE(LabelRef("done"))
-	text = loadWide(Mem{Base: c.text})
-	text.equal(c.cr).fold(c.crs)
-	lf := text.equal(c.lf)
-	return text, text.equal(c.delimiter).or(lf).mask(), lf.mask()
+	text = c.load(Mem{Base: c.text})
+	c.gather(c.equal(text, c.cr), c.crs)
+	lf := c.equal(text, c.lf)
+	return text, c.mask(c.or(c.equal(text, c.delimiter), lf)), c.mask(lf)
 }
 
 func (c classifier) advance(loop string) {
@@ -98,12 +68,8 @@ func (c classifier) advance(loop string) {
 // on costs less than a branch that cannot be predicted.
 func (c classifier) plainLoop() {
 	Label("plain")
-	text, separators, lineEnds := c.load()
-	quotes, found := text.equal(c.quote), GP32()
-	VPOR(quotes[0], quotes[1], quotes[0])
-	VPMOVMSKB(quotes[0], found)
-	TESTL(found, found)
-	JNZ(LabelRef("firstQuote"))
+	text, separators, lineEnds := c.next()
+	c.jumpIfAny(c.equal(text, c.quote), "firstQuote")
 	MOVQ(separators, Mem{Base: c.out})
 	MOVQ(lineEnds, Mem{Base: c.out, Disp: 8})
 	c.advance("plain")
@@ -118,11 +84,11 @@ func (c classifier) quotedLoop() {
 	MOVQ(Mem{Base: c.out, Disp: -16}, mayOpen)
 	SHRQ(U8(63), mayOpen)
 	Label("start")
-	ones := splat(constant(0xff))
+	ones := c.splat(constant(0xff))
 
 	Label("quoted")
-	text, separators, lineEnds := c.load()
-	quotes := text.equal(c.quote).mask()
+	text, separators, lineEnds := c.next()
+	quotes := c.mask(c.equal(text, c.quote))
 	Comment("A carry-less product with all ones is a prefix XOR.")
 	product, quoted := XMM(), GP64()
 	VMOVQ(quotes, product)
@@ -152,7 +118,7 @@ func (c classifier) quotedLoop() {
 	TESTQ(afterCloser, quotes)
 	CMOVQNE(doubled, c.traits)
 	ORQ(quotes, separators)
-	ORQ(text.equal(c.cr).and(loadWide(Mem{Base: c.text, Disp: 1}).equal(c.lf)).mask(), separators)
+	ORQ(c.mask(c.and(c.equal(text, c.cr), c.equal(c.load(Mem{Base: c.text, Disp: 1}), c.lf))), separators)
 	ANDNQ(afterCloser, separators, afterCloser)
 	ORQ(afterCloser, irregular)
 	JNZ(LabelRef("irregular"))

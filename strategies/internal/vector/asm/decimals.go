@@ -25,7 +25,7 @@ func each(value uint64) Mem {
 }
 
 // gather loads four words. It beats VPGATHERQQ on most processors.
-func gather(at [4]Mem) reg.VecVirtual {
+func gather(at [4]Op) reg.VecVirtual {
 	low, high := YMM(), XMM()
 	VMOVQ(at[0], low.AsX())
 	VPINSRQ(U8(1), at[1], low.AsX(), low.AsX())
@@ -53,11 +53,12 @@ func decimals() {
 	data, bounds := Load(Param("data").Base(), GP64()), Load(Param("bounds").Base(), GP64())
 	stride := Load(Param("stride"), GP64())
 	out, left := Load(Param("values").Base(), GP64()), Load(Param("values").Len(), GP64())
+	splat := avx2{}.splat
 	point := apply(VPXOR, splat(byteParam("point")), each('0'*lanes))
 	zero, ones, failures := splat(constant(0)), splat(constant(0xff)), splat(constant(0))
 
 	Label("loop")
-	var pairs, texts [4]Mem
+	var pairs, texts [4]Op
 	for i := range 4 {
 		pairs[i] = Mem{Base: copyOf(bounds)}
 		start := GP64()

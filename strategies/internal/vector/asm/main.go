@@ -1,5 +1,5 @@
-// Asm generates the AVX2 kernels of package vector. Each mirrors its twin in
-// portable.go, which is the easier one to read first.
+// Asm generates the kernels of package vector. Each mirrors its portable twin,
+// which is the easier one to read first.
 package main
 
 import (
@@ -10,15 +10,18 @@ import (
 
 func main() {
 	ConstraintExpr("!purego")
-	classify()
-	pick()
+	for _, v := range []isa{avx2{}, avx512{}} {
+		survey(v)
+		classify(v)
+		pick(v)
+	}
 	decimals()
+	slots()
 	Generate()
 }
 
-// splat returns a vector with the low byte of c in every lane.
-func splat(c reg.GPVirtual) reg.VecVirtual {
-	v := YMM()
+// broadcast fills v with the low byte of c.
+func broadcast(c reg.GPVirtual, v reg.VecVirtual) reg.VecVirtual {
 	VMOVQ(c, v.AsX())
 	VPBROADCASTB(v.AsX(), v)
 	return v

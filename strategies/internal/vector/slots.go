@@ -1,0 +1,117 @@
+package vector
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"math/rand/v2"
+)
+
+// InlineKey is the length of the longest key that a [Slot] holds whole.
+const InlineKey = 24
+
+// A Slot of a hash table is half a cache line, and one vector to compare.
+type Slot = struct {
+	// Words holds the key, padded with zeros.
+	Words [3]uint64
+	// Size is the key's length plus one, so that zero marks a free slot.
+	Size, ID uint32
+}
+
+// Slots is an open-addressing table with linear probing. Make one with [Kernels.NewSlots].
+type Slots struct {
+	// All has a power of two of slots, at least one of them free.
+	All []Slot
+
+	seed [2]uint64 // random, so that no crafted file makes every key collide
+	slotKernels
+}
+
+type slotKernels struct {
+	hash           func(a, b, c uint64, size uint32, seed *[2]uint64) uint64
+	find, prefetch func(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) (rows int)
+}
+
+// NewSlots returns a table of n free slots.
+func (k Kernels) NewSlots(n int) Slots {
+	return Slots{All: make([]Slot, n), seed: [2]uint64{rand.Uint64(), rand.Uint64()}, slotKernels: k.slots}
+}
+
+// Home returns where the search for a slot's key starts.
+func (t *Slots) Home(s *Slot) int {
+	return int(t.hash(s.Words[0], s.Words[1], s.Words[2], s.Size, &t.seed) >> homeShift & uint64(len(t.All)-1))
+}
+
+// homeShift lets assembly mask a hash straight into a byte offset.
+const homeShift = 5
+
+// Find sets ids to the ID of each field's slot, up to the first field that has
+// none or is longer than [InlineKey], and returns how many it set. ids must not be empty.
+func (t *Slots) Find(fields Fields, ids []uint32) int {
+	return t.find(fields.Data, fields.Bounds[:(len(ids)-1)*fields.Stride+2], fields.Stride, t.All, &t.seed, ids)
+}
+
+// Prefetch starts loading the slots that Find will need, so that their cache
+// misses overlap. It may overwrite ids.
+func (t *Slots) Prefetch(fields Fields, ids []uint32) {
+	t.prefetch(fields.Data, fields.Bounds[:(len(ids)-1)*fields.Stride+2], fields.Stride, t.All, &t.seed, ids)
+}
+
+// leading[InlineKey-n:] starts with n bytes of ones.
+var leading = [2 * InlineKey]byte{
+	255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255,
+	255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255,
+}
+
+// keyWords loads InlineKey bytes at once, and clears those past the key.
+func keyWords(text *[InlineKey]byte, length uint32) (a, b, c uint64) {
+	mask, order := (*[InlineKey]byte)(leading[InlineKey-length:]), binary.LittleEndian
+	return order.Uint64(text[:]) & order.Uint64(mask[:]), order.Uint64(text[8:]) & order.Uint64(mask[8:]), order.Uint64(text[16:]) & order.Uint64(mask[16:])
+}
+
+// SlotFor returns the slot that holds a key of up to [InlineKey] bytes, with no ID.
+func SlotFor(key []byte) Slot {
+	if cap(key) < InlineKey {
+		key = append(make([]byte, 0, InlineKey), key...)
+	}
+	a, b, c := keyWords((*[InlineKey]byte)(key[:InlineKey]), uint32(len(key)))
+	return Slot{Words: [3]uint64{a, b, c}, Size: uint32(len(key) + 1)}
+}
+
+func hashPortable(a, b, c uint64, _ uint32, seed *[2]uint64) uint64 {
+	high, low := bits.Mul64(a^seed[0], (b^seed[1])+c*0x9e3779b97f4a7c15)
+	return high ^ low
+}
+
+func findPortable(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) int {
+	for row := range ids {
+		start, size := uint(bounds[row*stride]), bounds[row*stride+1]-bounds[row*stride]
+		if size-1 > InlineKey {
+			return row
+		}
+		a, b, c := keyWords((*[InlineKey]byte)(data[start:start+InlineKey]), size-1)
+		for i := hashPortable(a, b, c, size, seed) >> homeShift; ; i++ {
+			s := &slots[i&uint64(len(slots)-1)]
+			if s.Words[0] == a && s.Words[1] == b && s.Words[2] == c && s.Size == size {
+				ids[row] = s.ID
+				break
+			}
+			if s.Size == 0 {
+				return row
+			}
+		}
+	}
+	return len(ids)
+}
+
+// prefetchPortable has no prefetch instruction, so it loads in a loop that no branch depends on.
+func prefetchPortable(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) int {
+	for row := range ids {
+		start, size := uint(bounds[row*stride]), bounds[row*stride+1]-bounds[row*stride]
+		a, b, c := keyWords((*[InlineKey]byte)(data[start:start+InlineKey]), min(size-1, InlineKey))
+		ids[row] = uint32(hashPortable(a, b, c, size, seed) >> homeShift & uint64(len(slots)-1))
+	}
+	for row, home := range ids {
+		ids[row] = slots[home].ID
+	}
+	return len(ids)
+}
