@@ -34,8 +34,8 @@ type chunk struct {
 }
 
 // joined returns the chunk's bytes behind those of carry, whose array it may take over.
-func (c chunk) joined(carry []byte) (data []byte, tookCarry bool) {
-	if len(carry) > c.start {
+func (c chunk) joined(carry []byte, edited bool) (data []byte, tookCarry bool) {
+	if len(carry) > c.start || c.inPlace && edited {
 		return slices.Grow(append(carry, c.buf[c.start:]...), Padding), true
 	}
 	data = c.buf[c.start-len(carry):]
@@ -47,14 +47,14 @@ func (c chunk) joined(carry []byte) (data []byte, tookCarry bool) {
 
 // buffers recycles chunks. A sync.Pool tends to give a core the buffer that it
 // used last, which is still in its cache.
-type buffers struct{ pool sync.Pool }
+var buffers sync.Pool
 
-func (b *buffers) get(size int) chunk {
-	buf, _ := b.pool.Get().(*[]byte)
+func pooledChunk(size int) chunk {
+	buf, _ := buffers.Get().(*[]byte)
 	if buf == nil || cap(*buf) < headroom+size+Padding {
 		buf = new(make([]byte, headroom+size+Padding))
 	}
-	return chunk{buf: (*buf)[:headroom+size], start: headroom, release: func() { b.pool.Put(buf) }}
+	return chunk{buf: (*buf)[:headroom+size], start: headroom, release: func() { buffers.Put(buf) }}
 }
 
 // extents deals out a file's bytes. Cuts fall on multiples of the chunk size,

@@ -3,18 +3,25 @@ package blocks
 import (
 	"errors"
 	"fmt"
+
+	"github.com/dustin/go-humanize"
 )
 
 var (
 	// ErrShrank reports a file that lost bytes while it was being read.
 	ErrShrank = errors.New("the file shrank while it was being read; run again once nothing is changing it")
-	// ErrTooLong reports a record of more than [MaxRecord] bytes.
-	ErrTooLong = errors.New("the record is longer than the limit of 16 MiB; look for a quote that never closes, or for missing line ends")
+	// ErrTooLong reports a record past the limit on length.
+	ErrTooLong = errors.New("the record is longer than the limit")
 	// ErrOpenQuote reports input that ends inside a quoted field.
 	ErrOpenQuote = errors.New("a quote opens in this record and never closes; close it, or remove it")
 	// ErrEncoding reports bytes that are not text in the input's encoding.
 	ErrEncoding = errors.New("the text is not valid in the encoding it was read with; name the file's own with --encoding, such as gbk or windows-1252")
 )
+
+// TooLong returns [ErrTooLong] for a limit in bytes, with the likely causes.
+func TooLong(limit int) error {
+	return fmt.Errorf("%w of %s; look for a quote that never closes, or for missing line ends", ErrTooLong, humanize.IBytes(uint64(limit)))
+}
 
 // LineError is a fault at a place in an input.
 type LineError struct {

@@ -14,7 +14,10 @@ import (
 // A Source says where an input is. Make one with [File] or [Stream].
 type Source struct {
 	// Name stands for the input in messages.
-	Name   string
+	Name string
+	// MaxWindow, if not zero, refuses zstd input that needs more bytes of memory to decompress.
+	MaxWindow int64
+
 	stream io.Reader
 }
 
@@ -57,7 +60,7 @@ func Open(ctx context.Context, source Source, encoding string) (*Input, error) {
 	}
 	err := in.inspect()
 	if err == nil {
-		err = in.decompress(ctx)
+		err = in.decompress(ctx, source.MaxWindow)
 	}
 	if err == nil {
 		err = in.decode(ctx, encoding)

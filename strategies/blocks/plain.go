@@ -19,7 +19,7 @@ import (
 // compressedBuffer spares the decompressors a system call for every 4 KiB.
 const compressedBuffer = 256 << 10
 
-func (in *Input) decompress(ctx context.Context) error {
+func (in *Input) decompress(ctx context.Context, maxWindow int64) error {
 	head, err := in.Peek(ctx, zstd.HeaderMaxSize)
 	if err != nil {
 		return err
@@ -30,7 +30,8 @@ func (in *Input) decompress(ctx context.Context) error {
 		plain, err = gzip.NewReader(bufio.NewReaderSize(in.rest(), compressedBuffer))
 	case new(zstd.Header).Decode(head) == nil:
 		// Decoding in the caller's goroutine leaves nothing to close.
-		plain, err = zstd.NewReader(bufio.NewReaderSize(in.rest(), compressedBuffer), zstd.WithDecoderConcurrency(1))
+		plain, err = zstd.NewReader(bufio.NewReaderSize(in.rest(), compressedBuffer),
+			zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(uint64(cmp.Or(maxWindow, zstd.MaxWindowSize))))
 	default:
 		return nil
 	}

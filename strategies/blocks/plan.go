@@ -38,6 +38,12 @@ type Plan struct {
 	// Workers bounds the worker numbers that a scan passes out.
 	Workers   int
 	BlockSize int
+
+	// MaxRecord, if not zero, is a lower limit than the package's.
+	MaxRecord int
+	// Shorten, if set, may drop what a task has no use for from a line that is
+	// longer than a block and not yet at its end, so that it never meets the limit.
+	Shorten func(unfinished []byte) []byte
 }
 
 // NewPlan returns the plan for a choice on the [Read] and [FanOut] axes.

@@ -6,9 +6,8 @@ package blocks
 import "context"
 
 type streamChunker struct {
-	in      *Input
-	size    int
-	buffers buffers
+	in   *Input
+	size int
 }
 
 func readStream(in *Input, chunkSize int) (chunker, error) {
@@ -16,10 +15,14 @@ func readStream(in *Input, chunkSize int) (chunker, error) {
 }
 
 func (s *streamChunker) next(ctx context.Context) (func() (chunk, error), error) {
-	c := s.buffers.get(s.size)
+	c := pooledChunk(s.size)
 	n, err := s.in.fill(ctx, c.buf[c.start:])
-	if err != nil || n == 0 {
-		return nil, err
+	if err != nil {
+		return nil, err // the chunk is not released: a read that was left behind may still fill it
+	}
+	if n == 0 {
+		c.release()
+		return nil, nil
 	}
 	c.buf = c.buf[:c.start+n]
 	return func() (chunk, error) { return c, nil }, nil

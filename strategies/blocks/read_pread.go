@@ -8,7 +8,6 @@ import "context"
 type offsetChunker struct {
 	in      *Input
 	extents extents
-	buffers buffers
 }
 
 func readAtOffsets(in *Input, chunkSize int) (chunker, error) {
@@ -24,7 +23,7 @@ func (o *offsetChunker) next(context.Context) (func() (chunk, error), error) {
 }
 
 func (o *offsetChunker) read(offset int64, size int) (chunk, error) {
-	c := o.buffers.get(size)
+	c := pooledChunk(size)
 	_, err := o.in.file.ReadAt(c.buf[c.start:], offset)
 	return c, err
 }

@@ -49,7 +49,7 @@ func (in *Input) Scan(ctx context.Context, plan Plan, frame Framer, do func(work
 	if err != nil {
 		return err
 	}
-	s := scan{in: in, frame: frame, do: do, line: in.line, framing: newTurnstile(), order: newTurnstile()}
+	s := scan{in: in, plan: plan, frame: frame, do: do, line: in.line, framing: newTurnstile(), order: newTurnstile()}
 	var count int64
 	err = plan.FanOut.Run(ctx, plan.Workers, func() (Job, error) {
 		load, err := chunks.next(ctx)
@@ -69,13 +69,15 @@ func (in *Input) Scan(ctx context.Context, plan Plan, frame Framer, do func(work
 
 type scan struct {
 	in             *Input
+	plan           Plan
 	frame          Framer
 	do             func(worker int, b *Block) error
 	framing, order *turnstile
 
 	// These belong to the chunk whose turn it is at framing.
-	carry []byte // the start of the record that the chunks so far leave open
-	line  int64  // the line on which that record starts
+	carry     []byte // the start of the record that the chunks so far leave open
+	line      int64  // the line on which that record starts
+	shortened bool   // carry is no longer the input's own bytes
 }
 
 // process frames one chunk and hands it on.
@@ -120,13 +122,16 @@ type guess struct{ start, length, lines int }
 func (s *scan) confirm(b *Block, c chunk, g guess) error {
 	if g.start == 0 {
 		s.carry = append(s.carry, c.buf[c.start:]...)
+		if s.plan.Shorten != nil {
+			s.carry, s.shortened = s.plan.Shorten(s.carry), true
+		}
 		return s.checkLength(len(s.carry))
 	}
 	seam := len(s.carry) + g.start
 	if err := s.checkLength(seam - 1); err != nil {
 		return err
 	}
-	data, tookCarry := c.joined(s.carry)
+	data, tookCarry := c.joined(s.carry, s.shortened)
 	length, lines := s.frame(data[:seam])
 	if length == seam {
 		length, lines = seam+g.length, lines+g.lines
@@ -134,7 +139,7 @@ func (s *scan) confirm(b *Block, c chunk, g guess) error {
 		length, lines = s.frame(data)
 	}
 	b.Data, b.Line, b.Lines = data[:length], s.line, int64(lines)
-	s.line += b.Lines
+	s.line, s.shortened = s.line+b.Lines, s.shortened && length == 0
 	switch {
 	case !tookCarry:
 		s.carry = append(s.carry[:0], data[length:]...)
@@ -147,8 +152,8 @@ func (s *scan) confirm(b *Block, c chunk, g guess) error {
 }
 
 func (s *scan) checkLength(recordSoFar int) error {
-	if recordSoFar > MaxRecord {
-		return &LineError{Input: s.in.Name, Line: s.line, Err: ErrTooLong}
+	if limit := cmp.Or(s.plan.MaxRecord, MaxRecord); recordSoFar > limit {
+		return &LineError{Input: s.in.Name, Line: s.line, Err: TooLong(limit)}
 	}
 	return nil
 }

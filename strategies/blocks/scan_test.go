@@ -127,6 +127,16 @@ func TestScanRefusesEndlessRecord(t *testing.T) {
 	})
 }
 
+func TestScanShortensLongLines(t *testing.T) {
+	source := tempFile(t, "a\nstart"+strings.Repeat("x", 993)+"end\n"+strings.Repeat("b\n", 100))
+	everyPlan(t, 100, func(t *testing.T, plan Plan) {
+		plan.MaxRecord, plan.Shorten = 200, func(line []byte) []byte { return line[:5] }
+		if got, err := reassemble(t, source, plan); err != nil || got != "a\nstartend\n"+strings.Repeat("b\n", 100) {
+			t.Errorf("got %q, %v", got, err)
+		}
+	})
+}
+
 func TestScanLeavesSilentPipe(t *testing.T) {
 	everyPlan(t, 32, func(t *testing.T, plan Plan) {
 		r, w := io.Pipe()

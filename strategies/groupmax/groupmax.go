@@ -106,7 +106,7 @@ func Run(ctx context.Context, source blocks.Source, options Options) (*Result, e
 		}
 		r := perWorker[worker]
 		for r.Batch = range block.Batches() {
-			r.values = r.Numbers(valueColumn, notation, r.values)
+			r.convert()
 			groups.add(worker, r)
 		}
 		return nil

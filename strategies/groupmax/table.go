@@ -20,9 +20,17 @@ const (
 type rows struct {
 	*records.Batch
 	// values holds each row's nearest float64, or NaN if it has no value.
-	values   []float64
+	values []float64
+	// blurred says that this worker has met a value that its float64 does not stand for alone.
+	blurred  bool
 	in       *records.Reader
 	notation records.Notation
+}
+
+func (r *rows) convert() {
+	var faithful bool
+	r.values, faithful = r.Numbers(valueColumn, r.notation, r.values)
+	r.blurred = r.blurred || !faithful
 }
 
 func (r *rows) key(row int) []byte { return r.Columns[keyColumn].Text(row) }

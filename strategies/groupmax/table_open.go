@@ -11,11 +11,14 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
+// cachedGroups is about as many winners as stay in a core's own cache.
+const cachedGroups = 1 << 13
+
 type openTable []*indexed
 
 type indexed struct {
-	keys *keyindex.Index
-	ids  []uint32
+	keys            *keyindex.Index
+	ids, contenders []uint32
 	winners
 }
 
@@ -32,23 +35,40 @@ func (t openTable) add(worker int, r *rows) {
 	g.ids = slices.Grow(g.ids[:0], r.Len)[:r.Len]
 	g.keys.Lookup(&r.Columns[keyColumn].Fields, g.ids)
 	g.extend(g.keys.Len())
-	for row := 0; ; row++ {
-		if row += firstContender(g.ids[row:], r.values[row:], g.values); row == r.Len {
-			return
-		}
-		g.offer(g.ids[row], r, row)
+	g.contenders = contenders(slices.Grow(g.contenders[:0], r.Len), g.ids, r.values, g.values, r.blurred)
+	if g.keys.Len() > cachedGroups {
+		g.warm(g.contenders, g.ids)
+	}
+	for _, row := range g.contenders {
+		g.offer(g.ids[row], r, int(row))
 	}
 }
 
-// firstContender returns the first row that is not below its group's best. Few rows are.
-func firstContender(ids []uint32, values, best []float64) int {
-	values = values[:len(ids)]
-	for row, id := range ids {
-		if values[row] >= best[id] {
-			return row
+// contenders lists the rows that may beat their group's best. An equal float can
+// only do so if values are blurred, since this worker's best came earlier.
+// The loop has no branch: with a running total, about half of the rows get through.
+func contenders(rows, ids []uint32, values, best []float64, blurred bool) []uint32 {
+	rows, values = rows[:len(ids)], values[:len(ids)]
+	n := 0
+	if blurred {
+		for row, id := range ids {
+			rows[n] = uint32(row)
+			n += oneIf(values[row] >= best[id])
 		}
+		return rows[:n]
 	}
-	return len(ids)
+	for row, id := range ids {
+		rows[n] = uint32(row)
+		n += oneIf(values[row] > best[id])
+	}
+	return rows[:n]
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 func (t openTable) merge(notation records.Notation) []*winners {
@@ -57,7 +77,7 @@ func (t openTable) merge(notation records.Notation) []*winners {
 		for theirs := range uint32(other.keys.Len()) {
 			id := all.keys.ID(other.keys.Key(theirs))
 			all.extend(all.keys.Len())
-			all.adopt(id, &other.winners, theirs, notation)
+			all.adopt(id, other.get(theirs), notation)
 		}
 	}
 	return []*winners{&all.winners}

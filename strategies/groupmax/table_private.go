@@ -20,7 +20,7 @@ func (t privateTable) merge(notation records.Notation) []*winners {
 	all := &t[0]
 	for _, other := range t[1:] {
 		for key, id := range other.ids {
-			all.adopt(all.id([]byte(key)), &other.winners, id, notation)
+			all.adopt(all.id([]byte(key)), other.get(id), notation)
 		}
 	}
 	return []*winners{&all.winners}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/internal/slab"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
@@ -14,6 +15,7 @@ type winners struct {
 	values  []float64
 	entries []entry
 	text    []byte
+	warmed  byte
 }
 
 // An entry says where a winner's key, value and row lie in text, one after the other.
@@ -25,48 +27,67 @@ type entry struct {
 
 // A candidate is a row that may win.
 type candidate struct {
+	nearest         float64
 	key, value, row []byte
 	line            int64
 }
 
 func (w *winners) extend(groups int) {
 	for len(w.values) < groups {
-		w.values, w.entries = append(w.values, math.Inf(-1)), append(w.entries, entry{})
+		w.values, w.entries = append(slab.Grow(w.values, 1), math.Inf(-1)), append(slab.Grow(w.entries, 1), entry{})
 	}
 }
 
 func (w *winners) get(id uint32) candidate {
 	e := &w.entries[id]
 	text := w.text[e.at:]
-	return candidate{text[:e.keyEnd], text[e.keyEnd:e.valueEnd], text[e.valueEnd:e.end], e.line}
+	return candidate{w.values[id], text[:e.keyEnd], text[e.keyEnd:e.valueEnd], text[e.valueEnd:e.end], e.line}
 }
 
-// offer enters a row whose float64 is at least its group's.
+// warm loads the winners that some rows will replace, so that the cache misses overlap.
+func (w *winners) warm(rows, ids []uint32) {
+	var sum byte
+	for _, row := range rows {
+		if at := w.entries[ids[row]].at; at < len(w.text) {
+			sum += w.text[at]
+		}
+	}
+	w.warmed = sum
+}
+
+// offer enters a row that has a value in its group.
 func (w *winners) offer(id uint32, r *rows, row int) {
-	value, line := r.Columns[valueColumn].Text(row), r.Line(row)
-	if !w.beaten(id, r.values[row], value, line, r.notation) {
+	nearest, value, line := r.values[row], r.Columns[valueColumn].Text(row), r.Line(row)
+	if !w.beaten(id, nearest, value, line, r.notation) {
 		return
 	}
-	if w.entries[id].line == 0 && !r.in.ValidText(r.key(row)) {
-		r.Reject(row, keyColumn, blocks.ErrEncoding)
-		return
+	if w.entries[id].line == 0 {
+		if !r.in.ValidText(r.key(row)) {
+			r.Reject(row, keyColumn, blocks.ErrEncoding)
+			return
+		}
+		w.begin(id, r.key(row), len(value)+len(r.Row(row)))
 	}
-	w.set(id, r.values[row], candidate{r.key(row), value, r.Row(row), line})
+	w.set(id, nearest, value, r.Row(row), line)
 }
 
 // adopt enters the same group's winner from another set.
-func (w *winners) adopt(id uint32, other *winners, theirs uint32, notation records.Notation) {
-	if c := other.get(theirs); c.line > 0 && w.beaten(id, other.values[theirs], c.value, c.line, notation) {
-		w.set(id, other.values[theirs], c)
+func (w *winners) adopt(id uint32, c candidate, notation records.Notation) {
+	if c.line > 0 && w.beaten(id, c.nearest, c.value, c.line, notation) {
+		if w.entries[id].line == 0 {
+			w.begin(id, c.key, len(c.value)+len(c.row))
+		}
+		w.set(id, c.nearest, c.value, c.row, c.line)
 	}
 }
 
-// beaten reports whether a value on a line beats a group's winner. Floats
-// decide unless they are equal; then the digits do, and then the earlier line.
+// beaten reports whether a value on a line beats a group's winner.
 func (w *winners) beaten(id uint32, nearest float64, value []byte, line int64, notation records.Notation) bool {
-	if nearest != w.values[id] {
-		return nearest > w.values[id]
-	}
+	return nearest > w.values[id] || nearest == w.values[id] && w.losesTie(id, value, line, notation)
+}
+
+// losesTie decides between equal floats: by the digits, and then for the earlier line.
+func (w *winners) losesTie(id uint32, value []byte, line int64, notation records.Notation) bool {
 	best := w.get(id)
 	if best.line == 0 {
 		return true
@@ -75,19 +96,21 @@ func (w *winners) beaten(id uint32, nearest float64, value []byte, line int64, n
 	return order > 0 || order == 0 && line < best.line
 }
 
-func (w *winners) set(id uint32, nearest float64, c candidate) {
+// begin gives a group a new place, with its key and room for size more bytes. The
+// room has a share to spare, so the places left behind add up to a few times the last.
+func (w *winners) begin(id uint32, key []byte, size int) {
+	e, room := &w.entries[id], len(key)+size+size/8+4
+	e.at, e.keyEnd, e.room = len(w.text), uint32(len(key)), uint32(room)
+	w.text = append(slab.Grow(w.text, room), key...)[:e.at+room]
+}
+
+func (w *winners) set(id uint32, nearest float64, value, row []byte, line int64) {
 	e := &w.entries[id]
-	e.line, e.keyEnd = c.line, uint32(len(c.key))
-	e.valueEnd = e.keyEnd + uint32(len(c.value))
-	e.end = e.valueEnd + uint32(len(c.row))
-	if e.end > e.room {
-		// Room grows by a share, so the places that a group leaves behind add up to a few times its last.
-		e.at, e.room = len(w.text), e.end+e.end/8+4
-		w.text = append(w.text, make([]byte, e.room)...)
+	e.line, e.valueEnd = line, e.keyEnd+uint32(len(value))
+	if e.end = e.valueEnd + uint32(len(row)); e.end > e.room {
+		w.begin(id, w.text[e.at:][:e.keyEnd], len(value)+len(row))
 	}
-	text := w.text[e.at:]
-	copy(text, c.key)
-	copy(text[e.keyEnd:], c.value)
-	copy(text[e.valueEnd:], c.row)
+	text := w.text[e.at+int(e.keyEnd):]
+	copy(text[copy(text, value):], row)
 	w.values[id] = nearest
 }

@@ -20,12 +20,13 @@ const (
 
 var windowMasks = sync.Pool{New: func() any { return new([window / vector.Width]vector.Masks) }}
 
-// framer finds the ends of CSV records, for every parser.
-func framer(delimiter byte) blocks.Framer {
+// Framer finds the ends of CSV records, for every parser.
+func Framer(delimiter byte) blocks.Framer {
 	kernels := vector.Best()
 	return func(data []byte) (length, lines int) {
-		if bytes.IndexByte(data, '"') < 0 {
-			return blocks.Lines(data)
+		lineFeeds, quotes := kernels.Survey(data)
+		if !quotes {
+			return bytes.LastIndexByte(data, '\n') + 1, lineFeeds
 		}
 		masks := windowMasks.Get().(*[window / vector.Width]vector.Masks)
 		defer windowMasks.Put(masks)
@@ -39,11 +40,11 @@ func framer(delimiter byte) blocks.Framer {
 			}
 			for stop := length + carefulStretch; length < stop; length += c.length {
 				if c.careful(data[length:], delimiter, 0); c.length == 0 {
-					return length, countLines(data[:length])
+					return length, lineFeeds - countLines(data[length:])
 				}
 			}
 		}
-		return length, countLines(data)
+		return length, lineFeeds
 	}
 }
 

@@ -50,15 +50,17 @@ func (r *Reader) Notation(column int) (Notation, error) {
 // Numbers converts a column to the nearest float64s, which keep the numbers'
 // order but may make two equal. It returns them in the array of values.
 // An empty field gives NaN. So does a bad one, whose row is rejected.
-func (b *Batch) Numbers(column int, notation Notation, values []float64) []float64 {
+// It also reports whether all the numbers are [Faithful].
+func (b *Batch) Numbers(column int, notation Notation, values []float64) (_ []float64, faithful bool) {
 	if cap(values) < b.Len {
 		values = make([]float64, b.Len, 2*b.Len)
 	}
 	values = values[:b.Len]
 	fields := &b.Columns[column].Fields
 	if b.worker.kernels.Decimals(*fields, notation.Point, values) {
-		return values
+		return values, true
 	}
+	faithful = true
 	for row, value := range values {
 		if !math.IsNaN(value) {
 			continue
@@ -66,10 +68,12 @@ func (b *Batch) Numbers(column int, notation Notation, values []float64) []float
 		if text := bytes.TrimSpace(fields.Text(row)); len(text) > 0 {
 			if values[row] = notation.approximate(text); math.IsNaN(values[row]) {
 				b.Reject(row, column, notNumber(text, notation))
+			} else {
+				faithful = faithful && Faithful(text, values[row])
 			}
 		}
 	}
-	return values
+	return values, faithful
 }
 
 func notNumber(text []byte, notation Notation) error {

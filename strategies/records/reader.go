@@ -20,6 +20,8 @@ type Reader struct {
 	Layout
 	// Header is the header row as it stands in the input, without its line end.
 	Header string
+	// LineEnd is "\n", "\r\n" or "\r", as the first row ended in the input.
+	LineEnd string
 
 	in     *blocks.Input
 	format Format
@@ -36,7 +38,7 @@ func Open(ctx context.Context, source blocks.Source, format Format, wanted ...st
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{in: in, format: format}
+	r := &Reader{in: in, format: format, LineEnd: "\n"}
 	if err := r.settle(ctx, wanted); err != nil {
 		in.Close()
 		return nil, err
@@ -67,6 +69,7 @@ func (r *Reader) settle(ctx context.Context, wanted []string) error {
 		// A carriage return at the very end of the head may yet be followed by a line feed.
 		if EndsLinesWithCR(head) && (whole || EndsLinesWithCR(bytes.TrimRight(head, "\r"))) {
 			r.in.Filter(func(text io.Reader) io.Reader { return transform.NewReader(text, CRToLF(r.format.Delimiter)) })
+			r.LineEnd = "\r"
 			continue
 		}
 		peeked := len(head)
@@ -93,9 +96,12 @@ func (r *Reader) settle(ctx context.Context, wanted []string) error {
 
 func (r *Reader) adopt(best reading, head []byte, whole bool) error {
 	r.Layout, r.sample = best.Layout, head[best.BodyStart:]
+	if best.Fields > 0 && bytes.HasSuffix(head[:best.rows[0].end], crlf) {
+		r.LineEnd = "\r\n"
+	}
 	switch {
 	case best.Fields == 0 && !whole:
-		return blocks.ErrTooLong
+		return blocks.TooLong(blocks.MaxRecord)
 	case best.Fields == 0 && len(bytes.TrimSpace(r.sample)) > 0:
 		return blocks.ErrOpenQuote
 	case best.Fields == 0:

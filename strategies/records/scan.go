@@ -44,7 +44,7 @@ func (r *Reader) Scan(ctx context.Context, plan Plan, columns []int, do func(wor
 		return total, nil
 	}
 	workers := make([]*worker, plan.Workers)
-	err := r.in.Scan(ctx, plan.Plan, framer(r.Delimiter), func(i int, b *blocks.Block) error {
+	err := r.in.Scan(ctx, plan.Plan, Framer(r.Delimiter), func(i int, b *blocks.Block) error {
 		if workers[i] == nil {
 			workers[i] = newWorker(r, plan.Parse, columns)
 		}

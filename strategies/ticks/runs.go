@@ -56,7 +56,7 @@ func (f *former) runsOf(block *records.Block) []run {
 		f.contracts = f.names.column(b, instrumentColumn, f.contracts)
 		f.exchanges = f.names.column(b, f.exchange, f.exchanges)
 		f.days = f.names.column(b, f.day, f.days)
-		f.volumes = b.Numbers(volumeColumn, f.notation, f.volumes)
+		f.volumes, _ = b.Numbers(volumeColumn, f.notation, f.volumes)
 		f.add(b)
 	}
 	return f.runs

@@ -5,7 +5,7 @@ import (
 	"bytes"
 	"hash/maphash"
 
-	"github.com/bulkbench/bulkbench/strategies/internal/hugepage"
+	"github.com/bulkbench/bulkbench/strategies/internal/slab"
 	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
@@ -67,8 +67,8 @@ func (x *Index) ID(key []byte) uint32 {
 		if s.Size == 0 {
 			want.ID = uint32(x.Len())
 			*s = want
-			x.text = append(hugepage.Grow(x.text, len(key)), key...)
-			x.ends = append(hugepage.Grow(x.ends, 1), len(x.text))
+			x.text = append(slab.Grow(x.text, len(key)), key...)
+			x.ends = append(slab.Grow(x.ends, 1), len(x.text))
 			x.growIfCrowded()
 			return want.ID
 		}
@@ -90,7 +90,7 @@ func (x *Index) growIfCrowded() {
 	if x.Len() <= limit {
 		return
 	}
-	slots := hugepage.Make[vector.Slot](2 * len(old))
+	slots := slab.Make[vector.Slot](2 * len(old))
 	x.slots.All = slots
 	for o := range old {
 		if s := &old[o]; s.Size > 0 {
