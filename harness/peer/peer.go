@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"sync"
 	"time"
 )
 
@@ -62,9 +63,30 @@ var ErrMissing = errors.New("not installed")
 
 const probeLimit = 30 * time.Second
 
-// Find looks on PATH, and then where scripts/install-peers.sh installs.
-// Its error says how to install the tool.
+// searches holds the outcome of each tool's search, by name: a probe can take
+// longer than the benchmark it is for.
+var searches sync.Map
+
+type search struct {
+	found Found
+	err   error
+}
+
+// Find looks on PATH, and then where scripts/install-peers.sh installs, once for
+// each process. Its error says how to install the tool.
 func (t Tool) Find(ctx context.Context) (Found, error) {
+	if s, ok := searches.Load(t.Name); ok {
+		return s.(search).found, s.(search).err
+	}
+	found, err := t.search(ctx)
+	if ctx.Err() != nil {
+		return Found{}, ctx.Err()
+	}
+	searches.Store(t.Name, search{found, err})
+	return found, err
+}
+
+func (t Tool) search(ctx context.Context) (Found, error) {
 	for _, name := range t.candidates() {
 		path, err := exec.LookPath(name)
 		if err != nil {
@@ -77,9 +99,6 @@ func (t Tool) Find(ctx context.Context) (Found, error) {
 		if version, err := probe(ctx, path, t.Probe...); err == nil {
 			return Found{path, version}, nil
 		}
-	}
-	if err := ctx.Err(); err != nil {
-		return Found{}, err
 	}
 	if t.Conda != "" {
 		return Found{}, fmt.Errorf("%s is %w; run scripts/install-peers.sh %s", t.Name, ErrMissing, t.Conda)
