@@ -18,7 +18,7 @@ func folderOf(path string) string {
 	return dir
 }
 
-// makeFolder is [os.MkdirAll] that notes what it made, to be synced or removed later.
+// makeFolder is [os.MkdirAll] that syncs what it makes, and notes it for Discard.
 func (f *File) makeFolder(dir string) error {
 	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
 		return err
@@ -28,13 +28,13 @@ func (f *File) makeFolder(dir string) error {
 			return err
 		}
 	}
-	err := os.Mkdir(dir, 0o777)
-	if err == nil {
+	if err := os.Mkdir(dir, 0o777); err == nil {
 		f.made = slices.Insert(f.made, 0, dir)
 	} else if !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return nil
+	// Now rather than at Commit: other outputs may come to depend on this folder.
+	return syncFolder(folderOf(dir))
 }
 
 func (f *File) removeFolders() {

@@ -108,8 +108,8 @@ func (f *File) WriteAt(p []byte, offset int64) (int, error) {
 	return n, f.explain("write", err)
 }
 
-// Commit syncs the file, gives it its name and syncs the folders that lead to
-// it. Without force it fails with [ErrExists] if another writer got there first.
+// Commit syncs the file, gives it its name and syncs its folder.
+// Without force it fails with [ErrExists] if another writer got there first.
 func (f *File) Commit() error {
 	defer f.Discard()
 	if err := f.Sync(); err != nil {
@@ -122,12 +122,7 @@ func (f *File) Commit() error {
 		return f.explain("create", err)
 	}
 	f.ended = true
-	for _, entry := range append([]string{f.path}, f.made...) {
-		if err := syncFolder(folderOf(entry)); err != nil {
-			return f.explain("sync the folder of", err)
-		}
-	}
-	return nil
+	return f.explain("sync the folder of", syncFolder(folderOf(f.path)))
 }
 
 // Discard removes the unfinished file and the empty folders made for it. After Commit it does nothing.

@@ -1,0 +1,113 @@
+package merge
+
+import (
+	"context"
+	"errors"
+	"sync"
+)
+
+const (
+	maxBatchFiles = 128
+	// smallFile is the size up to which reading a file at once beats opening it again.
+	smallFile = 16 << 10
+	// maxBatchText bounds the text that rewriting may add to a batch.
+	maxBatchText = 2 * chunkSize
+)
+
+var batches = sync.Pool{New: func() any { return &batch{done: make(chan error, 1)} }}
+
+var errBatchFull = errors.New("batch full")
+
+// A batch is the outcome of inspecting the inputs from start up to end.
+type batch struct {
+	start, end int
+	done       chan error
+
+	// text holds the rows of the small files. The others go in between, later.
+	text  []byte
+	later []deferred
+	bytes int64
+
+	head []byte
+}
+
+// A deferred file has its place at an offset in a batch's text.
+type deferred struct {
+	at int
+	span
+	// rewrite says that only the span's path is known.
+	rewrite bool
+}
+
+func newBatch(start, end int) *batch {
+	b := batches.Get().(*batch)
+	b.start, b.end, b.text, b.later, b.bytes = start, end, b.text[:0], b.later[:0], 0
+	return b
+}
+
+func (b *batch) inspect(ctx context.Context, m *merger) {
+	var err error
+	for i := b.start; i < b.end && err == nil; i++ {
+		err = b.add(ctx, m, m.inputs.path(i))
+	}
+	b.done <- err
+}
+
+func (b *batch) add(ctx context.Context, m *merger, path string) error {
+	if m.inputs.streams[path] != nil {
+		b.rewriteLater(path)
+		return nil
+	}
+	in, err := openInput(path)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	size, headSize := in.info.Size(), m.form.headSize()
+	if b.bytes += size; size <= smallFile {
+		headSize = smallFile
+	}
+	if b.head, err = in.readHead(b.head, headSize); err != nil {
+		return err
+	}
+	v, err := m.inspect(ctx, in, b.head)
+	switch {
+	case err != nil:
+		return err
+	case v.table != nil:
+		defer v.table.Close()
+		return b.rewrite(ctx, m, v.table)
+	case v.body.end <= int64(len(b.head)):
+		b.text = append(b.text, b.head[v.body.start:v.body.end]...)
+	default:
+		b.later = append(b.later, deferred{at: len(b.text), span: v.body})
+	}
+	b.text = append(b.text, v.lineEnd...)
+	return nil
+}
+
+// rewrite does it now if the rows fit. Their length is not known until then.
+func (b *batch) rewrite(ctx context.Context, m *merger, t *table) error {
+	before := len(b.text)
+	if int64(before)+t.file.info.Size() <= maxBatchText {
+		if err := m.rewrite(ctx, t, b, 1); !errors.Is(err, errBatchFull) {
+			return err
+		}
+	}
+	b.text = b.text[:before]
+	b.rewriteLater(t.Name())
+	return nil
+}
+
+func (b *batch) rewriteLater(path string) {
+	b.later = append(b.later, deferred{at: len(b.text), span: span{path: path}, rewrite: true})
+}
+
+// Write adds rewritten rows to the text.
+func (b *batch) Write(rows []byte) (int, error) {
+	if len(b.text)+len(rows) > maxBatchText {
+		return 0, errBatchFull
+	}
+	b.text = append(b.text, rows...)
+	return len(rows), nil
+}

@@ -1,0 +1,48 @@
+// copy=direct: like copy=offsets, but with O_DIRECT the disk takes each chunk
+// from our own memory. That saves a copy, and leaves the page cache to the inputs.
+// The price is that a write waits for the disk, and the output is not cached for its next reader.
+
+package merge
+
+import (
+	"context"
+
+	"golang.org/x/sys/unix"
+)
+
+const needsLinux = ""
+
+func copyDirect(ctx context.Context, m *merger) error {
+	if m.out.file == nil {
+		return copyAtOffsets(ctx, m)
+	}
+	// Twice the goroutines keep a core reading while the disk writes.
+	return m.inChunks(ctx, 2*m.cores, &directSink{fileSink: fileSink{file: m.out.file}, m: m})
+}
+
+// directSink relies on full chunks being aligned, in memory and in the file, as O_DIRECT demands.
+type directSink struct {
+	fileSink
+	m *merger
+}
+
+func (s *directSink) prepare(offset, expected int64) func([]byte, error) error {
+	if offset == 0 {
+		if err := s.setFlags(unix.O_DIRECT); err != nil {
+			s.m.notef("O_DIRECT was refused (%v), so the output went through the page cache", err)
+		}
+	}
+	return s.fileSink.prepare(offset, expected)
+}
+
+func (s *directSink) finish(rest []byte, offset int64) error {
+	if err := s.setFlags(0); err != nil {
+		return err
+	}
+	return s.fileSink.finish(rest, offset)
+}
+
+func (s *directSink) setFlags(flags int) error {
+	_, err := unix.FcntlInt(s.file.Fd(), unix.F_SETFL, flags)
+	return err
+}

@@ -1,0 +1,142 @@
+package merge_test
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/bulkbench/bulkbench/strategies/merge"
+)
+
+const (
+	bom = "\ufeff"
+	// In GBK these two characters differ as "A" and "a" do.
+	gbkUpper, gbkLower = "\x81\x41", "\x81\x61"
+)
+
+func gzipped(text string) string {
+	var packed bytes.Buffer
+	w := gzip.NewWriter(&packed)
+	_, _ = w.Write([]byte(text))
+	_ = w.Close()
+	return packed.String()
+}
+
+type files = []string
+
+func TestForms(t *testing.T) {
+	le := func(text string) string { return utf16(unicode.LittleEndian, text) }
+	be := func(text string) string { return utf16(unicode.BigEndian, text) }
+	union, noHeader := merge.Options{Union: true}, merge.Options{NoHeader: true}
+	wide := strings.Repeat("column,", 5000) + "z\n"
+	wideRow := strings.Repeat("1,", 5000) + "2\n"
+	for _, c := range []struct {
+		name      string
+		opts      merge.Options
+		files     files
+		want      string
+		rewritten int
+	}{
+		{name: "same header", files: files{"a,b\n1,2\n", "a,b\n3,4\n"}, want: "a,b\n1,2\n3,4\n"},
+		{name: "no final newline", files: files{"a,b\n1,2", "a,b\n3,"}, want: "a,b\n1,2\n3,\n"},
+		{name: "CRLF", files: files{"a,b\r\n1,2", "a,b\r\n3,4\r", "a,b\r\n5,6\r\n"}, want: "a,b\r\n1,2\r\n3,4\r\n5,6\r\n"},
+		{name: "CR", files: files{"a,b\r1,2", "a,b\r\n3,4\r\n", "a,b\r5,6\r"}, want: "a,b\r1,2\r3,4\r5,6\r", rewritten: 1},
+		{name: "line ends differ", files: files{"a,b\n1,2\n", "a,b\r\n3,4\r\n", "a,b\r5,6"}, want: "a,b\n1,2\n3,4\n5,6\n", rewritten: 2},
+		{name: "empty and header-only", files: files{"", bom, "\n", "a,b\n", "a,b", "B,A\n", "a,b\n1,2\n", ""}, want: "a,b\n1,2\n"},
+		{name: "first header unended", files: files{"a,b", "a,b\n1,2\n"}, want: "a,b\n1,2\n"},
+		{name: "all empty", files: files{"", ""}},
+		{name: "BOM first", files: files{bom + "a,b\n1,2\n", "a,b\n3,4\n", bom + "a,b\n5,6\n"}, want: bom + "a,b\n1,2\n3,4\n5,6\n"},
+		{name: "BOM later", files: files{"a,b\n1,2\n", bom + "a,b\n3,4\n", bom + "b,a\n6,5\n"}, want: "a,b\n1,2\n3,4\n5,6\n", rewritten: 1},
+		{name: "order, case, spaces", files: files{"a,b\n1,2\n", "B , A\n4,3\n"}, want: "a,b\n1,2\n3,4\n", rewritten: 1},
+		{name: "names differ only in case", files: files{"a,A\n1,2\n", "A,a\n4,3\n"}, want: "a,A\n1,2\n3,4\n", rewritten: 1},
+		{name: "repeated names", files: files{"x,x,y\n1,2,3\n", "y,x,x\n6,4,5\n"}, want: "x,x,y\n1,2,3\n4,5,6\n", rewritten: 1},
+		{name: "quotes dropped", files: files{"a,b\n1,2\n", "\"a\",\"b\"\n\"3\",\"x\"\"y\"\n"}, want: "a,b\n1,2\n3,\"x\"\"y\"\n", rewritten: 1},
+		{name: "quotes added", files: files{"\"a\",\"b\"\n", "a,b\n3,4\n"}, want: "\"a\",\"b\"\n\"3\",\"4\"\n", rewritten: 1},
+		{name: "delimiter", files: files{"a,b\n1,2\n", "a;b\n1,5;x\n", "a\tb\n5\"\t6\n"}, want: "a,b\n1,2\n\"1,5\",x\n\"5\"\"\",6\n", rewritten: 2},
+		{name: "break in the header", files: files{"\"a\nz\",b\n1,2\n", "\"a\nz\",b\n3,4\n", "b,\"a\nz\"\n6,5\n"}, want: "\"a\nz\",b\n1,2\n3,4\n5,6\n", rewritten: 1},
+		{name: "break in the last row", files: files{"a,b\n1,\"x\ny\""}, want: "a,b\n1,\"x\ny\"\n"},
+		{name: "LF inside CRLF", files: files{"a,b\r\n1,\"x\ny\"\r\n"}, want: "a,b\r\n1,\"x\ny\"\r\n"},
+		{name: "one empty field", files: files{"a\n\"\"\n", "a\nx\n"}, want: "a\n\"\"\nx\n"},
+		{name: "ragged rows pass unchecked", files: files{"a,b\n1,2\n", "a,b\n3\n4,5"}, want: "a,b\n1,2\n3\n4,5\n"},
+		{name: "numbers in the header", files: files{"t,1,2\n0,5,6\n", "t,1,2\n1,7,8\n"}, want: "t,1,2\n0,5,6\n1,7,8\n"},
+		{name: "titles", files: files{"Monday\na,b\n1,2\n", "sep=;\na;b\n3;4\n", "Friday\n\na,b\n5,6"}, want: "a,b\n1,2\n3,4\n5,6\n", rewritten: 1},
+		{name: "skip", opts: merge.Options{Skip: 1}, files: files{"x,y\na,b\n1,2\n", "a,b\na,b\n3,4\n"}, want: "a,b\n1,2\n3,4\n"},
+		{name: "long header", files: files{wide + wideRow, wide + wideRow}, want: wide + wideRow + wideRow},
+		{
+			name:  "GBK",
+			files: files{gbkUpper + "," + gbkLower + "\n\xb1\xb1,2\n", gbkLower + "," + gbkUpper + "\n4,\xbe\xa9\n"},
+			want:  gbkUpper + "," + gbkLower + "\n\xb1\xb1,2\n\xbe\xa9,4\n", rewritten: 1,
+		},
+		{name: "UTF-16 later", files: files{"a,é\n1,2\n", le("a\té\r\n北\t4\r\n"), be("a,é\n5,6")}, want: "a,é\n1,2\n北,4\n5,6\n", rewritten: 2},
+		{name: "UTF-16 first", files: files{le("a,b\r\n北,2"), "a,b\r\n京,4\r\n"}, want: le("a,b\r\n北,2\r\n京,4\r\n"), rewritten: 2},
+		{name: "gzip", files: files{"a,b\n1,2\n", gzipped("a,b\n3,4")}, want: "a,b\n1,2\n3,4\n", rewritten: 1},
+		{name: "union", opts: union, files: files{"a,b\n1,2\n", "c;B\n5;4\n", "a,b,c\n6,7,8\n"}, want: "a,b,c\n1,2,\n,4,5\n6,7,8\n", rewritten: 2},
+		{name: "union of one form", opts: union, files: files{"a,b\n1,2\n", "a,b\n3,4\n", "b\n5\n"}, want: "a,b\n1,2\n3,4\n,5\n", rewritten: 1},
+		{name: "no header", opts: noHeader, files: files{"a,b\n1,2", bom + "a,b\n", "3;4\r\n", le("5,6\n")}, want: "a,b\n1,2\na,b\n3,4\n5,6\n", rewritten: 2},
+		{name: "check", opts: merge.Options{Check: true}, files: files{"a,b\n1,2", "a,b\n", "a,b\n3,\"x\ny\"\n"}, want: "a,b\n1,2\n3,\"x\ny\"\n"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			dir := writeFiles(t, c.files...)
+			eachStrategy(t, "errgroup", func(t *testing.T, strategy string) {
+				c.opts.Strategy = strategy
+				got, result, err := mergeToText(t, c.opts, dir)
+				must(t, err)
+				if got != c.want {
+					t.Errorf("got %.200q, want %.200q", got, c.want)
+				}
+				if result.Files != len(c.files) || result.Rewritten != c.rewritten || result.Bytes != int64(len(got)) {
+					t.Errorf("got %+v, want %d rewritten", result, c.rewritten)
+				}
+			})
+		})
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	const good = "a,b,c\n1,2,3\n"
+	long := strings.Repeat("1,2,3\n", 100_000)
+	damaged := utf16(unicode.LittleEndian, "a,b,c\n1,2,34")
+	for _, c := range []struct {
+		name  string
+		opts  merge.Options
+		files files
+		want  string
+	}{
+		{name: "more columns", files: files{good, "a,b,c,d\n"}, want: `it adds "d"; use --union`},
+		{name: "other columns", files: files{good, "a,x,c\n1,2,3\n"}, want: `it lacks "b" and adds "x"`},
+		{name: "longer last name", files: files{good, "a,b,cc\n1,2,3\n"}, want: `it lacks "c" and adds "cc"`},
+		{name: "header cut off", files: files{good, "a,b"}, want: `it lacks "c"`},
+		{name: "no header", files: files{good, "4,5,6\n7,8,9\n"}, want: "--no-header"},
+		{name: "no header in a union", opts: merge.Options{Union: true}, files: files{good, "4,5,6\n7,8,9\n"}, want: "--no-header"},
+		{name: "GBK is not folded", files: files{gbkUpper + ",b\n", gbkLower + ",b\n"}, want: "its columns differ"},
+		{name: "other width", opts: merge.Options{NoHeader: true}, files: files{good, "1,2\n"}, want: "2 fields, not 3"},
+		{name: "row cut off", files: files{good, good + "4,5"}, want: "line 3: the file seems to have been cut off"},
+		{name: "long file cut off", files: files{good, good + long + "4"}, want: "line 100003: the file seems to have been cut off"},
+		{name: "quote left open", files: files{good, good + "4,5,\"x\n7,8,9"}, want: "leaves a quote open"},
+		{name: "delimiters in quotes", files: files{good, good + `"4,5,6"`}, want: "has 1 of 3 fields"},
+		{name: "zeros after a power loss", files: files{good, good + "\x00\x00\x00"}, want: "cut off"},
+		{name: "only zeros", files: files{good, "\x00\x00\x00"}, want: "NUL"},
+		{name: "cut off and rewritten", files: files{good, "c,b,a\n1,2"}, want: "line 2"},
+		{name: "UTF-16 cut off", files: files{good, damaged[:len(damaged)-1]}, want: "UTF-16 is damaged"},
+		{name: "UTF-16 into GBK", files: files{"a,b\n\xb1\xb1,2\n", utf16(unicode.BigEndian, "a,b\n北,2\n")}, want: "one encoding"},
+		{name: "GBK into UTF-16", files: files{utf16(unicode.BigEndian, "a,b\n"), "a,b\n\xb1\xb1,2\n"}, want: "one encoding"},
+		{name: "check", opts: merge.Options{Check: true}, files: files{good, good + long + "4,5\n" + long}, want: "line 100003"},
+		{name: "check quotes", opts: merge.Options{Check: true}, files: files{good, good + "4,5,\"6\n"}, want: "line 3"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			dir := writeFiles(t, append(c.files, "a third,bad,file\n")...)
+			eachStrategy(t, "errgroup", func(t *testing.T, strategy string) {
+				c.opts.Strategy = strategy
+				out := t.TempDir()
+				_, err := merge.ToFile(t.Context(), []string{dir}, out+"/new/all.csv", c.opts)
+				if err == nil || !strings.Contains(err.Error(), c.want) || !strings.Contains(err.Error(), "2.csv: ") {
+					t.Errorf("got %v, want an error about 2.csv with %q", err, c.want)
+				}
+				wantTree(t, out)
+			})
+		})
+	}
+}

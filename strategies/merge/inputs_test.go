@@ -1,0 +1,93 @@
+package merge_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/bulkbench/bulkbench/strategies/merge"
+	"github.com/bulkbench/bulkbench/strategies/outfile"
+)
+
+func TestNaturalOrder(t *testing.T) {
+	names := []string{
+		"02.csv", "2.csv", "10.CSV", "19.csv", "100.csv", "99999999999999999999.csv", "100000000000000000000.csv",
+		"a.csv", "a-2.csv", "a-10.csv", "B1x9.csv", "b1x10.csv", "c.csv",
+	}
+	pairs := []string{"notes.txt", "no", "._2.csv", "no", "sub.csv/3.csv", "no"}
+	for _, name := range names {
+		pairs = append(pairs, name, "name\n"+name+"\n")
+	}
+	got, _, err := mergeToText(t, merge.Options{}, writeTree(t, pairs...))
+	must(t, err)
+	if want := "name\n" + strings.Join(names, "\n") + "\n"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestNamedInputs(t *testing.T) {
+	dir := writeTree(t, "d/2.csv", "a\n2\n", "d/10.csv", "a\n10\n", "e.txt", "a\ne\n")
+	eachStrategy(t, "errgroup", func(t *testing.T, strategy string) {
+		opts := merge.Options{Strategy: strategy, Stdin: strings.NewReader("a,b\nin,put"), Union: true}
+		got, _, err := mergeToText(t, opts, filepath.Join(dir, "e.txt"), filepath.Join(dir, "d", "10.csv"), filepath.Join(dir, "d"), "-")
+		must(t, err)
+		if want := "a,b\n2,\n10,\ne,\nin,put\n"; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	})
+}
+
+func TestOutputIsNeverAnInput(t *testing.T) {
+	dir := writeFiles(t, "a\n1\n")
+	out := filepath.Join(dir, "all.csv")
+	for _, force := range []bool{false, true} {
+		_, err := merge.ToFile(t.Context(), []string{dir}, out, merge.Options{Force: force})
+		must(t, err)
+	}
+	if _, err := merge.ToFile(t.Context(), []string{dir}, out, merge.Options{}); !errors.Is(err, outfile.ErrExists) {
+		t.Errorf("without force: %v", err)
+	}
+	first := filepath.Join(dir, "1.csv")
+	if _, err := merge.ToFile(t.Context(), []string{first, out}, first, merge.Options{Force: true}); err == nil {
+		t.Error("a named input was replaced")
+	}
+	wantTree(t, dir, "1.csv", "a\n1\n", "all.csv", "a\n1\n")
+}
+
+func TestNoInput(t *testing.T) {
+	dir := writeTree(t, "sub/notes.txt", "")
+	if _, _, err := mergeToText(t, merge.Options{}, dir); !errors.Is(err, merge.ErrNoInput) {
+		t.Errorf("got %v", err)
+	}
+	if _, err := merge.Each(t.Context(), dir, t.TempDir(), merge.Options{}, nil); !errors.Is(err, merge.ErrNoInput) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestDailyReports(t *testing.T) {
+	samples := os.Getenv("BULKBENCH_SAMPLES")
+	if samples == "" {
+		t.Skip("BULKBENCH_SAMPLES is not set")
+	}
+	dir := filepath.Join(samples, "daily-reports")
+	early, err := filepath.Glob(filepath.Join(dir, "0[12]-*.csv"))
+	must(t, err)
+	eachStrategy(t, "", func(t *testing.T, strategy string) {
+		text, _, err := mergeToText(t, merge.Options{Strategy: strategy}, early...)
+		must(t, err)
+		if rows := len(parse(t, text, ',')) - 1; rows != 814 || strings.LastIndex(text, bom) != 0 || strings.Count(text, "\r\n") != 815 {
+			t.Errorf("got %d rows, %d BOMs and %d CRLFs", rows, strings.Count(text, bom), strings.Count(text, "\r\n"))
+		}
+		_, _, err = mergeToText(t, merge.Options{Strategy: strategy}, dir)
+		if !errors.Is(err, merge.ErrColumns) || !strings.Contains(err.Error(), "03-01-2020.csv") {
+			t.Errorf("got %v", err)
+		}
+		text, _, err = mergeToText(t, merge.Options{Strategy: strategy, Union: true}, dir)
+		must(t, err)
+		if rows := parse(t, text, ','); len(rows) != 940 || len(rows[0]) != 8 {
+			t.Errorf("the union has %d rows under %q", len(rows)-1, rows[0])
+		}
+	})
+}

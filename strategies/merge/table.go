@@ -1,0 +1,111 @@
+package merge
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/bulkbench/bulkbench/strategies/axis"
+	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/records"
+)
+
+// A table is an input whose header has been parsed.
+type table struct {
+	*records.Reader
+	file input // zero for a stream
+}
+
+// openTable parses the header of an input. Call done after the last use of the table.
+func (m *merger) openTable(ctx context.Context, path string) (t *table, done func(), err error) {
+	if s := m.inputs.streams[path]; s != nil {
+		if s.table == nil {
+			reader, err := records.Open(ctx, s.source, m.opts.format(), m.form.wanted()...)
+			if err != nil {
+				return nil, nil, err
+			}
+			s.table = &table{Reader: reader}
+		}
+		return s.table, func() {}, nil
+	}
+	in, err := openInput(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	if t, err = m.tableOf(ctx, in, m.opts.format()); err != nil {
+		_ = in.Close()
+		return nil, nil, err
+	}
+	return t, func() { t.Close(); _ = in.Close() }, nil
+}
+
+// tableOf parses the header of an open file. Closing the table leaves the file open.
+func (m *merger) tableOf(ctx context.Context, in input, format records.Format) (*table, error) {
+	open := func(format records.Format) (*records.Reader, error) {
+		source, err := in.source()
+		if err != nil {
+			return nil, err
+		}
+		return records.Open(ctx, source, format, m.form.wanted()...)
+	}
+	reader, err := open(format)
+	// A header such as "time,1,2" looks like data, but the other files must
+	// repeat it, and so vouch for it. A union would accept anything.
+	if err != nil && !m.opts.Union && !format.NoHeader {
+		format.Header = true
+		reader, err = open(format)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if reader.Titles > 0 {
+		m.notef("lines above a header were taken for a title and left out; --header takes each file's first line as its header")
+	}
+	return &table{Reader: reader, file: in}, nil
+}
+
+// source offers the file from its start.
+func (in input) source() (blocks.Source, error) {
+	_, err := in.Seek(0, io.SeekStart)
+	return blocks.Stream(in.Name(), in.File), err
+}
+
+// quoted reports whether the names in the header stand in quotes.
+func (t *table) quoted() bool {
+	return strings.HasPrefix(t.Header, `"`) && strings.HasSuffix(t.Header, `"`)
+}
+
+// scan hands do the rows, in blocks of about blockSize, and fails at the first bad one.
+func (t *table) scan(ctx context.Context, workers, blockSize int, columns []int, do func(worker int, b *records.Block) error) error {
+	if size, known := t.Size(); known && size < int64(blockSize) {
+		workers = 1
+	}
+	plan, err := scanPlan(workers, blockSize)
+	if err != nil {
+		return err
+	}
+	_, err = t.Scan(ctx, plan, columns, do)
+	if bad, ok := errors.AsType[*blocks.LineError](err); ok {
+		return bad // without the advice to skip it, which a merge never does
+	}
+	return err
+}
+
+func scanPlan(workers, blockSize int) (records.Plan, error) {
+	choice := axis.Choice{"read": "pread", "fanout": "errgroup", "parse": "simd"}
+	if workers == 1 {
+		choice["fanout"] = "serial"
+	}
+	return records.NewPlan(choice, workers, blockSize)
+}
+
+// check validates every row.
+func (t *table) check(ctx context.Context) error {
+	return t.scan(ctx, 1, blocks.DefaultBlockSize, []int{0}, func(_ int, block *records.Block) error {
+		for range block.Batches() {
+			continue // Making the batch has checked it.
+		}
+		return nil
+	})
+}
