@@ -41,7 +41,8 @@ func match(reports []*Report) []matched {
 			for _, m := range cases {
 				j := slices.IndexFunc(left, func(t *table) bool { return t.task.Name == m.first().task.Name && same(t, m.first()) })
 				if m[i] == nil && j >= 0 {
-					m[i], left = left[j], slices.Delete(left, j, j+1)
+					m[i] = left[j]
+					left = slices.Delete(left, j, j+1)
 				}
 			}
 		}

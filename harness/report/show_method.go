@@ -18,7 +18,7 @@ func (r *run) facts() []fact {
 	return []fact{
 		{"CPU", m.CPU},
 		{"cores", strconv.Itoa(m.Cores)},
-		{"memory", formatBytes(float64(m.Memory))},
+		{"memory", formatRAM(m.Memory)},
 		{"system", m.OS + "/" + m.Arch},
 		{"kernel", m.Kernel},
 		{"file system", m.FileSystem},

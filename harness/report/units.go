@@ -85,8 +85,11 @@ func formatInput(in record.Input) string {
 }
 
 func hardware(m record.Machine) string {
-	return fmt.Sprintf("%s, %s, %s", m.CPU, plural(m.Cores, "core"), round(fmt.Sprintf("%.1f GiB", float64(m.Memory)/(1<<30))))
+	return fmt.Sprintf("%s, %s, %s", m.CPU, plural(m.Cores, "core"), formatRAM(m.Memory))
 }
+
+// formatRAM is coarse, since what a machine reports varies a little from boot to boot.
+func formatRAM(bytes int64) string { return humanize.IBytes(uint64(bytes)) }
 
 func plural(n int, noun string) string {
 	if n == 1 {

@@ -1,0 +1,62 @@
+package report
+
+import (
+	"io"
+	"testing"
+
+	"github.com/bulkbench/bulkbench/harness/record"
+)
+
+func TestGate(t *testing.T) {
+	old := reportOf(t, plainCase(timed(best, 100, 10), timed("duckdb", 100, 10)))
+	for name, c := range map[string]struct {
+		now         *record.Case
+		regressions int
+		says        string
+	}{
+		"the same":        {plainCase(timed(best, 101, 10)), 0, "None over 10% in 1 result"},
+		"faster":          {plainCase(timed(best, 50, 10)), 0, "None"},
+		"under the limit": {plainCase(timed(best, 108, 10)), 0, "None"},
+		"a slower peer":   {plainCase(timed(best, 100, 10), timed("duckdb", 900, 10)), 0, "None"},
+		"too few samples": {plainCase(few(1, timed(best, 900, 10))), 0, "too few samples"},
+		"slower":          {plainCase(timed(best, 120, 10)), 1, "is slower: +20.00% (p=0.002 n=6)"},
+		"wrong":           {plainCase(failed(best, record.Wrong)), 1, "is now wrong"},
+		"new and wrong":   {plainCase(timed(best, 100, 10), failed(open, record.Crashed)), 1, "is now crashed"},
+		"timed out":       {plainCase(failed(best, record.TimedOut)), 1, "missing from the new run: timed out"},
+		"left out":        {plainCase(timed(open, 100, 10)), 1, "is missing"},
+		"case left out":   {caseOf(record.Params{Cold: true}, timed(best, 100, 10)), 1, "is missing"},
+		"another size":    {caseOf(record.Params{Size: mb}, timed(best, 1, 10)), 1, "another size"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			var regressions int
+			text := printed(t, func(w io.Writer) (err error) {
+				regressions, err = Compare(old, reportOf(t, c.now)).Gate(w, 0.10)
+				return err
+			})
+			if wantAll(t, text, c.says); regressions != c.regressions {
+				t.Errorf("%d regressions in: %s", regressions, text)
+			}
+		})
+	}
+}
+
+func TestCompareExplainsItself(t *testing.T) {
+	old := reportOf(t, plainCase(timed(best, 100, 10), timed(open, 100, 10), few(2, timed(naive, 100, 10))))
+	run := runOf(plainCase(timed(best, 101, 10), timed(open, 50, 20), few(2, timed(naive, 900, 10))))
+	run.Machine.Go, run.Machine.CPU = "go1.27.0", "Other CPU"
+	run.Tasks[0].Cases[0].Input.Fixture = "seed 2"
+	wantAll(t, printed(t, Compare(old, load(t, store(t, run))).Print),
+		"differ in Go version: go1.26.0, then go1.27.0", "differ in CPU", "The fixture differs",
+		"-50.00% p=0.002 n=6 +100.00%", "~ means that no change was shown", "too few samples")
+}
+
+func TestMachinesSideBySide(t *testing.T) {
+	other := runOf(plainCase(timed(best, 300, 10), timed(open, 200, 10), failed("duckdb", record.Unavailable)))
+	other.Machine.CPU = "Other CPU"
+	dirs := []string{store(t, runOf(plainCase(timed(best, 100, 10), timed(open, 200, 10)))), store(t, other)}
+	wantAll(t, printed(t, SideBySide{load(t, dirs[0]), load(t, dirs[1])}.Print),
+		"CPU Test CPU Other CPU", "groupmax mmap/open * bufio/open", "mmap/open * 102 ms (1) 307 ms (2)", "duckdb unavailable")
+	if _, err := Load(dirs...); err == nil {
+		t.Error("combined the runs of two machines")
+	}
+}

@@ -1,0 +1,93 @@
+package report
+
+import (
+	"io"
+	"testing"
+
+	"github.com/bulkbench/bulkbench/harness/record"
+)
+
+func recommended(t *testing.T, r *Report, l Limits) (text string, answered bool) {
+	t.Helper()
+	text = printed(t, func(w io.Writer) (err error) {
+		answered, err = r.Recommend(w, l)
+		return err
+	})
+	return text, answered
+}
+
+func TestRecommendation(t *testing.T) {
+	side := caseOf(record.Params{Workers: 1}, timed(open, 50, 5))
+	side.Side = true
+	other := plainCase(timed(best, 200, 10), timed(naive, 100, 10))
+	other.Name = "short"
+	for name, c := range map[string]struct {
+		cases  []*record.Case
+		limits Limits
+		want   []string
+	}{
+		"the fastest of ours that is right and whole": {
+			cases: []*record.Case{plainCase(timed(best, 100, 90), timed(open, 200, 5), failed(locked, record.Wrong),
+				sliced(mb, timed(naive, 1, 1)), timed("duckdb", 50, 1), timed("ceiling", 1, 1))},
+			want: []string{"Use " + best + ", the default", "2.00× as fast as the runner-up", "takes 2.00× as long as duckdb", "--strategy " + best, `Strategy: "` + best},
+		},
+		"a tie goes to less memory": {
+			cases: []*record.Case{plainCase(timed(naive, 100, 90), timed(best, 101, 20))},
+			want:  []string{"Use " + best, "needs more memory (90.0 MB)"},
+		},
+		"then to the simpler": {
+			cases: []*record.Case{plainCase(timed(best, 100, 20), timed(naive, 101, 21))},
+			want:  []string{"Use " + naive, "less simple"},
+		},
+		"within a memory limit, under the cap that was measured": {
+			cases: []*record.Case{
+				plainCase(timed(best, 100, 900), timed(naive, 900, 10)),
+				caseOf(record.Params{Memory: 256 * mb}, timed(best, 150, 200))},
+			limits: Limits{MaxMemory: 256 * mb},
+			want:   []string{"--strategy " + best + " --memory 256MB", "Memory: 256000000"},
+		},
+		"a side case is no evidence": {
+			cases: []*record.Case{plainCase(timed(best, 100, 20)), side},
+			want:  []string{"Use " + best, "no runner-up"},
+		},
+		"unless it alone has the workers": {
+			cases:  []*record.Case{plainCase(timed(best, 100, 20)), side},
+			limits: Limits{Workers: 1},
+			want:   []string{"--strategy " + open + " --workers 1"},
+		},
+		"on a cold cache": {
+			cases:  []*record.Case{plainCase(timed(best, 100, 20)), caseOf(record.Params{Cold: true}, timed(best, 900, 20), timed(open, 500, 20))},
+			limits: Limits{Cache: "cold"},
+			want:   []string{"Use " + open, "cold cache"},
+		},
+		"by the largest size": {
+			cases: []*record.Case{caseOf(record.Params{Size: mb}, timed(naive, 1, 5), timed(best, 2, 5)), plainCase(timed(naive, 900, 5), timed(best, 100, 5))},
+			want:  []string{"Use " + best},
+		},
+		"with the inputs on which it loses": {
+			cases: []*record.Case{plainCase(timed(best, 100, 20)), other},
+			want:  []string{"Use " + best, "On short, use " + naive},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			text, answered := recommended(t, reportOf(t, c.cases...), c.limits)
+			if wantAll(t, text, c.want...); !answered {
+				t.Error("reported no answer")
+			}
+		})
+	}
+}
+
+func TestRecommendNamesTheRunThatWouldTell(t *testing.T) {
+	r := reportOf(t, plainCase(timed(best, 100, 20)))
+	for want, limits := range map[string]Limits{
+		"bench run groupmax --workers 8 --cache cold": {Workers: 8, Cache: "cold"},
+		"needed 20.0 MB":  {MaxMemory: mb},
+		"bench run topip": {Task: "topip"},
+	} {
+		text, answered := recommended(t, r, limits)
+		if wantAll(t, text, want); answered {
+			t.Errorf("%+v: reported an answer", limits)
+		}
+	}
+}

@@ -1,0 +1,152 @@
+package report
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/bulkbench/bulkbench/harness/record"
+	"github.com/bulkbench/bulkbench/strategies/outfile"
+)
+
+// fullRun has something for every part of a report.
+func fullRun(peer string) *record.Run {
+	profiled := timed(best, 100, 20)
+	profiled.CPUProfile = &record.Profile{Path: "profiles/a b.pprof", Top: []record.Function{{Name: "x.org/y/z.Scan[go.shape.a/b]", Share: 0.5}}}
+	run := runOf(
+		plainCase(timed(naive, 1000, 50), timed(locked, 300, 20), timed(open, 150, 10), profiled,
+			timed(peer, 60, 900), timed("twin", 101, 20), timed("ceiling", 10, 5)),
+		caseOf(record.Params{Workers: 1}, timed(best, 200, 10), timed(peer, 900, 900)))
+	run.Warnings = []record.Warning{{Cause: "the machine was busy", Remedy: "stop other programs"}}
+	return run
+}
+
+func contents(t *testing.T, dir string) map[string]string {
+	t.Helper()
+	files := map[string]string{}
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := os.ReadFile(filepath.Join(dir, name))
+		files[name] = string(data)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return files
+}
+
+func save(t *testing.T, r *Report, f Files) {
+	t.Helper()
+	if err := r.Save(f); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestBothRenderingsTellTheStoryAndRegenerateAnywhere(t *testing.T) {
+	var saved [2]map[string]string
+	for i := range saved {
+		dir := store(t, fullRun("duckdb"))
+		save(t, load(t, dir), In(dir))
+		saved[i] = contents(t, dir)
+	}
+	if !maps.Equal(saved[0], saved[1]) {
+		t.Error("the same records gave two reports")
+	}
+	for _, name := range []string{"REPORT.md", "report.html"} {
+		wantAll(t, saved[0][name], "The machine was busy. Stop other programs.", "What to use", "Where we lose", "1.67×",
+			"Ranking", "Pareto front", "The ladder", "The effect of each axis", "Time by workers", "The winner changes",
+			"holds here", "z.Scan", "go tool pprof -http", "Test CPU")
+	}
+}
+
+func TestLinksLeadFromWhereTheReportIsWritten(t *testing.T) {
+	root := t.TempDir()
+	dir := filepath.Join(root, "results", "full")
+	if err := os.CopyFS(dir, os.DirFS(store(t, fullRun("duckdb")))); err != nil {
+		t.Fatal(err)
+	}
+	save(t, load(t, dir), Files{Markdown: filepath.Join(root, "REPORT.md"), Charts: filepath.Join(root, "results", "charts")})
+	files := contents(t, root)
+	wantAll(t, files["REPORT.md"], "](results/charts/", "](results/full/run.json)", "'results/full/profiles/a b.pprof'")
+	for _, link := range regexp.MustCompile(`\]\((.*)\)`).FindAllStringSubmatch(files["REPORT.md"], -1) {
+		if files[link[1]] == "" {
+			t.Errorf("dead link to %s", link[1])
+		}
+	}
+}
+
+func TestSaveTouchesOnlyItsOwnFiles(t *testing.T) {
+	dir := t.TempDir()
+	save(t, load(t, store(t, fullRun("duckdb"))), In(dir))
+	mine := filepath.Join(dir, "charts", "mine.svg")
+	if err := os.WriteFile(mine, []byte("<svg/>"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	smaller := reportOf(t, plainCase(timed(best, 100, 10)))
+	save(t, smaller, In(dir))
+	if err := smaller.Save(Files{HTML: mine}); !errors.Is(err, outfile.ErrExists) {
+		t.Errorf("replacing a user's file: %v", err)
+	}
+	files := contents(t, filepath.Join(dir, "charts"))
+	if len(files) != 2 || files["mine.svg"] != "<svg/>" {
+		t.Errorf("want one chart and the user's file, got %d files", len(files))
+	}
+}
+
+func TestCombinedRunsKeepTheLaterCase(t *testing.T) {
+	r := load(t, store(t, fullRun("duckdb")), store(t, runOf(plainCase(timed(best, 7, 10)))))
+	if tables := r.tables(); len(tables) != 2 || len(tables[0].rows) != 1 {
+		t.Errorf("got %d tables, the first with %d rows", len(tables), len(tables[0].rows))
+	}
+}
+
+// A run can stop anywhere, and any contender can fail or lack a figure.
+func TestAnyRunCanBeReported(t *testing.T) {
+	anyReport := func(rt *rapid.T) *Report {
+		run := runOf()
+		for range rapid.IntRange(0, 4).Draw(rt, "cases") {
+			c := caseOf(rapid.SampledFrom([]record.Params{
+				{}, {Size: mb}, {Workers: 1}, {Workers: 2}, {Cold: true}, {Memory: 64 * mb}, {Skew: new(0.0)}, {Skew: new(1.5)},
+			}).Draw(rt, "params"))
+			c.Side = rapid.Bool().Draw(rt, "side")
+			if rapid.Bool().Draw(rt, "unopened") {
+				c.Input = record.Input{}
+			}
+			for _, name := range []string{naive, locked, open, best, "twin", "ceiling", "duckdb"} {
+				ok := few(rapid.IntRange(0, 6).Draw(rt, "n"), timed(name, rapid.Float64Range(1, 50).Draw(rt, "ms"), rapid.Int64Range(0, 2).Draw(rt, "MB")))
+				c.Results = append(c.Results, rapid.SampledFrom([][]*record.Result{
+					{ok}, {ok}, {}, {failed(name, record.Pending)}, {failed(name, record.OverMemory)}, {sliced(10, timed(name, 1, 1))},
+				}).Draw(rt, name)...)
+			}
+			run.Tasks[0].Cases = append(run.Tasks[0].Cases, c)
+		}
+		return load(t, store(t, run))
+	}
+	rapid.Check(t, func(rt *rapid.T) {
+		a, b := anyReport(rt), anyReport(rt)
+		var out strings.Builder
+		out.Write(a.document(func(*run) string { return "." }).HTML())
+		out.Write(SideBySide{a, b}.document(nil).HTML())
+		_, gateErr := Compare(a, b).Gate(&out, 0)
+		_, adviceErr := a.Recommend(io.Discard, Limits{MaxMemory: mb, Workers: 2})
+		if err := errors.Join(Compare(a, b).Print(&out), gateErr, adviceErr); err != nil {
+			rt.Fatal(err)
+		}
+		for _, nonsense := range []string{"NaN", "Inf", "%!"} {
+			if at := strings.Index(out.String(), nonsense); at >= 0 {
+				rt.Fatalf("printed %s", out.String()[max(at-200, 0):at+len(nonsense)])
+			}
+		}
+	})
+}
