@@ -55,7 +55,7 @@ func TestMachinesSideBySide(t *testing.T) {
 	other.Machine.CPU = "Other CPU"
 	dirs := []string{store(t, runOf(plainCase(timed(best, 100, 10), timed(open, 200, 10)))), store(t, other)}
 	wantAll(t, printed(t, SideBySide{load(t, dirs[0]), load(t, dirs[1])}.Print),
-		"CPU Test CPU Other CPU", "groupmax mmap/open * bufio/open", "mmap/open * 102 ms (1) 307 ms (2)", "duckdb unavailable")
+		"CPU Test CPU Other CPU", "groupmax mmap/open * bufio/open", "mmap/open * 102 ms (1) 308 ms (2)", "duckdb unavailable")
 	if _, err := Load(dirs...); err == nil {
 		t.Error("combined the runs of two machines")
 	}

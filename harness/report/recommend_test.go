@@ -29,7 +29,7 @@ func TestRecommendation(t *testing.T) {
 		"the fastest of ours that is right and whole": {
 			cases: []*record.Case{plainCase(timed(best, 100, 90), timed(open, 200, 5), failed(locked, record.Wrong),
 				sliced(mb, timed(naive, 1, 1)), timed("duckdb", 50, 1), timed("ceiling", 1, 1))},
-			want: []string{"Use " + best + ", the default", "2.00× as fast as the runner-up", "takes 2.00× as long as duckdb", "--strategy " + best, `Strategy: "` + best},
+			want: []string{"Use " + best + " (the default)", "2.00× as fast as the runner-up", "takes 2.00× as long as duckdb", "--strategy " + best, `Strategy: "` + best},
 		},
 		"a tie goes to less memory": {
 			cases: []*record.Case{plainCase(timed(naive, 100, 90), timed(best, 101, 20))},

@@ -83,11 +83,11 @@ func (t *table) alike(other *table, except ...string) bool {
 	})
 }
 
-// labelBut is a table's label without one of its settings.
-func labelBut(t *table, flag string) string {
+// labelBut is a table's label without some of its settings.
+func labelBut(t *table, flags ...string) string {
 	label := t.Name
 	for _, s := range t.Params.Settings() {
-		if s.Flag != flag {
+		if !slices.Contains(flags, s.Flag) {
 			label += "/" + s.Flag + "=" + s.Text
 		}
 	}

@@ -75,7 +75,7 @@ func (t *task) adviceCard(l Limits) doc.Card {
 
 func (r *row) defaultMark() string {
 	if r.isDefault() {
-		return ", the default"
+		return " (the default)"
 	}
 	return ""
 }
@@ -111,11 +111,11 @@ func (a *advice) margin() doc.Text {
 	switch {
 	case !slices.Contains(a.tied, second):
 	case choice.peak()*sameMemory < second.peak():
-		why = fmt.Sprintf(", which needs more memory (%s)", formatBytes(second.peak()))
+		why = fmt.Sprintf(" That one needs more memory (%s).", formatBytes(second.peak()))
 	case choice.complexity() < second.complexity():
-		why = ", which is less simple"
+		why = " That one is less simple."
 	}
-	return doc.Textf("It %s the runner-up, with `%s`%s.", choice.versus(second), strings.Join(changes(choice.Name, second.Name), "/"), why)
+	return doc.Textf("It %s the runner-up, `%s`%s.%s", choice.versus(second), second.Name, second.defaultMark(), why)
 }
 
 // noAdvice says why the run has no answer, and which run would have one.

@@ -23,9 +23,9 @@ func (t *table) figures() doc.Gallery {
 	add(len(costs.Points) > 1, "memory", "Time against memory",
 		"Lower left is better. The dotted line is the Pareto front: nothing beats its points on both counts.", costs)
 	add(len(ladder.Bars) > 1, "ladder", "The ladder",
-		"From the naive strategy to the default, with what each idea gained over the rung before. ~ marks a tie.", ladder)
+		"From the naive strategy to the default, with what each idea gained over the rung before.", ladder)
 	add(len(axes.Bars) > 1, "axes", "The effect of each axis",
-		"The default with one choice changed, and its speed beside the default's. ~ marks a tie.", axes)
+		"The default with one choice changed, and its speed beside the default's.", axes)
 	return gallery
 }
 
@@ -57,7 +57,7 @@ func (r *row) bar(label string, reference *row) chart.Bar {
 		b.Note += " on a slice"
 	case reference == nil || reference == r || !reference.whole():
 	case r.against(reference) == 0:
-		b.Note = "~" + formatRatio(r.speedOver(reference)) + " · " + b.Note
+		b.Note = "tie · " + b.Note
 	default:
 		b.Note = formatRatio(r.speedOver(reference)) + " · " + b.Note
 	}

@@ -18,7 +18,9 @@ const legend doc.Paragraph = "Times are medians, with their 95% interval, or wit
 	"strategy that finished. The ceiling only reads or copies the same bytes. Memory is the peak resident size."
 
 // heading names the table and its input.
-func (t *table) heading() string { return t.title() + " (" + conditions(t) + ")" }
+func (t *table) heading() string {
+	return t.task.Name + " " + labelBut(t, sizeFlag, workersFlag, cacheFlag, memoryFlag) + ": " + conditions(t)
+}
 
 // results is the table of a case with its small print.
 func (t *table) results() []doc.Block {

@@ -8,7 +8,7 @@ import (
 // The plotting area of a chart with two axes: percent across, pixels down.
 const (
 	planeLeft, planeRight = 15.0, 98.0
-	planeTop, planeBottom = 24.0, 264.0
+	planeTop, planeBottom = 24.0, 304.0
 )
 
 // Axis is a logarithmic axis: results span powers of ten, and equal ratios should look equal.

@@ -86,3 +86,12 @@ func TestTerminalTablesFitAndLoseNothing(t *testing.T) {
 		}
 	})
 }
+
+func TestLongCommandsWrapAsAShellWouldHaveIt(t *testing.T) {
+	long := strings.Repeat("x", 60)
+	var out strings.Builder
+	err := WriteText(&out, Code{"sh", "do --a " + long + " --b " + long})
+	if want := "    do --a " + long + " \\\n        --b " + long + "\n\n"; err != nil || out.String() != want {
+		t.Errorf("%q, %v", out.String(), err)
+	}
+}

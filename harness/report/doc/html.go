@@ -74,7 +74,12 @@ func (l Link) html(p *page) {
 }
 
 func (c Code) html(p *page) {
-	fmt.Fprintf(p, "<pre class=\"%s\">%s</pre>\n", escape(c.Language), html.EscapeString(strings.Join(c.lines(), "\n")))
+	source := html.EscapeString(strings.Join(c.lines(), "\n"))
+	if c.Language == "sh" {
+		// A box for each word lets a command wrap between its words, and not after a flag's hyphens.
+		source = "<span>" + strings.NewReplacer(" ", "</span> <span>", "\n", "</span>\n<span>").Replace(source) + "</span>"
+	}
+	fmt.Fprintf(p, "<pre class=\"%s\">%s</pre>\n", escape(c.Language), source)
 }
 
 func (p *page) list(class string, items []Text) {

@@ -10,7 +10,7 @@ import (
 )
 
 // Width is the number of terminal columns that prose and tables fit in.
-// Code is never wrapped, so that it can be pasted.
+// Code can be pasted: only a command is wrapped, before a flag and as a shell would have it.
 const Width = 100
 
 const gutter = "  "
@@ -71,8 +71,18 @@ func (d Details) terminal(t *terminal)   { t.blocks(d.Blocks) }
 func (Gallery) terminal(*terminal)       {}
 
 func (c Code) terminal(t *terminal) {
+	const indent = "    "
 	for _, line := range c.lines() {
-		t.WriteString(strings.TrimRight("    "+line, " ") + "\n")
+		line = indent + line
+		for c.Language == "sh" && len(line) > Width {
+			flag := strings.LastIndex(line[:Width-1], " --")
+			if flag < 2*len(indent) {
+				break
+			}
+			t.WriteString(line[:flag] + " \\\n")
+			line = indent + indent + line[flag+1:]
+		}
+		t.WriteString(strings.TrimRight(line, " ") + "\n")
 	}
 	t.WriteString("\n")
 }
