@@ -96,14 +96,14 @@ func reportOf(t *testing.T, cases ...*record.Case) *Report {
 	return load(t, store(t, runOf(cases...)))
 }
 
-// printed returns what print writes, with each run of white space as one space.
+// printed returns what print writes, with commands unwrapped and each run of white space as one space.
 func printed(t *testing.T, print func(io.Writer) error) string {
 	t.Helper()
 	var out strings.Builder
 	if err := print(&out); err != nil {
 		t.Fatal(err)
 	}
-	return strings.Join(strings.Fields(out.String()), " ")
+	return strings.Join(strings.Fields(strings.ReplaceAll(out.String(), "\\\n", "")), " ")
 }
 
 func wantAll(t *testing.T, text string, parts ...string) {

@@ -57,6 +57,10 @@ func (r *Report) document(from origin) doc.Document {
 func (t *task) section(from origin) []doc.Block {
 	blocks := []doc.Block{doc.Heading{Level: 2, Text: t.Name}, doc.Paragraph(doc.Plain(sentence(t.Summary)))}
 	var sideCases []doc.Block
+	// A large headline may race only the best; the ladder is then in a smaller case.
+	richest := find(t.tables, func(a *table) bool {
+		return !slices.ContainsFunc(t.tables, func(b *table) bool { return b.strategies() > a.strategies() })
+	})
 	for i, table := range t.tables {
 		heading := doc.Heading{Level: 3, Text: table.heading()}
 		if table.Side && i > 0 {
@@ -66,9 +70,9 @@ func (t *task) section(from origin) []doc.Block {
 		}
 		blocks = append(blocks, heading)
 		folded := doc.Details{Summary: "Memory, allocation and disk", Blocks: []doc.Block{table.resources()}}
-		if i == 0 {
+		if i == 0 || table == richest {
 			blocks = append(blocks, append(table.figures(), table.hotSpots()...))
-		} else if len(filter(table.ranked, (*row).ours)) > 2 {
+		} else if table.strategies() > 2 {
 			folded = doc.Details{Summary: "Charts, memory, allocation and disk", Blocks: []doc.Block{table.figures(), table.resources()}}
 		}
 		blocks = append(blocks, table.results()...)

@@ -14,8 +14,8 @@ import (
 
 // legend explains the columns and marks of every table of results.
 const legend doc.Paragraph = "Times are medians, with their 95% interval, or with n= the number of samples where there are " +
-	"fewer than six. Rows marked = are statistical ties. * marks the default strategy. × base is the speed over the simplest " +
-	"strategy that finished. The ceiling only reads or copies the same bytes. Memory is the peak resident size."
+	"fewer than six. Rows marked = are statistical ties. * marks the default strategy. × base is the speed over the ladder's lowest " +
+	"rung, or failing that the slowest row. The ceiling only reads or copies the same bytes. Memory is the peak resident size."
 
 // heading names the table and its input.
 func (t *table) heading() string {

@@ -134,6 +134,11 @@ func (t *table) baseline() *row {
 // bestPeer is the fastest program that is not ours, or nil.
 func (t *table) bestPeer() *row { return find(t.ranked, (*row).foreign) }
 
+// strategies counts ours that took part.
+func (t *table) strategies() int {
+	return len(filter(t.rows, func(r *row) bool { return r.ours() && (r.finished() || r.outgrown()) }))
+}
+
 // countsRows reports whether throughput is in rows rather than bytes.
 func (t *table) countsRows() bool { return t.task.SizeInRows || t.Input.Bytes == 0 }
 
