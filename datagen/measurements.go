@@ -15,7 +15,7 @@ type Measurements struct {
 	Keys int
 	Skew float64
 	// Sorted orders the rows by name and then by rising value, so that a
-	// group's maximum keeps changing. All names then have equally many rows.
+	// group's maximum keeps changing. Skew then has no effect.
 	Sorted bool
 	Form   Form
 }
@@ -36,7 +36,12 @@ func (m Measurements) Columns() []string {
 	return append([]string{"Name", "Value"}, m.Form.addedColumns()...)
 }
 
-func (m Measurements) rowBytes() int64 { return m.Form.rowBytes(15, 2) }
+func (m Measurements) rowBytes() int64 {
+	if m.Keys > 2*shortPlaces {
+		return m.Form.rowBytes(16, 2)
+	}
+	return m.Form.rowBytes(14, 2)
+}
 
 // Info implements [Spec].
 func (m Measurements) Info() Info {

@@ -13,12 +13,15 @@ var (
 	placeTitles   = [8]string{"San ", "Port ", "New ", "El ", "St. ", "Fort ", "Santa Cruz de ", "Lower Lake "}
 )
 
+// shortPlaces is how many places two syllables can name.
+const shortPlaces = 1 << 16
+
 // appendPlace appends the invented name of place number key, which is below 1<<24.
 // Like those of real cities, most names have 4 to 12 bytes, a few over 20, and one in 16 is not ASCII.
 func appendPlace(buf []byte, seed uint64, key int) []byte {
 	r := NewRand(^seed, uint64(key))
 	syllables, width := 3+r.N(5)/4, 24
-	if key < 1<<16 && r.N(2) == 0 {
+	if key < shortPlaces && r.N(2) == 0 {
 		syllables, width = 2, 16
 	}
 	// Each step is one-to-one on numbers of that width.

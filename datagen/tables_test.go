@@ -17,7 +17,7 @@ import (
 	"testing"
 )
 
-func writeTable(t *testing.T, spec File) ([]byte, Answers) {
+func generateTable(t *testing.T, spec File) ([]byte, Answers) {
 	t.Helper()
 	var out bytes.Buffer
 	answers := Answers(t.TempDir())
@@ -74,13 +74,13 @@ func TestTablesKeepTheirBytesOnAnyNumberOfCores(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	size := Size{Bytes: 1e6}
 	for want, spec := range map[string]File{
-		"AAAA": Market{Seed: 1, Size: size, Keys: MarketKeys, Skew: MarketSkew},
-		"BBBB": Market{Seed: 2, Size: size, Keys: MarketKeys, Skew: MarketSkew},
-		"CCCC": Measurements{Seed: 1, Size: size, Keys: 1e5, Skew: 1},
+		"bd9a0406b6c772c5": Market{Seed: 1, Size: size, Keys: MarketKeys, Skew: MarketSkew},
+		"fa37f4dfba214fd6": Market{Seed: 2, Size: size, Keys: MarketKeys, Skew: MarketSkew},
+		"018e7b9aec7155af": Measurements{Seed: 1, Size: size, Keys: 1e5, Skew: 1},
 	} {
 		for _, cores := range []int{1, 2, 7} {
 			runtime.GOMAXPROCS(cores)
-			data, _ := writeTable(t, spec)
+			data, _ := generateTable(t, spec)
 			if got := fmt.Sprintf("%.8x", sha256.Sum256(data)); got != want {
 				t.Errorf("%+v on %d cores: %s, want %s", spec, cores, got, want)
 			}
@@ -93,13 +93,13 @@ func TestGroupmaxAnswers(t *testing.T) {
 		{}, {CRLF: true, LineBreaks: true}, {Quoted: true, LineBreaks: true, ExtraColumns: 3, KeyPrefix: 40},
 	} {
 		market := Market{Size: Size{Rows: 2000}, Keys: 50, Skew: 1, Form: form}
-		data, answers := writeTable(t, market)
+		data, answers := generateTable(t, market)
 		rows := parseTable(t, data, ',')
 		checkTableAnswer(t, answers.Path(GroupmaxAnswer), ',',
 			append([][]string{market.Columns()}, firstOfEach(largestFirst(rows[1:], 10), 21)...))
 
 		for _, sorted := range []bool{false, true} {
-			data, answers = writeTable(t, Measurements{Size: Size{Rows: 5000}, Keys: 200, Sorted: sorted, Form: form})
+			data, answers = generateTable(t, Measurements{Size: Size{Rows: 5000}, Keys: 200, Sorted: sorted, Form: form})
 			rows = parseTable(t, data, ';')
 			checkTableAnswer(t, answers.Path(GroupmaxAnswer), ';', firstOfEach(largestFirst(rows, 1), 0))
 			if got := slices.IsSortedFunc(rows, func(a, b []string) int {
@@ -114,7 +114,7 @@ func TestGroupmaxAnswers(t *testing.T) {
 // This applies the rule to the text, a contract at a time, and counts the cases that it meets.
 func TestTicksAnswers(t *testing.T) {
 	const day, volume, clock, instrument, exchange = 0, 10, 19, 21, 44
-	data, answers := writeTable(t, Market{Seed: 3, Size: Size{Rows: 15_000}, Keys: 60, Skew: MarketSkew})
+	data, answers := generateTable(t, Market{Seed: 3, Size: Size{Rows: 15_000}, Keys: 60, Skew: MarketSkew})
 	rows := parseTable(t, data, ',')[1:]
 	type run struct {
 		row          int
@@ -176,8 +176,8 @@ func TestContractsDiffer(t *testing.T) {
 
 func TestGzipHoldsThePlainBytes(t *testing.T) {
 	spec := Measurements{Size: Size{Rows: 100}, Keys: 5}
-	plain, _ := writeTable(t, spec)
-	packed, _ := writeTable(t, Gzip{spec})
+	plain, _ := generateTable(t, spec)
+	packed, _ := generateTable(t, Gzip{spec})
 	r, err := gzip.NewReader(bytes.NewReader(packed))
 	mustDo(t, err)
 	if got, err := io.ReadAll(r); err != nil || !bytes.Equal(got, plain) {

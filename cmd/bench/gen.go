@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 
+	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
 	"github.com/bulkbench/bulkbench/datagen"
@@ -125,16 +127,25 @@ func newFolder(path string, create func(dir string) error) error {
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s already exists, and a folder is never replaced; remove it or choose another name", path)
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+	hidden := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".bench-gen")
+	if err := os.MkdirAll(hidden, 0o777); err != nil {
 		return err
 	}
-	hidden, err := os.MkdirTemp(filepath.Dir(path), ".bench-gen-")
-	if err != nil {
-		return err
+	defer os.Remove(hidden)
+	lock := flock.New(filepath.Join(hidden, "lock"))
+	if locked, err := lock.TryLock(); !locked {
+		return cmp.Or(err, fmt.Errorf("%s is already being generated", path))
 	}
+	defer os.Remove(lock.Path())
+	defer lock.Close()
+
 	dir := filepath.Join(hidden, "partial")
-	if err = create(dir); err == nil {
+	err := os.RemoveAll(dir) // What a killed run left.
+	if err == nil {
+		err = create(dir)
+	}
+	if err == nil {
 		err = os.Rename(dir, path)
 	}
-	return errors.Join(err, os.RemoveAll(hidden))
+	return errors.Join(err, os.RemoveAll(dir))
 }
