@@ -9,7 +9,7 @@ import (
 // peers sets the default strategy beside the best peer in every case that has one.
 func (r *Report) peers() []doc.Block {
 	grid := doc.Table{Columns: slices.Concat(
-		doc.Words("case"), doc.Numbers("default", "memory"), doc.Words("best peer"), doc.Numbers("time", "memory", "our speed"))}
+		doc.Words("case"), doc.Numbers("our speed"), doc.Words("best peer"), doc.Numbers("our time", "its time", "our memory", "its memory"))}
 	for _, t := range r.tables() {
 		ours, peer := t.row(t.task.Best), t.bestPeer()
 		if peer == nil {
@@ -18,7 +18,7 @@ func (r *Report) peers() []doc.Block {
 		if ours == nil || ours.Slice != nil || peer == nil {
 			continue
 		}
-		grid.Add(doc.Plain(t.title()), ours.timeText(), ours.peakText(), doc.Plain(peer.Name), peer.timeText(), peer.peakText(), lead(ours, peer))
+		grid.Add(doc.Plain(t.title()), lead(ours, peer), doc.Plain(peer.Name), ours.timeText(), peer.timeText(), ours.peakText(), peer.peakText())
 	}
 	blocks := []doc.Block{doc.Heading{Level: 2, Text: "Against the peers"}}
 	if len(grid.Rows) == 0 {

@@ -99,7 +99,9 @@ func (s *sweep) curves(y chart.Axis, value func(*row) float64) chart.Curves {
 	tracks := s.contenders()
 	slices.SortStableFunc(tracks, func(a, b track) int { return importance(a) - importance(b) })
 
-	tones := []chart.Tone{chart.Best, chart.Peer, chart.Green, chart.Violet, chart.Red, chart.Teal, chart.Ours}
+	// The default, the ceiling and one peer keep the colours that they have in the other charts.
+	reserved := map[chart.Tone]bool{chart.Best: true, chart.Limit: true, chart.Peer: true}
+	tones := []chart.Tone{chart.Green, chart.Violet, chart.Red, chart.Teal, chart.Ours}
 	for _, t := range tracks {
 		curve := chart.Curve{Label: t.entered()[0].marked(), Y: make([]float64, len(t))}
 		for i, r := range t {
@@ -107,11 +109,11 @@ func (s *sweep) curves(y chart.Axis, value func(*row) float64) chart.Curves {
 				curve.Y[i] = value(r)
 			}
 		}
-		switch {
+		switch own := t.entered()[0].tone(); {
 		case slices.Max(curve.Y) == 0:
 			continue
-		case t.finished()[0].section() == ceilingSection:
-			curve.Tone, curve.Dashed = chart.Limit, true
+		case reserved[own]:
+			curve.Tone, curve.Dashed, reserved[own] = own, own == chart.Limit, false
 		case len(tones) == 0:
 			continue
 		default:

@@ -41,7 +41,7 @@ func TestBarsAreToScaleOrMarkedAsCut(t *testing.T) {
 }
 
 func TestTicksThinOutAsTheRangeWidens(t *testing.T) {
-	for hi, want := range map[float64][]float64{6: {1, 2, 3, 5}, 25: {1, 2, 5, 10, 20}, 2000: {1, 10, 100, 1000}} {
+	for hi, want := range map[float64][]float64{6: {1, 1.5, 2, 3, 5}, 25: {1, 2, 5, 10, 20}, 2000: {1, 10, 100, 1000}} {
 		if got := (scale{lo: 0.9, hi: hi}).ticks(5); !slices.Equal(got, want) {
 			t.Errorf("up to %v: got %v", hi, got)
 		}

@@ -37,7 +37,9 @@ func (s scale) ticks(most int) []float64 {
 	for _, series := range []struct {
 		steps   []float64
 		decades int
-	}{{[]float64{1, 2, 3, 5, 7}, 1}, {[]float64{1, 2, 5}, 1}, {[]float64{1, 3}, 1}, {[]float64{1}, 1}, {[]float64{1}, 2}} {
+	}{
+		{[]float64{1, 1.5, 2, 3, 5, 7}, 1}, {[]float64{1, 2, 5}, 1}, {[]float64{1, 3}, 1}, {[]float64{1}, 1}, {[]float64{1}, 2},
+	} {
 		ticks = nil
 		for power := int(math.Floor(math.Log10(s.lo))); math.Pow10(power) <= s.hi; power += series.decades {
 			for _, step := range series.steps {

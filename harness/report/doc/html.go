@@ -88,7 +88,8 @@ func (p *page) list(class string, items []Text) {
 	}
 	fmt.Fprintf(p, "<ul class=\"%s\">\n", class)
 	for _, item := range items {
-		fmt.Fprintf(p, "<li>%s</li>\n", item.html())
+		// A long name may break after a slash; a closing tag may not.
+		fmt.Fprintf(p, "<li>%s</li>\n", strings.NewReplacer("</", "</", "/", "/<wbr>").Replace(item.html()))
 	}
 	p.WriteString("</ul>\n")
 }
