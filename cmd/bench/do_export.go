@@ -65,7 +65,11 @@ func (j *job) exportFile(ctx context.Context, path string, force bool, src expor
 		return err
 	}
 	defer out.Discard()
+	const unknownTotal = -1
+	bar := newProgress(j.stderr, unknownTotal, "rows")
+	opts.Progress = func(rows int) { _ = bar.Add(rows) }
 	result, err := export.Write(ctx, &earlyWriteback{File: out}, src, opts)
+	_ = bar.Finish()
 	if err != nil {
 		return err
 	}

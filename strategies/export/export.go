@@ -39,8 +39,8 @@ type Options struct {
 	// Truncate cuts text at Excel's limit for a cell. Without it, longer text is an [ErrTooLong].
 	Truncate bool
 
-	// Progress, if set, is told from time to time how many rows have been read.
-	Progress func(rows int64)
+	// Progress, if set, is told how many more rows have been read.
+	Progress func(rows int)
 }
 
 // Result describes a finished export.

@@ -26,7 +26,7 @@ type queue struct {
 	ctx      context.Context
 	batches  chan *snapshot.Batch
 	partRows int
-	progress func(int64)
+	progress func(rows int)
 
 	head  *snapshot.Batch
 	taken int64
@@ -91,7 +91,7 @@ func (q *queue) part() feed {
 		rows += b.Rows()
 		q.taken += int64(b.Rows())
 		if q.progress != nil {
-			q.progress(q.taken)
+			q.progress(b.Rows())
 		}
 		return next, nil
 	}

@@ -25,13 +25,17 @@ type worker struct {
 }
 
 func newSheetWriter(l *layout, compressor func() xlsx.Compressor) *sheetWriter {
+	workers := l.opts.Workers
+	if workers > 1 {
+		workers++ // one is often waiting for its turn
+	}
 	s := &sheetWriter{
 		columns:  l.columns,
-		idle:     make(chan *worker, l.opts.Workers),
+		idle:     make(chan *worker, workers),
 		markup:   xlsx.NewEncoder(len(l.columns), compressor()),
 		maxBytes: xlsx.MaxSheetBytes,
 	}
-	for range l.opts.Workers {
+	for range workers {
 		s.idle <- &worker{newConverter(l.opts, l.truncated), xlsx.NewEncoder(len(l.columns), compressor())}
 	}
 	return s

@@ -18,14 +18,12 @@ type timeForm struct {
 	date, clock, zone bool
 }
 
-var timeForms = [...]timeForm{
-	{"2006-01-02 15:04:05", true, true, false},
+// rareForms are those that parseTimestamp leaves.
+var rareForms = [...]timeForm{
 	{"2006-01-02", true, false, false},
-	{"2006-01-02 15:04:05Z07", true, true, true},
-	{"2006-01-02 15:04:05Z07:00", true, true, true},
 	{"2006-01-02 15:04:05Z07:00:00", true, true, true},
-	{"2006-01-02T15:04:05", true, true, false},
-	{"2006-01-02T15:04:05Z07:00", true, true, true},
+	{"2006-01-02 15:04:05Z0700", true, true, true},
+	{"2006-01-02T15:04:05Z0700", true, true, true},
 	{"2006-01-02 15:04", true, true, false},
 	{"2006-01-02 15:04Z07:00", true, true, true},
 	{"2006-01-02T15:04", true, true, false},
@@ -37,19 +35,47 @@ var timeForms = [...]timeForm{
 	{"15:04:05Z07:00", false, true, true},
 }
 
-// timeParser reads one column, and tries first the form that last worked.
-type timeParser struct{ last int }
+// timeParser reads one column, and tries first the rare form that last worked.
+type timeParser struct {
+	last    int
+	scratch []byte
+}
 
 // parse takes a time without a zone to be in UTC.
 func (p *timeParser) parse(text []byte) (time.Time, timeForm, bool) {
-	for i := range timeForms {
-		at := (p.last + i) % len(timeForms)
-		if t, err := time.ParseInLocation(timeForms[at].layout, string(text), time.UTC); err == nil {
+	if t, zone, ok := p.parseTimestamp(text); ok {
+		return t, timeForm{date: true, clock: true, zone: zone}, true
+	}
+	for i := range rareForms {
+		at := (p.last + i) % len(rareForms)
+		if t, err := time.Parse(rareForms[at].layout, string(text)); err == nil {
 			p.last = at
-			return t, timeForms[at], true
+			return t, rareForms[at], true
 		}
 	}
 	return time.Time{}, timeForm{}, false
+}
+
+// parseTimestamp respells the usual forms as RFC 3339, which package time reads several times faster.
+func (p *timeParser) parseTimestamp(text []byte) (t time.Time, zone, ok bool) {
+	const afterDate, afterSeconds = len(time.DateOnly), len(time.DateTime)
+	if len(text) < afterSeconds || text[afterDate] != ' ' && text[afterDate] != 'T' {
+		return t, false, false
+	}
+	p.scratch = append(p.scratch[:0], text...)
+	p.scratch[afterDate] = 'T'
+	offset := text[afterSeconds:]
+	if len(offset) > 0 {
+		offset = bytes.TrimLeft(offset, ".0123456789")
+	}
+	switch len(offset) {
+	case 0:
+		p.scratch = append(p.scratch, 'Z')
+	case len("+08"):
+		p.scratch = append(p.scratch, ":00"...)
+	}
+	err := t.UnmarshalText(p.scratch)
+	return t, len(offset) > 0, err == nil
 }
 
 func isTemporal(kind snapshot.Kind) bool { return kind >= snapshot.Date }

@@ -1,6 +1,7 @@
 package xlsx
 
 import (
+	"encoding/binary"
 	"fmt"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -37,20 +38,35 @@ func NeedsCode(text []byte) bool {
 
 func isHex(b byte) bool { return b-'0' <= 9 || b|0x20-'a' <= 'f'-'a' }
 
-// suspect marks the bytes that can begin a character that needs escaping.
-var suspect = [256]bool{
-	true, true, true, true, true, true, true, true, true, true, true, true, true, true, true, true,
-	true, true, true, true, true, true, true, true, true, true, true, true, true, true, true, true,
-	'&': true, '<': true, '>': true, '_': true, 0xEF: true,
-}
-
 // maxEscapedByte is the most that one byte of text grows to.
 const maxEscapedByte = len("_x0000_")
 
+// isPlain reports whether text surely needs no escaping. It tests eight bytes at a time, for
+// controls, '&', '<', '>', '_' and the 0xEF that begins U+FFFE and U+FFFF.
+func isPlain(text []byte) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	var found uint64
+	for ; len(text) > 0; text = text[min(8, len(text)):] {
+		if cap(text) < 8 {
+			return false
+		}
+		// Bytes past the end become DEL, which is plain.
+		past := ^uint64(0) << (8 * uint(len(text)))
+		word := binary.LittleEndian.Uint64(text[:8])&^past | 0x7F*ones&past
+		// Subtracting n from an ASCII byte sets its high bit if it is below n. '<' is '>' but for one bit.
+		ascii := (word - ' '*ones) | ((word ^ '&'*ones) - ones) | (((word | 2*ones) ^ '>'*ones) - ones) | ((word ^ '_'*ones) - ones)
+		found |= ascii&^word | ((word^0xEF*ones)-ones)&word
+	}
+	return found&highs == 0
+}
+
 func appendEscaped(dst, text []byte) []byte {
+	if isPlain(text) {
+		return append(dst, text...)
+	}
 	copied := 0
 	for at, b := range text {
-		if !suspect[b] {
+		if b > '>' && b != '_' && b != 0xEF || b >= ' ' && b < '<' && b != '&' {
 			continue
 		}
 		dst = append(dst, text[copied:at]...)

@@ -17,30 +17,25 @@ const (
 type alphabets struct {
 	literals  [literalSymbols]code
 	distances [distanceSymbols]code
-	lengths   [maxMatch + 1]code // with their extra bits
+	table     [tableSize]entry
 }
 
-// appendBlock writes steps, and the text after them, as one block with its own Huffman codes.
-func appendBlock(dst, text []byte, steps []step) []byte {
+// entry is how to write a token. Multiplying by scale puts its extra bits after its code.
+type entry struct {
+	bits        uint32
+	scale, size uint16
+}
+
+// appendBlock writes tokens as one block with its own Huffman codes.
+func appendBlock(dst []byte, tokens []token) []byte {
+	const headerBytes, tokenBytes = 256, 4
 	var codes alphabets
-	literals := codes.fit(text, steps)
-	const headerBytes, literalBytes, stepBytes = 256, 2, 6
-	dst = slices.Grow(dst, headerBytes+literals*literalBytes+len(steps)*stepBytes)
+	codes.fit(tokens)
+	dst = slices.Grow(dst, headerBytes+len(tokens)*tokenBytes)
 	out := dst[:cap(dst)]
 
 	w := codes.writeHeader(out, cursor{at: len(dst)})
-	for _, s := range steps {
-		for _, b := range text[:s.literals] {
-			w = w.write(out, codes.literals[b])
-		}
-		text = text[s.literals+uint32(s.length):]
-		symbol, extra := distanceSymbol(s.distance)
-		w = w.add(codes.lengths[s.length])
-		w = w.write(out, codes.distances[symbol].followedBy(uint32(s.distance-1), extra))
-	}
-	for _, b := range text {
-		w = w.write(out, codes.literals[b])
-	}
+	w = codes.writeTokens(out, w, tokens)
 	w = w.write(out, codes.literals[endOfBlock])
 
 	// An empty stored block brings the stream to a byte boundary.
@@ -49,40 +44,62 @@ func appendBlock(dst, text []byte, steps []step) []byte {
 	return append(out[:w.at], 0, 0, 0xFF, 0xFF)
 }
 
-// fit builds the best codes for a block, and returns how many literals it has.
-func (a *alphabets) fit(text []byte, steps []step) (literals int) {
-	var (
-		literalCounts  [literalSymbols]uint32
-		distanceCounts [distanceSymbols]uint32
-		lengthCounts   [maxMatch + 1]uint32
-	)
-	literals = len(text)
-	for _, s := range steps {
-		for _, b := range text[:s.literals] {
-			literalCounts[b]++
+// writeTokens is kept apart so that its loop has the registers to itself.
+//
+//go:noinline
+func (a *alphabets) writeTokens(out []byte, w cursor, tokens []token) cursor {
+	for _, t := range tokens {
+		e := &a.table[t.index()]
+		w = w.write(out, code{e.bits + t.extra()*uint32(e.scale), uint32(e.size)})
+	}
+	return w
+}
+
+// estimate counts the tokens or, if there are many, a sample. It then gives every token a count.
+func estimate(tokens []token) (counts [tableSize]uint32) {
+	const stretch, oneIn = 512, 8
+	stride, weight := stretch, uint32(1)
+	if len(tokens) > 8*oneIn*stretch {
+		stride, weight = oneIn*stretch, oneIn
+		for i := range counts {
+			counts[i] = 1
 		}
-		text = text[s.literals+uint32(s.length):]
-		literals -= int(s.length)
-		symbol, _ := distanceSymbol(s.distance)
-		distanceCounts[symbol]++
-		lengthCounts[s.length]++
 	}
-	for _, b := range text {
-		literalCounts[b]++
+	for part := range slices.Chunk(tokens, stride) {
+		for _, t := range part[:min(stretch, len(part))] {
+			counts[t.index()] += weight
+		}
 	}
-	literalCounts[endOfBlock]++
+	return counts
+}
+
+// fit builds codes that suit the tokens.
+func (a *alphabets) fit(tokens []token) {
+	counts := estimate(tokens)
+	var literalCounts [literalSymbols]uint32
+	copy(literalCounts[:], counts[:firstLength])
+	literalCounts[endOfBlock] = 1
 	for length := uint32(minMatch); length <= maxMatch; length++ {
 		symbol, _ := lengthSymbol(length)
-		literalCounts[symbol] += lengthCounts[length]
+		literalCounts[symbol] += counts[firstLength+length]
 	}
-
+	distanceCounts := [distanceSymbols]uint32(counts[firstDistance:])
 	buildCodes(a.literals[:], literalCounts[:])
 	buildCodes(a.distances[:], distanceCounts[:])
-	for length := uint32(minMatch); length <= maxMatch; length++ {
-		symbol, extra := lengthSymbol(length)
-		a.lengths[length] = a.literals[symbol].followedBy(length-3, extra)
+
+	set := func(index uint32, c code, extraBits uint32) {
+		a.table[index] = entry{c.bits, 1 << c.size, uint16(c.size + extraBits)}
 	}
-	return literals
+	for b := range uint32(firstLength) {
+		set(b, a.literals[b], 0)
+	}
+	for length := uint32(minMatch); length <= maxMatch; length++ {
+		symbol, extraBits := lengthSymbol(length)
+		set(firstLength+length, a.literals[symbol].followedBy(length-3, extraBits), 0)
+	}
+	for symbol := range uint32(distanceSymbols) {
+		set(firstDistance+symbol, a.distances[symbol], max(symbol/2, 1)-1)
+	}
 }
 
 // writeHeader describes the codes, spending a flat four bits on each symbol's size.
@@ -108,12 +125,6 @@ func lengthSymbol(length uint32) (symbol, extraBits uint32) {
 	return endOfBlock + 1 + 4*extraBits + n>>extraBits, extraBits
 }
 
-func distanceSymbol(distance uint16) (symbol, extraBits uint32) {
-	n := uint32(distance) - 1
-	extraBits = uint32(bits.Len32(n|2)) - 2
-	return 2*extraBits + n>>(extraBits&31), extraBits
-}
-
 // cursor is a place in a stream of bits. It is passed by value so that it stays in registers.
 type cursor struct {
 	at      int
@@ -121,13 +132,9 @@ type cursor struct {
 	size    uint32
 }
 
-func (w cursor) add(c code) cursor {
-	return cursor{w.at, w.pending | uint64(c.bits)<<(w.size&63), w.size + c.size}
-}
-
 // write adds c and moves past the bytes that are whole. It always stores eight, to spare a branch.
 func (w cursor) write(out []byte, c code) cursor {
-	pending, size := w.pending|uint64(c.bits)<<(w.size&63), w.size+c.size
+	pending, size := w.pending|uint64(c.bits)<<(w.size%8), w.size+c.size
 	binary.LittleEndian.PutUint64(out[w.at:w.at+8], pending)
 	return cursor{w.at + int(size/8), pending >> (size & 56), size % 8}
 }

@@ -22,5 +22,5 @@ type Encoder struct {
 // the order of the text. The output ends on a byte boundary and refers to nothing before it, so
 // pieces made in parallel can be joined. It lacks the final block that ends a deflate stream.
 func (e *Encoder) Append(dst, text []byte, fields []Field) []byte {
-	return appendBlock(dst, text, e.matcher.split(text, fields))
+	return appendBlock(dst, e.matcher.split(text, fields))
 }

@@ -2,7 +2,9 @@ package guided
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
+	"slices"
 )
 
 const (
@@ -14,63 +16,98 @@ const (
 	// A gap shorter than this seldom repays a search.
 	minSearch = 12
 
-	hashBits   = 12
+	hashBits   = 11
 	multiplier = 0x9E3779B97F4A7C15
 )
 
-// step is a run of literal bytes followed by a copy of earlier text.
-type step struct {
-	literals         uint32
-	length, distance uint16
-}
-
-// matcher splits text into steps.
+// matcher splits text into literals and copies of earlier text.
 type matcher struct {
-	text  []byte
-	steps []step
-	done  int // the steps cover text[:done]
+	text   []byte
+	tokens []token
+	done   int // the tokens cover text[:done]
 
-	above  []Field               // each column's latest field
-	values [1 << hashBits]uint32 // where each whole value last began
-	pieces [1 << hashBits]uint32 // where search last met each run of five bytes
+	columns []column
+	twins   []uint32
+	values  [1 << hashBits]uint64 // where each whole value last began
+	pieces  [1 << hashBits]uint32 // where search last met each run of five bytes
 }
 
-// split returns steps that cover text, but for some literals at its end.
-func (m *matcher) split(text []byte, fields []Field) []step {
-	m.text, m.steps, m.done = text, m.steps[:0], 0
-	clear(m.above)
-	clear(m.values[:])
+// column is what the matcher remembers of one.
+type column struct {
+	start, end int // of its latest value
+	// vain counts the bytes searched since a search last paid off. Most searches in a column of
+	// random text, such as hashes, are then skipped.
+	vain, skipped int
+}
+
+func (m *matcher) split(text []byte, fields []Field) []token {
+	m.text, m.tokens, m.done = text, m.tokens[:0], 0
+	clear(m.columns)
 	clear(m.pieces[:])
-	for _, f := range fields {
+	for i, twin := range m.findTwins(fields) {
+		f := fields[i]
 		start, end := int(f.Start), int(f.End)
-		if start+8 > len(text) {
-			break
+		for int(f.Column) >= len(m.columns) {
+			m.columns = append(m.columns, column{})
 		}
-		for int(f.Column) >= len(m.above) {
-			m.above = append(m.above, Field{})
-		}
-		above := m.above[f.Column]
-		m.above[f.Column] = f
-		slot := &m.values[hashValue(text, f)]
-		twin := int(*slot)
-		*slot = f.Start
+		above := &m.columns[f.Column]
 
 		// A repeated value comes with the same markup on both sides: one match takes all three.
-		if twin != 0 && start-twin <= window && load(text, twin) == load(text, start) {
-			m.match(start, start-twin)
-		} else {
-			m.match(start, start-int(above.Start))
+		from := above.start
+		if twin != 0 {
+			from = int(twin)
 		}
-		if m.done > end {
-			continue
+		m.match(start, start-from)
+		if m.done <= end {
+			if end-m.done >= minSearch {
+				m.searchIn(above, start, end)
+			}
+			m.match(end, end-above.end)
 		}
-		if end-m.done >= minSearch {
-			m.search(end)
-		}
-		m.match(end, end-int(above.End))
+		above.start, above.end = start, end
 	}
 	m.search(len(text))
-	return m.steps
+	m.tokens = appendLiterals(m.tokens, text[m.done:])
+	return m.tokens
+}
+
+// findTwins returns, for all fields but some at the end, where the same value seems to have last
+// begun within reach, or 0. In a loop of their own, the look-ups overlap.
+func (m *matcher) findTwins(fields []Field) []uint32 {
+	text := m.text
+	for len(fields) > 0 && int(fields[len(fields)-1].Start)+8 > len(text) {
+		fields = fields[:len(fields)-1]
+	}
+	clear(m.values[:])
+	twins := slices.Grow(m.twins[:0], len(fields))[:len(fields)]
+	for i, f := range fields {
+		hash := hashValue(text, f)
+		slot := &m.values[hash>>(64-hashBits)]
+		// The slot holds more bits of the hash above a place, so another value seems far away.
+		entry := hash<<hashBits&^math.MaxUint32 | uint64(f.Start)
+		twin := uint32(*slot)
+		if entry-*slot > window {
+			twin = 0
+		}
+		*slot, twins[i] = entry, twin
+	}
+	m.twins = twins
+	return twins
+}
+
+// searchIn searches up to the end of a value, unless that has been in vain in its column.
+func (m *matcher) searchIn(c *column, start, end int) {
+	const patience, retry = 1 << 8, 32
+	if markupDone := start-m.done < minSearch; markupDone && c.vain > patience {
+		if c.skipped++; c.skipped%retry != 0 {
+			return
+		}
+	}
+	before := m.done
+	m.search(end)
+	if c.vain += end - before; m.done > before {
+		c.vain /= 2
+	}
 }
 
 // match covers as much text on both sides of at as repeats at that distance.
@@ -98,7 +135,7 @@ func (m *matcher) match(at, distance int) {
 	start = max(start, m.done)
 	for end-start >= minMatch {
 		length := min(end-start, maxMatch)
-		m.steps = append(m.steps, step{uint32(start - m.done), uint16(length), uint16(distance)})
+		m.tokens = appendCopy(appendLiterals(m.tokens, text[m.done:start]), length, distance)
 		start += length
 		m.done = start
 	}
@@ -121,14 +158,13 @@ func (m *matcher) search(end int) {
 	}
 }
 
+// hashValue looks at a value's column, size, and first and last eight bytes.
 func hashValue(text []byte, f Field) uint64 {
-	head, tail := load(text, int(f.Start)), load(text, max(int(f.End), 8)-8)
-	if size := f.End - f.Start; size < 8 {
-		// The bytes around a short value may hold a row number.
-		head, tail = head&(1<<(8*size)-1), 0
-	}
-	shape := uint64(f.Column)<<32 | uint64(f.End-f.Start)
-	return (head*multiplier + tail + shape) * multiplier >> (64 - hashBits)
+	size := f.End - f.Start
+	// The bytes after a short value are left out, since they may hold a row number.
+	within := ^(^uint64(0) << (8 * size))
+	head, tail := load(text, int(f.Start))&within, load(text, max(int(f.End)-8, int(f.Start)))&within
+	return (bits.RotateLeft64(head*multiplier, 32) + tail + uint64(f.Column)<<32 + uint64(size)) * multiplier
 }
 
 func load(text []byte, at int) uint64 { return binary.LittleEndian.Uint64(text[at : at+8]) }

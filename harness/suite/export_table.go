@@ -1,0 +1,59 @@
+package suite
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+
+	"github.com/bulkbench/bulkbench/datagen"
+	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/database"
+	"github.com/bulkbench/bulkbench/strategies/database/connect"
+	"github.com/bulkbench/bulkbench/strategies/load"
+)
+
+// loginsTable loads the fixture into a uniquely named table, which is dropped when the cases move on.
+func loginsTable(ctx context.Context, env *harness.Env, db database.URL, f *datagen.Fixture) (string, error) {
+	return harness.Share(env, "logins "+db.String()+" "+f.ID, func() (string, func() error, error) {
+		table := "bench_logins_" + strings.ToLower(rand.Text()[:12])
+		drop := func() error { return execute(context.WithoutCancel(ctx), db, "DROP TABLE IF EXISTS "+table) }
+		_, err := load.Run(ctx, blocks.File(f.Path), db, table, load.Options{
+			Types: loginsTypes(db.Dialect), Key: []string{"id"}, TempDir: env.TempDir,
+		})
+		// Left to the server, this work would fall in the middle of a timing.
+		if settle := map[database.Dialect]string{database.Postgres: "VACUUM ANALYZE ", database.MySQL: "ANALYZE TABLE "}[db.Dialect]; err == nil && settle != "" {
+			err = execute(ctx, db, settle+table)
+		}
+		if err != nil {
+			return "", nil, errors.Join(err, drop())
+		}
+		return table, drop, nil
+	})
+}
+
+func loginsTypes(dialect database.Dialect) map[string]string {
+	types := map[string]string{
+		"id": "bigint", "user_id": "integer", "user_name": "varchar(100)", "logged_in_at": "timestamp",
+		"ip": "varchar(45)", "city": "varchar(100)", "client": "varchar(200)", "succeeded": "boolean",
+		"seconds": "decimal(8,3)", "session": "varchar(32)",
+	}
+	switch dialect {
+	case database.SQLite:
+		types["id"] = "integer"
+	case database.MySQL:
+		types["logged_in_at"] = "datetime"
+	}
+	return types
+}
+
+func execute(ctx context.Context, u database.URL, statement string) error {
+	db, err := connect.Open(ctx, u)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	_, err = db.ExecContext(ctx, statement)
+	return err
+}

@@ -1,0 +1,46 @@
+package suite
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/harness/dbserver"
+	"github.com/bulkbench/bulkbench/strategies/database"
+)
+
+// dialects lists the databases to time: the user's own, if any, or else all.
+func dialects(userDB string) []database.Dialect {
+	if u, err := database.Parse(userDB); err == nil {
+		return []database.Dialect{u.Dialect}
+	}
+	return database.Dialects()
+}
+
+// server returns the user's database, or else a throwaway one that consecutive cases share,
+// with a note on its version and settings.
+func server(ctx context.Context, env *harness.Env, dialect database.Dialect, userDB string) (u database.URL, note string, err error) {
+	switch {
+	case userDB != "":
+		u, err = database.Parse(userDB)
+	case dialect == database.SQLite:
+		u = database.URL{Dialect: dialect, Path: filepath.Join(env.TempDir, "bench.db")}
+	default:
+		u, err = harness.Share(env, "server "+string(dialect), func() (database.URL, func() error, error) {
+			s, err := dbserver.Start(ctx, dialect)
+			if err != nil {
+				return database.URL{}, nil, err
+			}
+			return s.URL, func() error { s.Stop(); return nil }, nil
+		})
+	}
+	if errors.Is(err, dbserver.ErrNotInstalled) {
+		err = fmt.Errorf("%w: %w", harness.ErrUnavailable, err)
+	}
+	if err == nil {
+		note, err = dbserver.Describe(ctx, u)
+	}
+	return u, note, err
+}
