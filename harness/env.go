@@ -76,3 +76,10 @@ func (e *Env) stopUnwanted() error {
 	}
 	return err
 }
+
+func (e *Env) stopAll() error {
+	for _, s := range e.shared {
+		s.wanted = false
+	}
+	return e.stopUnwanted()
+}

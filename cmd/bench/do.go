@@ -29,6 +29,11 @@ func doCommand(tasks ...*cobra.Command) *cobra.Command {
 	return cmd
 }
 
+// taskCommands returns a new `bench do` command for each task.
+func taskCommands() []*cobra.Command {
+	return []*cobra.Command{groupmaxCommand(), ticksCommand(), topipCommand(), mergeCommand(), loadCommand(), exportCommand()}
+}
+
 // ceilingCommand is how the harness runs a task's ceiling in a fresh process.
 func ceilingCommand() *cobra.Command {
 	cmd := &cobra.Command{

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,8 +10,11 @@ import (
 	"path/filepath"
 )
 
-// FileName is the name of the record inside a run's folder.
-const FileName = "run.json"
+// The names of the records inside a run's folder.
+const (
+	FileName       = "run.json"
+	BenchmarksName = "bench.txt"
+)
 
 // Read loads the run recorded in dir.
 func Read(dir string) (*Run, error) {
@@ -35,11 +39,32 @@ func Read(dir string) (*Run, error) {
 	return &run, nil
 }
 
-// Save writes the run into dir, which must exist.
+// Save writes run.json and bench.txt into dir, which must exist. Each is replaced whole or not at all.
 func (r *Run) Save(dir string) error {
 	data, err := json.MarshalIndent(r, "", " ")
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(filepath.Join(dir, FileName), append(data, '\n'), 0o666)
+	var benchmarks bytes.Buffer
+	if err := r.WriteBenchmarks(&benchmarks); err != nil {
+		return err
+	}
+	return errors.Join(
+		replace(dir, FileName, append(data, '\n')),
+		replace(dir, BenchmarksName, benchmarks.Bytes()),
+	)
+}
+
+// replace stages the file under a fixed name, so that the next save takes over what kill -9 left.
+func replace(dir, name string, data []byte) error {
+	staged := filepath.Join(dir, "."+name+".new")
+	file, err := os.Create(staged)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return errors.Join(err, os.Remove(staged))
+	}
+	return os.Rename(staged, filepath.Join(dir, name))
 }

@@ -1,0 +1,192 @@
+package harness
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bulkbench/bulkbench/harness/child"
+	"github.com/bulkbench/bulkbench/harness/machine"
+	"github.com/bulkbench/bulkbench/harness/record"
+	"github.com/bulkbench/bulkbench/harness/spawn"
+)
+
+// A workspace is the folder of one run.
+type workspace string
+
+func (w workspace) temp() string     { return filepath.Join(string(w), "temp") }
+func (w workspace) stats() string    { return filepath.Join(string(w), "stats.json") }
+func (w workspace) stderr() string   { return filepath.Join(string(w), "stderr") }
+func (w workspace) profiles() string { return filepath.Join(string(w), "profiles") }
+func (w workspace) output(c *course) string {
+	return filepath.Join(string(w), cmp.Or(c.OutputName, "output"))
+}
+
+// attempt runs a contender once and checks its output. If it fails, it is
+// retired. An error is a fault of the harness or the machine, and ends the whole run.
+func (r *race) attempt(ctx context.Context, e *entrant, profiled bool) (sample record.Sample, err error) {
+	if err := r.announce(e); err != nil {
+		return sample, err
+	}
+	start := time.Now()
+	w := workspace(filepath.Join(r.Scratch, "run"))
+	defer func() {
+		err = errors.Join(err, os.RemoveAll(string(w)))
+		e.cost = max(time.Since(start), sample.Wall)
+	}()
+	cached, err := r.prepare(ctx, e.course, w)
+	if err != nil {
+		return sample, err
+	}
+	command := r.commandOf(e, w, profiled)
+	exit, err := r.Execute(ctx, command)
+	if err != nil {
+		return sample, err
+	}
+	stats, _ := child.ReadStats(w.stats()) // Only ours write them, and not after a crash.
+	exit.Sample.Cached = cached
+	addStats(&exit.Sample, stats)
+
+	outcome, detail := judge(command, exit, stats, lastWords(w.stderr()))
+	if outcome == record.Crashed && r.plan.selection.OwnData() && e == r.entrants[0] && stats.Allocs > 0 {
+		// It stopped in good order, so the fault is in the data or the flags, and the rest would fail alike.
+		return sample, errors.New(strings.TrimPrefix(lastWords(w.stderr()), "bench: "))
+	}
+	if outcome == record.OK && e.Kind != record.Ceiling {
+		outcome, detail = r.check(ctx, e, w.output(e.course))
+	}
+	switch {
+	case ctx.Err() != nil:
+		return sample, ctx.Err()
+	case outcome != record.OK:
+		e.retire(outcome, r.scrub(detail))
+		return exit.Sample, nil
+	case profiled:
+		return sample, keepProfiles(w.profiles(), r.Out, r.task.Name, e.Result)
+	}
+	e.Notes = r.scrubAll(stats.Notes)
+	e.course.input.Rows = cmp.Or(e.course.input.Rows, stats.Rows)
+	return exit.Sample, nil
+}
+
+// prepare gives a run the same start as every other, and returns the share of its input that is cached.
+func (r *race) prepare(ctx context.Context, c *course, w workspace) (cached float64, err error) {
+	if err := os.MkdirAll(w.temp(), 0o777); err != nil {
+		return 0, err
+	}
+	if c.Reset != nil {
+		if err := c.Reset(ctx); err != nil {
+			return 0, err
+		}
+	}
+	if r.Params.Cold {
+		return c.files.Evict(ctx)
+	}
+	return c.files.Warm(ctx)
+}
+
+func (r *race) commandOf(e *entrant, w workspace, profiled bool) spawn.Command {
+	c, output := e.course, w.output(e.course)
+	command := spawn.Command{
+		Env: slices.Concat([]string{"TMPDIR=" + w.temp(), "TMP=" + w.temp()}, c.Env, e.program.Env),
+		Dir: w.temp(), Stdin: e.program.Stdin, Stderr: w.stderr(),
+		Timeout: r.Timeout, MaxResident: r.Params.Memory,
+		// With no cap, a contender is still stopped before the system has to swap or kill.
+		MaxAnon: scaled(machine.AvailableMemory(), 0.9),
+	}
+	placeholders := []string{Output, output}
+	if e.Kind == record.Command {
+		command.Dir = "" // The user's relative paths must keep their meaning.
+		placeholders = append(placeholders, input, c.inputPath())
+	}
+	for _, arg := range e.program.Command {
+		command.Args = append(command.Args, strings.NewReplacer(placeholders...).Replace(arg))
+	}
+	if !mentionsOutput(e.program.Command) {
+		command.Stdout = output
+	}
+	if c.Pipe && command.Stdin == "" {
+		command.Stdin, command.Pipe = c.Inputs[0], true
+	}
+	// A strategy syncs its own output, so the others' time must count that too.
+	if mentionsOutput(c.Args) && e.Kind != record.Strategy && e.Kind != record.Twin {
+		command.Sync = output
+	}
+	if !ours(e.Kind) {
+		command.TempDir = w.temp()
+		return command
+	}
+	command.Alone = true
+	const afterTask = len([...]string{"bench", "do", "TASK"})
+	command.Args = slices.Insert(command.Args, afterTask, "--stats="+w.stats())
+	if profiled {
+		command.Args = slices.Insert(command.Args, afterTask, "--profile="+w.profiles())
+		// The profiler's time and memory are not the strategy's.
+		command.MaxResident, command.Timeout = 0, 2*r.Timeout
+	}
+	return command
+}
+
+func (c *course) inputPath() string {
+	switch {
+	case c.Pipe:
+		return "/dev/stdin"
+	case len(c.Inputs) == 0:
+		return ""
+	default:
+		return c.Inputs[0]
+	}
+}
+
+func mentionsOutput(args []string) bool {
+	return slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, Output) })
+}
+
+func addStats(s *record.Sample, stats child.Stats) {
+	s.PeakRSS = max(s.PeakRSS, stats.PeakRSS)
+	s.PeakAnon, s.PeakMapped = max(s.PeakAnon, stats.Anon), max(s.PeakMapped, stats.Mapped)
+	s.AllocBytes, s.Allocs, s.GCs, s.GCPause = stats.AllocBytes, stats.Allocs, stats.GCs, stats.GCPause
+	s.TempDisk = max(s.TempDisk, stats.TempBytes)
+}
+
+// check compares a run's output with the right answer, or else with that of the first contender to finish.
+func (r *race) check(ctx context.Context, e *entrant, output string) (record.Outcome, string) {
+	c, answer := e.course, readAnswer
+	if e.program.Answer != nil {
+		answer = e.program.Answer
+	} else if c.Answer != nil {
+		answer = c.Answer
+	}
+	got, err := answer(ctx, output)
+	switch {
+	case err != nil:
+		return record.Wrong, err.Error()
+	case c.Want != nil && !bytes.Equal(got, c.Want):
+		return record.Wrong, difference(got, c.Want)
+	case c.Want != nil:
+		return record.OK, ""
+	}
+	sum := digest(got)
+	if c.referee == "" {
+		c.referee, c.agreed, c.agreedText = e.Name, sum, got
+		if e.Slice == nil {
+			r.recorded.CheckedAgainst = e.Name
+		}
+	}
+	switch {
+	case sum == c.agreed:
+		e.Answer = sum
+		return record.OK, ""
+	case c.agreedText == nil: // A resumed run has only the digest.
+		return record.Wrong, "its output is not that of " + c.referee
+	default:
+		return record.Wrong, fmt.Sprintf("%s as from %s", difference(got, c.agreedText), c.referee)
+	}
+}

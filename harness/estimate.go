@@ -1,0 +1,47 @@
+package harness
+
+import (
+	"time"
+
+	"github.com/bulkbench/bulkbench/harness/record"
+)
+
+// generatorRate is a cautious figure, in bytes a second, for making a fixture and its answer.
+const generatorRate = 200e6
+
+func (c Case) label() string { return (&record.Case{Name: c.Name, Params: c.Params}).Label() }
+
+func (t plannedTask) fixtureBytes(c Case) int64 {
+	if t.SizeInRows {
+		return 0
+	}
+	return c.Params.Size
+}
+
+// expected is about how long a case takes, if its fixture has to be made.
+func (t plannedTask) expected(c Case) time.Duration {
+	return c.Budget + scaled(time.Second, float64(t.fixtureBytes(c))/generatorRate)
+}
+
+// Disk is about the most space that the run needs at one time, if no fixture is cached yet.
+func (p *Plan) Disk() int64 {
+	var kept, peak int64
+	for _, t := range p.tasks {
+		var previous int64
+		seen := map[string]bool{}
+		for _, c := range t.cases {
+			fixture := Case{Name: c.Name, Params: Params{Size: c.Params.Size, Keys: c.Params.Keys, Skew: c.Params.Skew}}.label()
+			size := t.fixtureBytes(c)
+			if !seen[fixture] {
+				kept += size
+			}
+			need := kept + c.Disk
+			if p.selection.Scale == Full {
+				// A large fixture goes as soon as the next one has been made.
+				need = size + max(previous, c.Disk)
+			}
+			seen[fixture], previous, peak = true, size, max(peak, need)
+		}
+	}
+	return peak
+}

@@ -1,0 +1,69 @@
+package harness
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/bulkbench/bulkbench/harness/child"
+	"github.com/bulkbench/bulkbench/harness/record"
+	"github.com/bulkbench/bulkbench/harness/spawn"
+)
+
+// judge says how a process ended, and why. Whether its output is right is still to be seen.
+func judge(c spawn.Command, exit spawn.Exit, stats child.Stats, said string) (record.Outcome, string) {
+	size := func(n int64) string { return humanize.Bytes(uint64(n)) }
+	switch peak := exit.Sample.PeakRSS; {
+	case exit.Stopped == record.TimedOut:
+		return record.TimedOut, fmt.Sprintf("stopped after %v; --timeout allows more", c.Timeout)
+	case c.MaxResident > 0 && peak > c.MaxResident:
+		return record.OverMemory, fmt.Sprintf("reached %s under a cap of %s", size(peak), size(c.MaxResident))
+	case exit.Stopped == record.OverMemory:
+		return record.OverMemory, fmt.Sprintf("stopped at %s, nearly all of the free memory", size(peak))
+	case exit.Failure == "":
+		return record.OK, ""
+	case stats.Declined != "":
+		return stats.Declined, strings.TrimPrefix(said, "bench: ")
+	case ranOutOfMemory(said):
+		return record.OverMemory, said
+	case said == "":
+		return record.Crashed, exit.Failure
+	default:
+		return record.Crashed, exit.Failure + ": " + said
+	}
+}
+
+// ranOutOfMemory knows how DuckDB, Go, the C library, GNU tools, Python and Rust say so.
+func ranOutOfMemory(said string) bool {
+	phrases := []string{"out of memory", "cannot allocate memory", "memory exhausted", "memoryerror", "memory allocation of"}
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(strings.ToLower(said), phrase) })
+}
+
+// lastWords picks the line of a program's standard error that most likely says
+// why it failed: the first that speaks of an error, or else the last.
+func lastWords(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	const mostRead, mostKept = 1 << 20, 400
+	text, _ := io.ReadAll(io.LimitReader(file, mostRead)) // Whatever was read will do.
+	var said string
+	for line := range strings.Lines(string(text)) {
+		// Indented lines are stack frames and quoted code, and ours end with a pointer to --help.
+		if unicode.IsSpace(rune(line[0])) || strings.HasPrefix(line, "See '") {
+			continue
+		}
+		said = strings.Join(strings.FieldsFunc(line, unicode.IsControl), " ")
+		if lower := strings.ToLower(said); strings.Contains(lower, "error") || strings.HasPrefix(lower, "panic") {
+			break
+		}
+	}
+	return said[:min(len(said), mostKept)]
+}

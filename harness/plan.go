@@ -1,0 +1,184 @@
+package harness
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Selection narrows or widens what a task would time. Its zero value, given a scale, is `bench all`.
+type Selection struct {
+	Request
+	// Shapes takes the corner cases in place of the usual ones.
+	Shapes bool
+	// Cases holds globs of the case names to keep.
+	Cases []string
+	// Strategies holds patterns that replace each case's own choice of strategies.
+	Strategies []string
+	// Matrix times every combination of the axes.
+	Matrix  bool
+	NoPeers bool
+	Sweep   Sweep
+	// Commands are the user's own contenders.
+	Commands []Command
+	// Budget, if set, replaces that of each case.
+	Budget time.Duration
+}
+
+// ownBudget is the least that a case on the user's data gets, since nobody has sized it to fit.
+const ownBudget = 3 * time.Minute
+
+// Plan is what a run will time. Nothing has been generated or started for it.
+type Plan struct {
+	selection Selection
+	tasks     []plannedTask
+}
+
+type plannedTask struct {
+	Task
+	// Their Strategies hold full names, in the order of the table.
+	cases []Case
+}
+
+// NewPlan works out the cases and strategies of a run. An error means that the selection makes no sense.
+func NewPlan(tasks []Task, s Selection) (*Plan, error) {
+	plan := &Plan{selection: s}
+	for _, task := range tasks {
+		cases, err := s.casesOf(task)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", task.Name, err)
+		}
+		if len(cases) > 0 {
+			plan.tasks = append(plan.tasks, plannedTask{task, cases})
+		}
+	}
+	if len(plan.tasks) == 0 {
+		return nil, errors.New("no case is left to time")
+	}
+	return plan, nil
+}
+
+// OwnData reports whether the user brings the data.
+func (r Request) OwnData() bool { return len(r.Inputs) > 0 || len(r.Flags) > 0 }
+
+func (s Selection) casesOf(task Task) ([]Case, error) {
+	if err := s.Sweep.check(task, s.OwnData()); err != nil {
+		return nil, err
+	}
+	declared, err := s.declared(task)
+	if err != nil {
+		return nil, err
+	}
+	if declared, err = s.named(declared); err != nil {
+		return nil, err
+	}
+	var cases []Case
+	for _, c := range declared {
+		if c, err = s.withStrategies(task, c); err != nil {
+			return nil, err
+		}
+		for _, swept := range s.Sweep.apply(c) {
+			swept.Budget = cmp.Or(s.Budget, swept.Budget)
+			// A sweep can make two cases the same, such as those with and without a memory cap.
+			same := func(other Case) bool { return other.label() == swept.label() }
+			if len(swept.Strategies) > 0 && !slices.ContainsFunc(cases, same) {
+				cases = append(cases, swept)
+			}
+		}
+	}
+	return cases, nil
+}
+
+func (s Selection) declared(task Task) ([]Case, error) {
+	switch {
+	case s.OwnData() && task.Own == nil:
+		return nil, errors.New("it cannot be timed on your own data")
+	case s.OwnData():
+		return task.Own(s.Request)
+	case s.Shapes && task.Shapes != nil:
+		return task.Shapes(s.Request), nil
+	case !s.Shapes && task.Cases != nil:
+		return task.Cases(s.Request), nil
+	default:
+		return nil, nil
+	}
+}
+
+// named keeps the cases that --case asks for. A user who makes choices has no use for the lessons' side cases.
+func (s Selection) named(declared []Case) ([]Case, error) {
+	var kept []Case
+	var names []string
+	for _, c := range declared {
+		names = append(names, c.Name)
+		if len(s.Cases) == 0 || slices.ContainsFunc(s.Cases, func(glob string) bool {
+			ok, _ := path.Match(glob, c.Name) // A malformed glob matches nothing.
+			return ok
+		}) {
+			kept = append(kept, c)
+		}
+	}
+	if len(kept) == 0 && len(s.Cases) > 0 {
+		slices.Sort(names)
+		return nil, fmt.Errorf("no case matches %q; the cases are %s", strings.Join(s.Cases, ","), strings.Join(slices.Compact(names), ", "))
+	}
+	chosen := len(s.Strategies) > 0 || len(s.Commands) > 0 || len(s.Sweep.changes()) > 0
+	if chosen && slices.ContainsFunc(kept, func(c Case) bool { return !c.Side }) {
+		kept = slices.DeleteFunc(kept, func(c Case) bool { return c.Side })
+	}
+	return kept, nil
+}
+
+// withStrategies spells out a case's strategies, and widens its budget if the user asked for more of them.
+func (s Selection) withStrategies(task Task, c Case) (Case, error) {
+	usual := c.Strategies
+	if usual == nil && s.Shapes {
+		usual = []string{"default"}
+	} else if usual == nil {
+		usual = slices.Concat(task.Strategies.Ladder, task.Strategies.Neighbours())
+	}
+	names, err := c.expand(task, usual, false)
+	if err != nil || len(names) == 0 {
+		c.Strategies = nil
+		return c, err
+	}
+	c.Strategies = names
+	switch {
+	case len(s.Strategies) > 0:
+		c.Strategies, err = c.expand(task, s.Strategies, s.Matrix)
+	case s.Matrix && !c.Side:
+		c.Strategies, err = c.expand(task, append(slices.Clip(names), "*"), true)
+	}
+	if s.OwnData() {
+		c.Budget = max(c.Budget, ownBudget)
+		// The simplest strategy gives the answer that the others must match.
+		if !slices.Contains(c.Strategies, names[0]) {
+			c.Strategies = slices.Insert(c.Strategies, 0, names[0])
+		}
+	}
+	c.Budget = scaled(c.Budget, max(1, float64(len(c.Strategies)+len(s.Commands))/float64(len(names))))
+	return c, err
+}
+
+// expand turns patterns into full names, without repeats or those that the case skips.
+func (c Case) expand(task Task, patterns []string, matrix bool) ([]string, error) {
+	var names []string
+	for _, pattern := range patterns {
+		selected, err := selectStrategies(task.Strategies, pattern, matrix)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range selected {
+			skipped := slices.ContainsFunc(c.Skip, func(skip string) bool { return matches(skip, name) })
+			if !skipped && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	return names, nil
+}
+
+func scaled[T ~int64](n T, factor float64) T { return T(float64(n) * factor) }

@@ -1,0 +1,180 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/bulkbench/bulkbench/harness/machine"
+	"github.com/bulkbench/bulkbench/harness/record"
+)
+
+// A race is one case being timed.
+type race struct {
+	*runner
+	Case
+	task         Task
+	recordedTask *record.Task
+	recorded     *record.Case
+
+	courses  map[int64]*course // by size
+	entrants []*entrant
+	// later is the time expected for the cases after this one, and end when this one should be over.
+	later time.Duration
+	end   time.Time
+}
+
+// hold runs the race, or what an earlier run left of it.
+func (r *race) hold(ctx context.Context, env *Env) (err error) {
+	r.courses = map[int64]*course{}
+	defer func() { err = errors.Join(err, r.closeCourses()) }()
+	err = r.enter(ctx, env)
+	if errors.Is(err, ErrUnavailable) {
+		for _, result := range r.recorded.Results {
+			(&entrant{Result: result}).retire(record.Unavailable, r.scrub(err.Error()))
+		}
+		return nil
+	}
+	if err := errors.Join(err, env.stopUnwanted()); err != nil {
+		return err
+	}
+	if free, known := machine.FreeDisk(r.Scratch); known && free < r.Disk {
+		return fmt.Errorf("it needs %s of disk and %s is free; make room, or name another disk with --data-dir",
+			humanize.Bytes(uint64(r.Disk)), humanize.Bytes(uint64(free)))
+	}
+
+	defer r.watchLoad()()
+	defer r.checkCache()
+	r.end = time.Now().Add(r.Budget)
+	if err := r.firstRound(ctx); err != nil {
+		return err
+	}
+	r.planSamples()
+	if err := r.rounds(ctx); err != nil {
+		return err
+	}
+	return r.profileAll(ctx)
+}
+
+// firstRound runs everyone once, simplest first. That run is the warm-up of
+// those who can afford one, and until that is known it stands as a sample.
+func (r *race) firstRound(ctx context.Context) error {
+	for _, e := range r.entrants {
+		if len(e.Samples) > 0 {
+			e.cost = e.Samples[0].Wall
+		}
+		var err error
+		switch {
+		case !e.live():
+		case e.Planned == 0 && len(e.Samples) == 0:
+			e.NoWarmUp = true
+			err = r.sample(ctx, e)
+		case !e.NoWarmUp && len(e.Samples) < e.Planned:
+			_, err = r.attempt(ctx, e, false) // A resumed run warms up again.
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// planSamples settles how many samples each contender gets, from what its first run cost.
+func (r *race) planSamples() {
+	var unplanned []*entrant
+	var costs []time.Duration
+	left := r.Budget
+	for _, e := range r.entrants {
+		left -= e.cost
+		if r.wantsProfile(e) {
+			left -= e.cost
+		}
+		if e.live() && e.Planned == 0 {
+			unplanned, costs = append(unplanned, e), append(costs, e.cost)
+		}
+	}
+	// However slow the slowest were, the quick ones still get their samples.
+	left = max(left, r.Budget/4)
+	most := ByScale(r.plan.selection.Scale, enoughSamples, 10, 10)
+	for i, runs := range allot(costs, left, most) {
+		e := unplanned[i]
+		if r.Count > 0 {
+			runs = r.Count
+		} else if runs < enoughSamples {
+			e.Planned = 1 + runs
+			continue
+		}
+		e.Planned, e.Samples, e.NoWarmUp, e.Outcome = runs, nil, false, record.Pending
+	}
+
+	r.end = time.Now()
+	for _, e := range r.entrants {
+		runs := e.Planned - len(e.Samples)
+		if r.wantsProfile(e) {
+			runs++
+		}
+		r.end = r.end.Add(time.Duration(runs) * e.cost)
+	}
+}
+
+// rounds interleaves the contenders, so that a slow spell of the machine falls on all alike.
+func (r *race) rounds(ctx context.Context) error {
+	order := rand.New(rand.NewPCG(r.Seed, 0))
+	for {
+		due := slices.DeleteFunc(slices.Clone(r.entrants), func(e *entrant) bool { return len(e.Samples) >= e.Planned })
+		if len(due) == 0 {
+			return nil
+		}
+		order.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
+		for _, e := range due {
+			if err := r.sample(ctx, e); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func (r *race) sample(ctx context.Context, e *entrant) error {
+	sample, err := r.attempt(ctx, e, false)
+	if err == nil && e.live() {
+		e.Outcome, e.Samples = record.OK, append(e.Samples, sample)
+	}
+	return err
+}
+
+// wantsProfile is true for a strategy that no case of the task has profiled yet.
+func (r *race) wantsProfile(e *entrant) bool {
+	return e.live() && e.Kind == record.Strategy && !slices.ContainsFunc(r.recordedTask.Cases, func(c *record.Case) bool {
+		earlier := c.Result(e.Name)
+		return earlier != nil && earlier.CPUProfile != nil
+	})
+}
+
+func (r *race) profileAll(ctx context.Context) error {
+	for _, e := range r.entrants {
+		if r.wantsProfile(e) {
+			if _, err := r.attempt(ctx, e, true); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// mostUnsaved bounds the work that kill -9 can lose. Samples shorter than this
+// are saved a few at a time, or saving would take longer than measuring.
+const mostUnsaved = 250 * time.Millisecond
+
+// announce saves what has been measured, and tells the observer who runs next.
+func (r *race) announce(e *entrant) error {
+	r.Observer.Next(e.Name, r.later+max(0, time.Until(r.end)))
+	if e.cost > 0 && time.Since(r.saved)+e.cost < mostUnsaved {
+		return nil
+	}
+	return r.save()
+}

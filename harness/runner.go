@@ -1,0 +1,142 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/bulkbench/bulkbench/harness/machine"
+	"github.com/bulkbench/bulkbench/harness/record"
+	"github.com/bulkbench/bulkbench/harness/spawn"
+)
+
+// Config says where and how a plan is carried out.
+type Config struct {
+	// Out is the run's folder.
+	Out string
+	// Resume, if set, is the partial run to finish.
+	Resume *record.Run
+	// DataDir holds the fixtures. Scratch is an empty folder on the same disk.
+	DataDir, Scratch string
+	// Bench is the path of the program whose `do` command runs the strategies.
+	Bench string
+	Seed  uint64
+	// Count, if set, gives every contender a warm-up and this many samples, whatever the budget.
+	Count int
+	// Timeout limits each run.
+	Timeout time.Duration
+	// Hosts are kept out of the records, like this machine's own name, and so is whatever Redact takes out.
+	Hosts    []string
+	Redact   func(string) string
+	Observer Observer
+	// Execute runs one command. It is [spawn.Run] outside tests.
+	Execute func(context.Context, spawn.Command) (spawn.Exit, error)
+}
+
+// Observer is told how a run is getting on. It is never called during a timing.
+type Observer interface {
+	// Started is called once, with the time that the run is expected to take.
+	Started(left time.Duration)
+	// Case is called before a case is opened.
+	Case(task, label string, left time.Duration)
+	// Next is called before each run.
+	Next(contender string, left time.Duration)
+}
+
+type runner struct {
+	Config
+	plan  *Plan
+	run   *record.Run
+	scrub func(string) string
+	saved time.Time
+}
+
+// Run carries out the plan, saving its records as it goes. Unless it fails to
+// start, it returns them even with an error: they then hold a partial run that can be resumed.
+func (p *Plan) Run(ctx context.Context, config Config) (*record.Run, error) {
+	r := &runner{Config: config, plan: p, run: p.blankRecord(config.Seed)}
+	paths := append([]string{config.Scratch, filepath.Dir(config.Scratch), config.Bench}, p.selection.Inputs...)
+	r.scrub = newScrubber(paths, config.Hosts, config.Redact)
+	r.run.Machine = machine.Describe(ctx, config.Scratch)
+	if config.Resume != nil {
+		if err := r.adopt(config.Resume); err != nil {
+			return nil, err
+		}
+	}
+	r.Observer.Started(r.timeForOthers(nil))
+	r.checkMachine()
+	if err := errors.Join(os.MkdirAll(r.Out, 0o777), r.save()); err != nil {
+		return nil, err
+	}
+	var err error
+	for i := 0; i < len(p.tasks) && err == nil; i++ {
+		err = r.runTask(ctx, p.tasks[i], r.run.Tasks[i])
+	}
+	r.run.Complete = err == nil
+	return r.run, errors.Join(err, r.save())
+}
+
+func (r *runner) runTask(ctx context.Context, task plannedTask, recorded *record.Task) (err error) {
+	env := &Env{DataDir: r.DataDir, TempDir: filepath.Join(r.Scratch, task.Name), Scale: r.plan.selection.Scale, Seed: r.Seed}
+	if err := os.Mkdir(env.TempDir, 0o777); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, env.stopAll(), os.RemoveAll(env.TempDir)) }()
+	for i, c := range task.cases {
+		if recorded.Cases[i].Done {
+			continue
+		}
+		race := &race{runner: r, task: task.Task, recordedTask: recorded, Case: c, recorded: recorded.Cases[i]}
+		race.later = r.timeForOthers(race.recorded)
+		r.Observer.Case(task.Name, c.label(), race.later+task.expected(c))
+		if err := race.hold(ctx, env); err != nil {
+			return fmt.Errorf("%s %s: %w", task.Name, c.label(), err)
+		}
+		race.recorded.Done = true
+		if err := r.save(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// timeForOthers is about how long the unfinished cases other than this one will take.
+func (r *runner) timeForOthers(this *record.Case) (left time.Duration) {
+	for i, task := range r.plan.tasks {
+		for j, c := range r.run.Tasks[i].Cases {
+			if !c.Done && c != this {
+				left += task.expected(task.cases[j])
+			}
+		}
+	}
+	return left
+}
+
+func (r *runner) save() error {
+	err := r.run.Save(r.Out)
+	r.saved = time.Now()
+	return err
+}
+
+// Failures counts the results in which one of our own contenders was wrong or crashed.
+func Failures(run *record.Run) (n int) {
+	for _, task := range run.Tasks {
+		for _, c := range task.Cases {
+			for _, r := range c.Results {
+				if ours(r.Kind) && (r.Outcome == record.Wrong || r.Outcome == record.Crashed) {
+					n++
+				}
+			}
+		}
+	}
+	return n
+}
+
+// ours reports whether contenders of this kind are run by `bench do`.
+func ours(kind record.Kind) bool {
+	return slices.Contains([]record.Kind{record.Strategy, record.Twin, record.Ceiling}, kind)
+}

@@ -1,0 +1,45 @@
+package harness
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// newScrubber returns a function that makes a program's message fit to be shared. It
+// takes out the names of hosts and what redact hides, and cuts absolute paths down to their last element.
+func newScrubber(paths, hosts []string, redact func(string) string) func(string) string {
+	// Known paths go first, longest first, since they may hold spaces.
+	home, _ := os.UserHomeDir()
+	paths = append(slices.Clone(paths), home)
+	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	var pairs []string
+	for _, path := range paths {
+		if dir := filepath.Dir(path); filepath.IsAbs(path) && dir != filepath.Dir(dir) {
+			pairs = append(pairs, path, "/"+strings.ReplaceAll(filepath.Base(path), " ", "_"))
+		}
+	}
+	known := strings.NewReplacer(pairs...)
+	folders := regexp.MustCompile(`(^|[\s"'(=\[<]|: ?)(?:[A-Za-z]:\\|/)(?:[^\s"'/\\]*[/\\])*([^\s"'/\\])`)
+
+	own, _ := os.Hostname()
+	var hidden []*regexp.Regexp
+	for _, host := range append(slices.Clone(hosts), own) {
+		if host != "" {
+			hidden = append(hidden, regexp.MustCompile(`(^|[^\pL\pN])`+regexp.QuoteMeta(strings.ToValidUTF8(host, "\uFFFD"))+`($|[^\pL\pN])`))
+		}
+	}
+	return func(text string) string {
+		if redact != nil {
+			text = redact(text)
+		}
+		text = folders.ReplaceAllString(known.Replace(strings.ToValidUTF8(text, "\uFFFD")), "$1$2")
+		for _, host := range hidden {
+			text = host.ReplaceAllString(text, "${1}HOST$2")
+		}
+		return text
+	}
+}

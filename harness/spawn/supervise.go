@@ -1,0 +1,87 @@
+package spawn
+
+import (
+	"context"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"github.com/bulkbench/bulkbench/harness/procmem"
+	"github.com/bulkbench/bulkbench/harness/record"
+)
+
+// Looking takes CPU from the command, so the looks start close together, for
+// the sake of short commands, and then thin out.
+const (
+	firstLook = time.Millisecond
+	lookEvery = 20 * time.Millisecond
+	// The temporary folder may hold thousands of files.
+	looksPerDiskLook = 16
+)
+
+// supervise tracks the peaks of a running command until it has ended, and ends
+// it if it passes a limit or ctx is done.
+func (c Command) supervise(ctx context.Context, g *group, pid int, ended <-chan struct{}) (exit Exit) {
+	var deadline <-chan time.Time
+	if c.Timeout > 0 {
+		deadline = time.After(c.Timeout)
+	}
+	for pause, looks := firstLook, 1; ; pause, looks = min(2*pause, lookEvery), looks+1 {
+		select {
+		case <-ended:
+			return exit
+		case <-ctx.Done():
+			stop(g, ended)
+			return exit
+		case <-deadline:
+			exit.Stopped = record.TimedOut
+			stop(g, ended)
+			return exit
+		case <-time.After(pause):
+		}
+		s := &exit.Sample
+		c.lookAtMemory(s, pid)
+		if c.TempDir != "" && looks%looksPerDiskLook == 0 {
+			s.TempDisk = max(s.TempDisk, folderSize(c.TempDir))
+		}
+		if c.MaxResident > 0 && s.PeakRSS > c.MaxResident || c.MaxAnon > 0 && s.PeakAnon > c.MaxAnon {
+			exit.Stopped = record.OverMemory
+			g.kill()
+			return exit
+		}
+	}
+}
+
+func (c Command) lookAtMemory(s *record.Sample, pid int) {
+	pids := []int{pid}
+	if !c.Alone {
+		pids = procmem.Tree(pid)
+	}
+	now := procmem.Sum(pids)
+	s.PeakRSS = max(s.PeakRSS, now.Peak)
+	s.PeakAnon = max(s.PeakAnon, now.Anon)
+	s.PeakMapped = max(s.PeakMapped, now.Mapped)
+}
+
+// stop asks first, so that a command can undo what it began in a database.
+func stop(g *group, ended <-chan struct{}) {
+	g.terminate()
+	select {
+	case <-ended:
+	case <-time.After(grace):
+		g.kill()
+	}
+}
+
+func folderSize(dir string) (size int64) {
+	// Files come and go during the walk, so errors are expected and skipped.
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				size += info.Size()
+			}
+		}
+		return nil
+	})
+	return size
+}
