@@ -61,6 +61,10 @@ func (m Measurements) WriteFile(ctx context.Context, w io.Writer, answers Answer
 	if m.Sorted {
 		draw = m.inOrder()
 	}
+	var values [2*maxTenths + 1][]byte // each spelled once, between its separators
+	for i := range values {
+		values[i] = out.tenths(out.next(nil), i-maxTenths)
+	}
 	stream := Stream[measurement]{Seed: m.Seed, Size: m.Size}
 	stream.Row = func(buf []byte, r *Rand, row int64) ([]byte, measurement) {
 		key, tenths := draw(r, row)
@@ -73,7 +77,7 @@ func (m Measurements) WriteFile(ctx context.Context, w io.Writer, answers Answer
 		} else {
 			buf = appendPlace(buf, m.Seed, key)
 		}
-		buf = out.tenths(out.next(buf), tenths)
+		buf = append(buf, values[tenths+maxTenths]...)
 		return out.finish(buf, r), measurement{int32(key), int32(tenths)}
 	}
 	if !answers.Wanted() {

@@ -132,7 +132,7 @@ func TestTicksAnswers(t *testing.T) {
 	}
 	byRow, met := map[int][]string{}, map[string]bool{}
 	for name, own := range runs {
-		kept := append(own[:1], slices.DeleteFunc(own[1:], func(r run) bool { return r.close == 0 })...)
+		kept := slices.Concat(own[:1], slices.DeleteFunc(own[1:], func(r run) bool { return r.close == 0 }))
 		if len(kept) < len(own) {
 			met["stray zero"] = true
 		}
