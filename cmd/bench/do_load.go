@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/load"
 )
 
@@ -58,12 +59,21 @@ compressed with gzip or zstd.`,
 		if err := options.Validate(); err != nil {
 			return usageError{err}
 		}
-		result, err := load.Run(ctx, j.source(args[0]), url, table, options)
+		result, err := j.loadWithProgress(ctx, args[0], url, table, options)
 		if err != nil {
 			return err
 		}
 		return j.printLoad(result, table, options)
 	})
+}
+
+func (j *job) loadWithProgress(ctx context.Context, path string, db database.URL, table string, options load.Options) (load.Result, error) {
+	if isTerminal(j.stderr) {
+		bar := newProgress(j.stderr, -1, "rows sent")
+		defer func() { _ = bar.Finish() }()
+		options.Progress = func(rows int) { _ = bar.Add(rows) }
+	}
+	return load.Run(ctx, j.source(path), db, table, options)
 }
 
 // parseTypes reads a list such as id=bigint,price=decimal(12,2).

@@ -24,7 +24,9 @@ func dialects(userDB string) []database.Dialect {
 func server(ctx context.Context, env *harness.Env, dialect database.Dialect, userDB string) (u database.URL, note string, err error) {
 	switch {
 	case userDB != "":
-		u, err = database.Parse(userDB)
+		if u, err = database.Parse(userDB); err == nil && u.Dialect == database.SQLite {
+			u.Path, err = filepath.Abs(u.Path) // Contenders start in another folder.
+		}
 	case dialect == database.SQLite:
 		u = database.URL{Dialect: dialect, Path: filepath.Join(env.TempDir, "bench.db")}
 	default:

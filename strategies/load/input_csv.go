@@ -109,7 +109,7 @@ func (in *csvInput) addRow(rows *records.Batch, row int, rules rules, suspect bo
 			if len(text) > 0 {
 				err = errUnnamed
 			}
-		case len(text) > 0 && !(c.Numeric() && len(bytes.TrimSpace(text)) == 0) || cells.Quoted(row):
+		case !isNull(c, text) || cells.Quoted(row):
 			err = addValue(out, c, text)
 		case c.Required:
 			err = column.ErrNull
@@ -121,4 +121,9 @@ func (in *csvInput) addRow(rows *records.Batch, row int, rules rules, suspect bo
 		}
 	}
 	return 0, nil
+}
+
+// isNull reports an empty field. Spaces round a number mean nothing, so there they alone are empty too.
+func isNull(c *column.Column, text []byte) bool {
+	return len(text) == 0 || c.Numeric() && len(bytes.TrimSpace(text)) == 0
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/internal/spill"
+	"github.com/bulkbench/bulkbench/strategies/load/internal/target"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
@@ -124,6 +125,16 @@ func Run(ctx context.Context, source blocks.Source, db database.URL, table strin
 	result := in.result()
 	result.Rows, result.Created, result.TempBytes = j.sent.Load(), !j.appending(), j.spill.Peak()
 	return result, nil
+}
+
+// Sweep drops the staging tables that killed loads have left. Every load starts by doing so.
+func Sweep(ctx context.Context, db database.URL) error {
+	conn, err := target.Connect(ctx, db)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return conn.Sweep(ctx)
 }
 
 // ErrInDoubt marks a connection that was lost while the server was committing.

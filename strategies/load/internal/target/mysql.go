@@ -73,7 +73,7 @@ func mysqlType(declared string, keys int, collation string) string {
 
 func (d mysqlDriver) describe(ctx context.Context, name string) (*Table, error) {
 	const ofTable = " WHERE table_schema = DATABASE() AND table_name = ?"
-	about, err := d.query(ctx, `SELECT t.engine, transactions, @@local_infile, @@max_allowed_packet,
+	about, err := d.query(ctx, `SELECT t.engine, transactions,
 			EXISTS (SELECT 1 FROM information_schema.triggers WHERE event_object_schema = DATABASE() AND event_object_table = ?)
 		FROM information_schema.tables t LEFT JOIN information_schema.engines e ON e.engine = t.engine`+ofTable, name, name)
 	if len(about) == 0 {
@@ -84,9 +84,13 @@ func (d mysqlDriver) describe(ctx context.Context, name string) (*Table, error) 
 	} else if about[0][1] != "YES" {
 		return nil, cannotRollBack(name, "kept by the engine "+engine+", which has no transactions")
 	}
-	table := &Table{Reactive: about[0][4] == "1", insert: "INSERT"}
-	table.MaxStatement, _ = strconv.Atoi(about[0][3])
-	if !slices.Contains([]string{"1", "ON"}, about[0][2]) {
+	settings, err := d.query(ctx, "SELECT @@max_allowed_packet, @@local_infile")
+	if err != nil {
+		return nil, err
+	}
+	table := &Table{Reactive: about[0][2] == "1", insert: "INSERT"}
+	table.MaxStatement, _ = strconv.Atoi(settings[0][0])
+	if settings[0][1] == "0" {
 		table.NoBulk = "the server's local_infile is off"
 	}
 	keys, err := d.query(ctx, "SELECT column_name, constraint_name, referenced_table_name FROM information_schema.key_column_usage"+ofTable+" ORDER BY ordinal_position", name)

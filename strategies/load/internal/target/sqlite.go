@@ -153,7 +153,7 @@ func affinity(declared string, strict bool) column.Kind {
 		return column.Text
 	case has("BLOB") || declared == "" || strict && has("ANY"):
 		return column.Other
-	case has("REAL", "FLOA", "DOUB"):
+	case has("REAL", "FLOA", "DOUB"): //nolint:misspell // SQLite looks at four letters.
 		return column.Float
 	case has("NUM", "DEC"):
 		return column.Decimal

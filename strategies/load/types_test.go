@@ -1,0 +1,79 @@
+package load_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/bulkbench/bulkbench/strategies/database"
+	"github.com/bulkbench/bulkbench/strategies/load"
+	"github.com/bulkbench/bulkbench/strategies/records"
+)
+
+func TestNothingIsCutOrCoerced(t *testing.T) {
+	// Each type has a value that it takes, and some that a database would change without an error.
+	type values map[string][]string
+	everywhere := values{
+		"bigint":           {"9223372036854775807", "1.5", "abc", "12abc", `""`, "9223372036854775808"},
+		"double precision": {"1.5", "1e999", "x"},
+	}
+	servers := values{
+		"smallint":     {"1", "70000"},
+		"decimal(6,2)": {"1.50", "1.005", "123456"},
+		"varchar(3)":   {"äöü", "abcd", "abc "},
+		"char(3)":      {"ab", "ab "},
+		"date":         {"2024-02-29", "2023-02-29", "01/02/2024", "2024-01-02 10:00:00", "today"},
+		"time(0)":      {"10:00:00", "10:00:00.5", "1000"},
+	}
+	eachDB(t, func(d db) {
+		own := pick(d,
+			[]values{{"decimal(30,2)": {"1.25", "1234567890123456.78"}, "string": {"7", "007", "1e3"}}},
+			[]values{servers, {"timestamp(0)": {"2024-01-02T03:04:05", "2024-01-02 03:04:05.6", "2024-01-02 03:04:05+02"}, "boolean": {"true", "maybe"}}},
+			[]values{servers, {
+				"datetime": {"2024-01-02T03:04:05", "2024-01-02 03:04:05.6", "2024-01-02 03:04:05Z"}, "boolean": {"true", "maybe"},
+				"enum('a','b''c')": {"b'c", "2", "A"}, "varchar(9) CHARACTER SET latin1": {"é", "🙂"}, "tinytext": {"a", "a" + strings.Repeat(" ", 300)},
+				"bit(8)": {"", "1"},
+			}})
+		for _, types := range append(own, everywhere) {
+			for declared, values := range types {
+				d.exec("CREATE TABLE t (k text, v " + declared + ")")
+				good := "k,v\nk," + values[0] + "\n"
+				for _, strategy := range []string{"insert=batch", "insert=auto"} {
+					options := load.Options{Strategy: strategy, Format: records.Format{Decimal: '.'}}
+					for _, bad := range values[1:] {
+						d.wantFailure(good+"k,"+bad+"\nk,\n", options, 3, "")
+					}
+					d.mustLoad(good, options)
+				}
+				d.want("SELECT count(*) FROM t", "2")
+				d.exec("DROP TABLE t")
+			}
+		}
+	})
+}
+
+func TestNumbersAsPeopleWriteThem(t *testing.T) {
+	eachDB(t, func(d db) {
+		options := load.Options{Types: map[string]string{"N": "bigint", "price": "decimal(9,2)"}}
+		d.wantFailure("n;price;text\n1;1,234;x\n", options, 2, "--decimal")
+		d.mustLoad("n;price;text\n 007 ;1.234,25; 1,5 \n-3; ;007\n", options)
+		d.want("SELECT * FROM t", "7|1234.25| 1,5 ", "-3|"+null+"|007")
+
+		options.Format.SkipBad = true
+		if result := d.mustLoad("n,price\n1,0.25\nx,2\n3\n4,\n", options); result.Rows != 2 || result.Scan.Bad != 2 {
+			d.Errorf("got %+v", result)
+		}
+		d.want("SELECT n FROM t", "7", "-3", "1", "4")
+	})
+}
+
+func TestKeyLimits(t *testing.T) {
+	eachDB(t, func(d db) {
+		options := load.Options{Key: []string{"k"}}
+		d.wantFailure("k,v\na,x\n,x\n", options, 3, "needs a value")
+		if d.url.Dialect != database.SQLite {
+			d.wantFailure("k,v\n"+strings.Repeat("🙂", pick(d, 0, 651, 769))+",x\n", options, 2, "is longer")
+		}
+		d.mustLoad("k,v\n"+strings.Repeat("🙂", pick(d, 9000, 650, 768))+",x\n", options)
+		d.wantTables("t")
+	})
+}
