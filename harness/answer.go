@@ -10,7 +10,44 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/bulkbench/bulkbench/harness/record"
 )
+
+// check compares a run's output with the right answer, or else with that of the first contender to finish.
+func (r *race) check(ctx context.Context, e *entrant, output string) (record.Outcome, string) {
+	c, answer := e.course, readAnswer
+	if e.program.Answer != nil {
+		answer = e.program.Answer
+	} else if c.Answer != nil {
+		answer = c.Answer
+	}
+	got, err := answer(ctx, output)
+	switch {
+	case err != nil:
+		return record.Wrong, err.Error()
+	case c.Want != nil && !bytes.Equal(got, c.Want):
+		return record.Wrong, difference(got, c.Want)
+	case c.Want != nil:
+		return record.OK, ""
+	}
+	sum := digest(got)
+	if c.referee == "" {
+		c.referee, c.agreed, c.agreedText = e.Name, sum, got
+		if e.Slice == nil {
+			r.recorded.CheckedAgainst = e.Name
+		}
+	}
+	switch {
+	case sum == c.agreed:
+		e.Answer = sum
+		return record.OK, ""
+	case c.agreedText == nil: // A resumed run has only the digest.
+		return record.Wrong, "its output is not that of " + c.referee
+	default:
+		return record.Wrong, fmt.Sprintf("it differs from %s at %s", c.referee, difference(got, c.agreedText))
+	}
+}
 
 // largestAnswer is the size above which an output is compared by its checksum, so as not to hold it in memory.
 const largestAnswer = 256 << 20

@@ -1,13 +1,12 @@
 package harness
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -54,10 +53,11 @@ func (r *race) attempt(ctx context.Context, e *entrant, profiled bool) (sample r
 	exit.Sample.Cached = cached
 	addStats(&exit.Sample, stats)
 
-	outcome, detail := judge(command, exit, stats, lastWords(w.stderr()))
-	if outcome == record.Crashed && r.plan.selection.OwnData() && e == r.entrants[0] && stats.Allocs > 0 {
-		// It stopped in good order, so the fault is in the data or the flags, and the rest would fail alike.
-		return sample, errors.New(strings.TrimPrefix(lastWords(w.stderr()), "bench: "))
+	said := lastWords(w.stderr())
+	outcome, detail := judge(command, exit, stats, said)
+	if message, orderly := strings.CutPrefix(said, messagePrefix); orderly &&
+		outcome == record.Crashed && r.plan.selection.OwnData() && e == r.entrants[0] {
+		return sample, &DataError{Message: message, Usage: exit.Status == 2}
 	}
 	if outcome == record.OK && e.Kind != record.Ceiling {
 		outcome, detail = r.check(ctx, e, w.output(e.course))
@@ -83,6 +83,14 @@ func (r *race) prepare(ctx context.Context, c *course, w workspace) (cached floa
 	}
 	if c.Reset != nil {
 		if err := c.Reset(ctx); err != nil {
+			return 0, err
+		}
+	}
+	// Otherwise this run would pay for the one before: for collecting the garbage
+	// of its check, and for committing the removal of its output.
+	runtime.GC()
+	if mentionsOutput(c.Args) {
+		if err := spawn.Sync(w.temp()); err != nil {
 			return 0, err
 		}
 	}
@@ -116,7 +124,7 @@ func (r *race) commandOf(e *entrant, w workspace, profiled bool) spawn.Command {
 		command.Stdin, command.Pipe = c.Inputs[0], true
 	}
 	// A strategy syncs its own output, so the others' time must count that too.
-	if mentionsOutput(c.Args) && e.Kind != record.Strategy && e.Kind != record.Twin {
+	if mentionsOutput(c.Args) && (!ours(e.Kind) || e.Kind == record.Ceiling && command.Stdout == "") {
 		command.Sync = output
 	}
 	if !ours(e.Kind) {
@@ -154,39 +162,4 @@ func addStats(s *record.Sample, stats child.Stats) {
 	s.PeakAnon, s.PeakMapped = max(s.PeakAnon, stats.Anon), max(s.PeakMapped, stats.Mapped)
 	s.AllocBytes, s.Allocs, s.GCs, s.GCPause = stats.AllocBytes, stats.Allocs, stats.GCs, stats.GCPause
 	s.TempDisk = max(s.TempDisk, stats.TempBytes)
-}
-
-// check compares a run's output with the right answer, or else with that of the first contender to finish.
-func (r *race) check(ctx context.Context, e *entrant, output string) (record.Outcome, string) {
-	c, answer := e.course, readAnswer
-	if e.program.Answer != nil {
-		answer = e.program.Answer
-	} else if c.Answer != nil {
-		answer = c.Answer
-	}
-	got, err := answer(ctx, output)
-	switch {
-	case err != nil:
-		return record.Wrong, err.Error()
-	case c.Want != nil && !bytes.Equal(got, c.Want):
-		return record.Wrong, difference(got, c.Want)
-	case c.Want != nil:
-		return record.OK, ""
-	}
-	sum := digest(got)
-	if c.referee == "" {
-		c.referee, c.agreed, c.agreedText = e.Name, sum, got
-		if e.Slice == nil {
-			r.recorded.CheckedAgainst = e.Name
-		}
-	}
-	switch {
-	case sum == c.agreed:
-		e.Answer = sum
-		return record.OK, ""
-	case c.agreedText == nil: // A resumed run has only the digest.
-		return record.Wrong, "its output is not that of " + c.referee
-	default:
-		return record.Wrong, fmt.Sprintf("%s as from %s", difference(got, c.agreedText), c.referee)
-	}
 }

@@ -15,6 +15,19 @@ import (
 	"github.com/bulkbench/bulkbench/harness/spawn"
 )
 
+// messagePrefix begins every message of `bench do`, but not that of a panic.
+const messagePrefix = "bench: "
+
+// DataError says that the simplest strategy refused the user's own data, or
+// the flags that describe it. The run stops, since the rest would fail alike.
+type DataError struct {
+	Message string
+	// Usage is true if the flags are at fault.
+	Usage bool
+}
+
+func (e *DataError) Error() string { return e.Message }
+
 // judge says how a process ended, and why. Whether its output is right is still to be seen.
 func judge(c spawn.Command, exit spawn.Exit, stats child.Stats, said string) (record.Outcome, string) {
 	size := func(n int64) string { return humanize.Bytes(uint64(n)) }
@@ -28,7 +41,7 @@ func judge(c spawn.Command, exit spawn.Exit, stats child.Stats, said string) (re
 	case exit.Failure == "":
 		return record.OK, ""
 	case stats.Declined != "":
-		return stats.Declined, strings.TrimPrefix(said, "bench: ")
+		return stats.Declined, strings.TrimPrefix(said, messagePrefix)
 	case ranOutOfMemory(said):
 		return record.OverMemory, said
 	case said == "":
@@ -45,7 +58,7 @@ func ranOutOfMemory(said string) bool {
 }
 
 // lastWords picks the line of a program's standard error that most likely says
-// why it failed: the first that speaks of an error, or else the last.
+// why it failed: the first that speaks of an error and is not one of our notes, or else the last.
 func lastWords(path string) string {
 	file, err := os.Open(path)
 	if err != nil {
@@ -61,7 +74,8 @@ func lastWords(path string) string {
 			continue
 		}
 		said = strings.Join(strings.FieldsFunc(line, unicode.IsControl), " ")
-		if lower := strings.ToLower(said); strings.Contains(lower, "error") || strings.HasPrefix(lower, "panic") {
+		lower := strings.ToLower(said)
+		if strings.HasPrefix(lower, "panic") || strings.Contains(lower, "error") && !strings.HasPrefix(lower, messagePrefix) {
 			break
 		}
 	}

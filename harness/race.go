@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -36,7 +37,7 @@ func (r *race) hold(ctx context.Context, env *Env) (err error) {
 	err = r.enter(ctx, env)
 	if errors.Is(err, ErrUnavailable) {
 		for _, result := range r.recorded.Results {
-			(&entrant{Result: result}).retire(record.Unavailable, r.scrub(err.Error()))
+			(&entrant{Result: result}).retire(record.Unavailable, r.scrub(strings.TrimPrefix(err.Error(), ErrUnavailable.Error()+": ")))
 		}
 		return nil
 	}
@@ -52,6 +53,9 @@ func (r *race) hold(ctx context.Context, env *Env) (err error) {
 	defer r.checkCache()
 	r.end = time.Now().Add(r.Budget)
 	if err := r.firstRound(ctx); err != nil {
+		return err
+	}
+	if err := r.addTwin(ctx); err != nil {
 		return err
 	}
 	r.planSamples()
@@ -83,6 +87,30 @@ func (r *race) firstRound(ctx context.Context) error {
 	}
 	return nil
 }
+
+// addTwin enters the default strategy, or else the last one, a second time. Each task gets one twin.
+func (r *race) addTwin(ctx context.Context) error {
+	var original *entrant
+	for _, e := range r.entrants {
+		if e.Kind == record.Strategy && e.live() && (original == nil || original.Name != r.task.Strategies.Best) {
+			original = e
+		}
+	}
+	hasTwin := func(c *record.Case) bool { return c.Result(TwinName) != nil }
+	if original == nil || r.tooLongToRepeat(original) || slices.ContainsFunc(r.recordedTask.Cases, hasTwin) {
+		return nil
+	}
+	twin := *original
+	twin.Result = &record.Result{
+		Name: TwinName, Kind: record.Twin, TwinOf: original.Name,
+		Outcome: record.Pending, Slice: original.Slice, NoWarmUp: true,
+	}
+	r.entrants, r.recorded.Results = append(r.entrants, &twin), append(r.recorded.Results, twin.Result)
+	return r.sample(ctx, &twin)
+}
+
+// tooLongToRepeat leaves a strategy's twin and profile to a smaller case.
+func (r *race) tooLongToRepeat(e *entrant) bool { return e.cost > max(r.Budget/2, 15*time.Second) }
 
 // planSamples settles how many samples each contender gets, from what its first run cost.
 func (r *race) planSamples() {
@@ -149,10 +177,11 @@ func (r *race) sample(ctx context.Context, e *entrant) error {
 
 // wantsProfile is true for a strategy that no case of the task has profiled yet.
 func (r *race) wantsProfile(e *entrant) bool {
-	return e.live() && e.Kind == record.Strategy && !slices.ContainsFunc(r.recordedTask.Cases, func(c *record.Case) bool {
+	profiled := func(c *record.Case) bool {
 		earlier := c.Result(e.Name)
 		return earlier != nil && earlier.CPUProfile != nil
-	})
+	}
+	return e.live() && e.Kind == record.Strategy && !r.tooLongToRepeat(e) && !slices.ContainsFunc(r.recordedTask.Cases, profiled)
 }
 
 func (r *race) profileAll(ctx context.Context) error {

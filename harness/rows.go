@@ -9,7 +9,7 @@ import (
 )
 
 // blankRecord lists every planned row as pending, so that a partial run shows what it lacks.
-// Peers join when their case is opened.
+// Peers and the twin join when their case is under way.
 func (p *Plan) blankRecord(seed uint64) *record.Run {
 	s := p.selection
 	run := &record.Run{
@@ -21,29 +21,21 @@ func (p *Plan) blankRecord(seed uint64) *record.Run {
 		for _, a := range t.Strategies.Axes {
 			task.Axes = append(task.Axes, record.Axis{Name: a.Key(), Values: a.Names()})
 		}
-		for i, c := range t.cases {
-			task.Cases = append(task.Cases, p.blankCase(t.Task, c, i == 0))
+		for _, c := range t.cases {
+			task.Cases = append(task.Cases, p.blankCase(t.Task, c))
 		}
 		run.Tasks = append(run.Tasks, task)
 	}
 	return run
 }
 
-func (p *Plan) blankCase(task Task, c Case, withTwin bool) *record.Case {
+func (p *Plan) blankCase(task Task, c Case) *record.Case {
 	blank := &record.Case{Name: c.Name, Params: c.Params, Side: c.Side}
-	add := func(name string, kind record.Kind) *record.Result {
-		r := &record.Result{Name: name, Kind: kind, Outcome: record.Pending}
-		blank.Results = append(blank.Results, r)
-		return r
+	add := func(name string, kind record.Kind) {
+		blank.Results = append(blank.Results, &record.Result{Name: name, Kind: kind, Outcome: record.Pending})
 	}
 	for _, name := range c.Strategies {
 		add(name, record.Strategy)
-	}
-	if withTwin {
-		twin := add(TwinName, record.Twin)
-		if twin.TwinOf = task.Strategies.Best; !slices.Contains(c.Strategies, twin.TwinOf) {
-			twin.TwinOf = c.Strategies[len(c.Strategies)-1]
-		}
 	}
 	for _, command := range p.selection.Commands {
 		add(command.Name, record.Command)
@@ -78,7 +70,7 @@ func plannedRows(run *record.Run) (rows []string) {
 	for _, task := range run.Tasks {
 		for _, c := range task.Cases {
 			for _, r := range c.Results {
-				if r.Kind != record.Peer {
+				if r.Kind != record.Peer && r.Kind != record.Twin {
 					rows = append(rows, task.Name+" "+c.Label()+" "+r.Name)
 				}
 			}

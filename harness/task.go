@@ -102,8 +102,8 @@ type Case struct {
 	Slices map[string]int64
 
 	// Budget is the time for all of the case's runs, with their resets, checks
-	// and profiles. It settles how many samples each contender gets; one run
-	// each, and one profile of each strategy, are made whatever they cost.
+	// and profiles. It settles how many samples each contender gets; each
+	// runs once whatever that costs.
 	Budget time.Duration
 	// Disk is the space needed besides the fixture's Params.Size bytes: outputs,
 	// spill files and tables.

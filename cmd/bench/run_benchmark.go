@@ -70,6 +70,9 @@ func (b *benchmark) run(cmd *cobra.Command, tasks []harness.Task) error {
 	} else if !run.Complete && b.config.Resume == nil {
 		discardRun(b.config.Out) // Nothing was measured, so the corrected command should not need --force.
 	}
+	if refusal, ok := errors.AsType[*harness.DataError](err); ok && refusal.Usage {
+		return usageError{refusal}
+	}
 	if n := harness.Failures(run); err == nil && n > 0 {
 		return fmt.Errorf("wrong or crashed: %d of our own contenders; the tables say which", n)
 	}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // The names of the records inside a run's folder.
@@ -35,8 +36,17 @@ func Read(dir string) (*Run, error) {
 		return nil, fmt.Errorf("%s is not the record of a run: it has no format version", path)
 	case run.Format > Format:
 		return nil, fmt.Errorf("%s has format %d, and this bench reads up to %d; use a newer one", path, run.Format, Format)
+	case !run.whole():
+		return nil, fmt.Errorf("%s is damaged: a task, case or result is missing", path)
 	}
 	return &run, nil
+}
+
+func (r *Run) whole() bool {
+	brokenCase := func(c *Case) bool { return c == nil || slices.Contains(c.Results, nil) }
+	return !slices.ContainsFunc(r.Tasks, func(t *Task) bool {
+		return t == nil || t.Name == "" || slices.ContainsFunc(t.Cases, brokenCase)
+	})
 }
 
 // Save writes run.json and bench.txt into dir, which must exist. Each is replaced whole or not at all.

@@ -45,6 +45,8 @@ type Exit struct {
 	Stopped record.Outcome
 	// Failure is empty if the command succeeded, and otherwise like "exit status 3".
 	Failure string
+	// Status is the exit status, or -1 if a signal ended the command.
+	Status int
 }
 
 // grace is how long a command has to clean up between being asked to end and being killed.
@@ -77,7 +79,7 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 	go func() { watched <- c.supervise(ctx, g, cmd.Process.Pid, ended) }()
 	failure := cmd.Wait()
 	if failure == nil && c.Sync != "" {
-		err = syncTree(c.Sync)
+		err = Sync(c.Sync)
 	}
 	wall := time.Since(start)
 	close(ended)
@@ -87,7 +89,7 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 	exit.Sample.CPU = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	addUsage(&exit.Sample, cmd.ProcessState)
 	if failure != nil {
-		exit.Failure = failure.Error()
+		exit.Failure, exit.Status = failure.Error(), cmd.ProcessState.ExitCode()
 	}
 	return exit, errors.Join(err, ctx.Err())
 }
@@ -116,8 +118,8 @@ func (c Command) connect(cmd *exec.Cmd) (closeFiles func(), err error) {
 	}, err
 }
 
-// syncTree syncs a file, or a folder and all that it holds. A missing one is for the check to find.
-func syncTree(root string) error {
+// Sync syncs a file, or a folder and all that it holds, and then the folder above. A missing one is no error.
+func Sync(root string) error {
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() && !entry.Type().IsRegular() {
 			return err
