@@ -17,7 +17,10 @@ func (p *Plan) blankRecord(seed uint64) *record.Run {
 		Scale: string(s.Scale), Shapes: s.Shapes, Matrix: s.Matrix, Seed: seed,
 	}
 	for _, t := range p.tasks {
-		task := &record.Task{Name: t.Name, Summary: t.Summary, Best: t.Strategies.Best, Ladder: t.Strategies.Ladder, SizeInRows: t.SizeInRows}
+		task := &record.Task{
+			Name: t.Name, Summary: t.Summary, Best: t.Strategies.Best, Ladder: t.Strategies.Ladder,
+			Sweeps: t.Sweeps, SizeInRows: t.SizeInRows,
+		}
 		for _, a := range t.Strategies.Axes {
 			task.Axes = append(task.Axes, record.Axis{Name: a.Key(), Values: a.Names()})
 		}

@@ -62,6 +62,8 @@ type Task struct {
 	Best string `json:"best"`
 	// Ladder holds full names, from the naive strategy up to Best.
 	Ladder []string `json:"ladder"`
+	// Sweeps names the task's parameters beyond size, workers and cache.
+	Sweeps []string `json:"sweeps,omitempty"`
 	// SizeInRows says that Params.Size counts rows rather than bytes.
 	SizeInRows bool    `json:"sizeInRows,omitempty"`
 	Cases      []*Case `json:"cases"`
