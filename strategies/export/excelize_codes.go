@@ -2,6 +2,7 @@ package export
 
 import (
 	"archive/zip"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -24,11 +25,13 @@ const codeMark = '\uFDD0'
 func (m *codeMarks) protect(text []byte) (string, error) {
 	var marked []byte
 	copied := 0
+	// A mark's code would complete a preceding _xHHHH, so beside one every underscore is escaped.
+	hasMark := bytes.ContainsRune(text, codeMark)
 	for at, b := range text {
 		if b >= ' ' && b != '_' && b != 0xEF {
 			continue
 		}
-		if r, size := utf8.DecodeRune(text[at:]); r == codeMark || xlsx.NeedsCode(text[at:]) {
+		if r, size := utf8.DecodeRune(text[at:]); r == codeMark || xlsx.NeedsCode(text[at:]) || b == '_' && hasMark {
 			// The closing underscore is marked too, or it could seem to begin another code.
 			marked = fmt.Appendf(marked, "%s%cx%04X%[2]c", text[copied:at], codeMark, r)
 			copied = at + size

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/bulkbench/bulkbench/strategies/database/snapshot"
+	"github.com/bulkbench/bulkbench/strategies/internal/xlsx"
 )
 
 // DefaultRowsPerFile is the number of rows in a part, not counting its header.
@@ -41,6 +42,10 @@ type Options struct {
 
 	// Progress, if set, is told how many more rows have been read.
 	Progress func(rows int)
+
+	// The limits of a sheet, below its header. Tests lower them.
+	sheetRows  int
+	sheetBytes int64
 }
 
 // Result describes a finished export.
@@ -111,5 +116,6 @@ func (o Options) withDefaults(src Source) (Options, error) {
 	o.RowsPerFile = cmp.Or(o.RowsPerFile, DefaultRowsPerFile)
 	o.Name = fileName(cmp.Or(o.Name, src.Table, "export"))
 	o.Location = cmp.Or(o.Location, time.UTC)
+	o.sheetRows, o.sheetBytes = cmp.Or(o.sheetRows, xlsx.MaxRows-1), cmp.Or(o.sheetBytes, xlsx.MaxSheetBytes)
 	return o, src.check()
 }

@@ -72,7 +72,7 @@ func NewHandler(ctx context.Context, src Source, opts HandlerOptions) (*Handler,
 func fetchNothing(_ context.Context, r *reader, emit emitter) error {
 	none := r.all
 	if none.verbatim != "" {
-		none = statement{columns: "*", from: relation(r.src)}
+		none = statement{columns: "*", from: snapshot.Subquery(r.src.Query) + " AS q"}
 	}
 	none.limit = "0"
 	return none.run(r.conn, emit)

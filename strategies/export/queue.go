@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/bulkbench/bulkbench/strategies/database/snapshot"
-	"github.com/bulkbench/bulkbench/strategies/internal/xlsx"
 )
 
 // run is a batch of rows that belong to one sheet.
@@ -23,26 +22,18 @@ type feed func() (run, error)
 // queue carries batches from the fetcher, and cuts them where sheets and parts end.
 // It is short, so a slow writer holds the fetcher back.
 type queue struct {
-	ctx      context.Context
-	batches  chan *snapshot.Batch
-	partRows int
-	progress func(rows int)
+	ctx     context.Context
+	batches chan *snapshot.Batch
+	opts    Options
 
 	head  *snapshot.Batch
 	taken int64
 }
 
-const (
-	queueBatches = 16
-	sheetRows    = xlsx.MaxRows - 1 // below the header
-)
+const queueBatches = 16
 
 func newQueue(ctx context.Context, opts Options) *queue {
-	q := &queue{ctx: ctx, batches: make(chan *snapshot.Batch, queueBatches), partRows: opts.RowsPerFile, progress: opts.Progress}
-	if opts.Workbook {
-		q.partRows = math.MaxInt
-	}
-	return q
+	return &queue{ctx: ctx, batches: make(chan *snapshot.Batch, queueBatches), opts: opts}
 }
 
 func (q *queue) put(b *snapshot.Batch) error {
@@ -73,16 +64,19 @@ func (q *queue) peek() (*snapshot.Batch, error) {
 
 // part returns the feed of the next workbook, which must be used up before the one after.
 func (q *queue) part() feed {
-	rows := 0
+	rows, partRows, sheetRows := 0, q.opts.RowsPerFile, q.opts.sheetRows
+	if q.opts.Workbook {
+		partRows = math.MaxInt
+	}
 	return func() (run, error) {
-		if rows == q.partRows {
+		if rows == partRows {
 			return run{}, nil
 		}
 		b, err := q.peek()
 		if err != nil || b.Rows() == 0 {
 			return run{}, err
 		}
-		if room := min(q.partRows-rows, sheetRows-rows%sheetRows); b.Rows() > room {
+		if room := min(partRows-rows, sheetRows-rows%sheetRows); b.Rows() > room {
 			b = b.Cut(room)
 		} else {
 			q.head = &snapshot.Batch{Columns: b.Columns}
@@ -90,8 +84,8 @@ func (q *queue) part() feed {
 		next := run{b, q.taken, rows > 0 && rows%sheetRows == 0}
 		rows += b.Rows()
 		q.taken += int64(b.Rows())
-		if q.progress != nil {
-			q.progress(b.Rows())
+		if q.opts.Progress != nil {
+			q.opts.Progress(b.Rows())
 		}
 		return next, nil
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/database/snapshot"
@@ -61,7 +62,7 @@ func (r *reader) plan() (err error) {
 		r.all.verbatim = src.Query
 		return nil
 	}
-	r.all = statement{dialect: dialect, columns: "*", from: relation(src)}
+	r.all = statement{dialect: dialect, columns: "*"}
 	if err := r.describe(); err != nil {
 		return err
 	}
@@ -92,23 +93,16 @@ func (r *reader) plan() (err error) {
 	return r.sort()
 }
 
-// relation returns what the rows are selected from.
-func relation(src Source) string {
-	switch {
-	case src.Table != "":
-		return src.DB.Dialect.Quote(src.Table)
-	case src.DB.Dialect == database.MySQL:
-		// MariaDB ignores the order of a subquery that has no limit.
-		return "(" + snapshot.Subquery(src.Query) + " LIMIT 18446744073709551615) AS q"
-	default:
-		return snapshot.Subquery(src.Query) + " AS q"
+// describe settles what the rows are selected from, and learns its columns and key.
+func (r *reader) describe() (err error) {
+	var empty *snapshot.Batch
+	for _, r.all.from = range relations(r.src) {
+		none := r.all
+		none.limit = "0"
+		if empty, err = none.single(r.conn); err == nil {
+			break
+		}
 	}
-}
-
-func (r *reader) describe() error {
-	none := r.all
-	none.limit = "0"
-	empty, err := none.single(r.conn)
 	if err != nil {
 		return err
 	}
@@ -117,6 +111,19 @@ func (r *reader) describe() error {
 		r.key, err = snapshot.PrimaryKey(r.conn, r.all.dialect, r.src.Table)
 	}
 	return err
+}
+
+// relations lists the ways to write the source after FROM, best first.
+func relations(src Source) []string {
+	if src.Table != "" {
+		return []string{src.DB.Dialect.Quote(src.Table)}
+	}
+	subquery := snapshot.Subquery(src.Query)
+	if src.DB.Dialect != database.MySQL {
+		return []string{subquery + " AS q"}
+	}
+	// MariaDB ignores the order of a subquery that has no limit, and refuses one that has two.
+	return []string{strings.TrimSuffix(subquery, ")") + "LIMIT 18446744073709551615) AS q", subquery + " AS q"}
 }
 
 func (r *reader) column(name string) (snapshot.Column, error) {

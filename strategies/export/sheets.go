@@ -33,7 +33,7 @@ func newSheetWriter(l *layout, compressor func() xlsx.Compressor) *sheetWriter {
 		columns:  l.columns,
 		idle:     make(chan *worker, workers),
 		markup:   xlsx.NewEncoder(len(l.columns), compressor()),
-		maxBytes: xlsx.MaxSheetBytes,
+		maxBytes: l.opts.sheetBytes,
 	}
 	for range workers {
 		s.idle <- &worker{newConverter(l.opts, l.truncated), xlsx.NewEncoder(len(l.columns), compressor())}
@@ -99,9 +99,11 @@ type openSheet struct {
 	bytes, maxBytes int64
 }
 
+const firstDataRow = 2
+
 func (s *openSheet) begin() error {
 	err := s.book.NewSheet()
-	s.nextRow, s.bytes = 2, s.book.SheetBytes()
+	s.nextRow, s.bytes = firstDataRow, s.book.SheetBytes()
 	return err
 }
 
@@ -114,7 +116,7 @@ func (s *openSheet) reserve(ctx context.Context, r run) (firstRow int, err error
 		}
 		// With nothing under way the size is known, and is usually far below the bound.
 		s.bytes = s.book.SheetBytes()
-		if r.newSheet || s.bytes+size > s.maxBytes {
+		if r.newSheet || s.bytes+size > s.maxBytes && s.nextRow > firstDataRow {
 			err = s.begin()
 		}
 	}

@@ -6,10 +6,15 @@ import (
 	"strings"
 
 	"github.com/bulkbench/bulkbench/strategies/database"
+	"github.com/bulkbench/bulkbench/strategies/database/snapshot"
 )
 
-// ErrSelection marks a column, order or filter that does not suit the table.
-var ErrSelection = errors.New("bad selection")
+var (
+	// ErrSelection marks a column, order or filter that does not suit the table.
+	ErrSelection = errors.New("cannot select the rows")
+	// ErrWrites marks a query that is refused because it does more than read.
+	ErrWrites = snapshot.ErrWrites
+)
 
 // Source says which rows to export.
 type Source struct {

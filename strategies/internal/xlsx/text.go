@@ -25,15 +25,17 @@ func Clip(text []byte) []byte {
 // NeedsCode reports whether the first character of text must be written as _xHHHH_: XML cannot
 // carry it, or it is the underscore of something that would be read as such a code.
 func NeedsCode(text []byte) bool {
-	switch r, _ := utf8.DecodeRune(text); r {
-	case '\t', '\n':
-		return false
-	case '_':
-		return len(text) >= 7 && text[1] == 'x' && text[6] == '_' &&
-			isHex(text[2]) && isHex(text[3]) && isHex(text[4]) && isHex(text[5])
-	default:
-		return r < ' ' || r == 0xFFFE || r == 0xFFFF
+	if text[0] != '_' {
+		return isForbidden(text)
 	}
+	// The code of a forbidden character begins with an underscore too.
+	return len(text) >= 7 && text[1] == 'x' && isHex(text[2]) && isHex(text[3]) && isHex(text[4]) && isHex(text[5]) &&
+		(text[6] == '_' || isForbidden(text[6:]))
+}
+
+func isForbidden(text []byte) bool {
+	r, _ := utf8.DecodeRune(text)
+	return r < ' ' && r != '\t' && r != '\n' || r == 0xFFFE || r == 0xFFFF
 }
 
 func isHex(b byte) bool { return b-'0' <= 9 || b|0x20-'a' <= 'f'-'a' }
