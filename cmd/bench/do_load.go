@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -10,6 +11,9 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/load"
 )
+
+// loadHeapLimit makes the collector keep up with rows of many megabytes. Ordinary ones never come near it.
+const loadHeapLimit = 128 << 20
 
 func loadCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -59,6 +63,7 @@ compressed with gzip or zstd.`,
 		if err := options.Validate(); err != nil {
 			return usageError{err}
 		}
+		debug.SetMemoryLimit(loadHeapLimit)
 		result, err := j.loadWithProgress(ctx, args[0], url, table, options)
 		if err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"testing"
 	"testing/iotest"
+	"time"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/database"
@@ -95,6 +96,18 @@ func TestCancellation(t *testing.T) {
 			d.wantTables(before...)
 		})
 	})
+}
+
+func TestCancellationWhileSQLiteIsLocked(t *testing.T) {
+	t.Parallel()
+	d := oneDB(t, database.SQLite)
+	d.pool.SetMaxOpenConns(1)
+	d.exec("BEGIN EXCLUSIVE")
+	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	if _, err := load.Run(ctx, blocks.Stream("in", strings.NewReader(numbered(2))), d.url, "t", load.Options{}); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestKill(t *testing.T) {

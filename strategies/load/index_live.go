@@ -9,4 +9,11 @@ func indexLive(ctx context.Context, j *job) (func(context.Context) error, error)
 	return j.fillInFileOrder, j.stage(ctx, true)
 }
 
-func (j *job) fillInFileOrder(ctx context.Context) error { return j.fill(ctx, nil, j.read) }
+func (j *job) fillInFileOrder(ctx context.Context) error {
+	if j.appending() || j.key != nil {
+		if err := j.conn.ExpectScatter(ctx); err != nil {
+			return err
+		}
+	}
+	return j.fill(ctx, nil, j.read)
+}

@@ -25,15 +25,17 @@ func (j *job) orderMatters() bool { return j.table.Numbered || j.table.Reactive 
 func (j *job) fillInKeyOrder(ctx context.Context) error {
 	sorter := j.newSorter(true)
 	defer sorter.Close()
-	total := 0
+	total, largest := 0, 1
 	unsorted := batch.NewBuilder(j.width(), batch.Limits{Rows: 4096, Bytes: 256 << 10}, func(rows *batch.Rows) (*batch.Rows, error) {
-		total += rows.Size()
+		total, largest = total+rows.Size(), max(largest, rows.Size())
 		return rows, sorter.add(rows)
 	})
 	if err := feed(j.read).drain(ctx, unsorted); err != nil {
 		return err
 	}
-	ranges, err := sorter.ranges(ctx, min(j.plan.connections, 1+total/fullBatchBytes))
+	// Every range holds a few rows of its own, so huge rows get fewer ranges.
+	parts := min(j.plan.connections, 1+total/fullBatchBytes, max(1, inFlightBytes/largest/4))
+	ranges, err := sorter.ranges(ctx, parts)
 	if err != nil {
 		return err
 	}

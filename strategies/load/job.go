@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +49,7 @@ func (j *job) run(ctx context.Context, choice axis.Choice) (err error) {
 	_, statErr := os.Lstat(j.db.Path)
 	newFile := j.db.Dialect == database.SQLite && errors.Is(statErr, os.ErrNotExist)
 	if j.conn, err = target.Connect(ctx, j.db); err != nil {
-		return err
+		return cmp.Or(ctx.Err(), err)
 	}
 	err = j.load(ctx, insertAxis.Pick(choice), indexAxis.Pick(choice))
 	j.conn.Close()

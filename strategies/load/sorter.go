@@ -13,7 +13,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/load/internal/column"
 )
 
-const sortMemory = 64 << 20
+const sortMemory = 32 << 20
 
 // sorter orders rows by their primary key. A sorted value is the row's line, and
 // then each value's length plus one, or zero for NULL, and its text.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"time"
+	"unsafe"
 
 	"modernc.org/libc"
 	lib "modernc.org/sqlite/lib"
@@ -54,9 +56,21 @@ func Connect(ctx context.Context, u database.URL, mode Mode) (*Conn, error) {
 		c.Close()
 		return nil, u.ConnectError(err)
 	}
-	lib.Xsqlite3_busy_timeout(c.tls, c.db, int32(lockWait.Milliseconds()))
+	// The translated C takes a Go function value for a function pointer.
+	handler := awaitLock
+	lib.Xsqlite3_busy_handler(c.tls, c.db, *(*uintptr)(unsafe.Pointer(&handler)), c.db)
 	c.interruptAfter(ctx)
 	return c, nil
+}
+
+// awaitLock tells SQLite whether to try a lock again. SQLite's own timeout would sleep through an interrupt.
+func awaitLock(tls *libc.TLS, db uintptr, tries int32) int32 {
+	const pause = 5 * time.Millisecond
+	if time.Duration(tries)*pause >= lockWait || lib.Xsqlite3_is_interrupted(tls, db) != 0 {
+		return 0
+	}
+	time.Sleep(pause)
+	return 1
 }
 
 func (c *Conn) interruptAfter(ctx context.Context) {

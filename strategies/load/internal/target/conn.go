@@ -109,6 +109,14 @@ func (c *Conn) Commit(ctx context.Context) error {
 	return c.Exec(ctx, "COMMIT")
 }
 
+// ExpectScatter prepares for rows that land all over an index. Rows in order are faster without it.
+func (c *Conn) ExpectScatter(ctx context.Context) error {
+	if c.syntax.growCache == "" {
+		return nil
+	}
+	return c.Exec(ctx, c.syntax.growCache)
+}
+
 // Describe returns nil if there is no such table, and an error if the table cannot roll back.
 func (c *Conn) Describe(ctx context.Context, name string) (*Table, error) {
 	table, err := c.driver.describe(ctx, name)

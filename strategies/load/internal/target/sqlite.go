@@ -23,14 +23,16 @@ func connectSQLite(ctx context.Context, u database.URL) (driver, syntax, error) 
 		return nil, syntax{}, err
 	}
 	// These last as long as the connection. The legacy renaming does not trip over a view that awaits the new table.
-	for _, pragma := range []string{"foreign_keys = ON", "legacy_alter_table = ON", "cache_size = -65536"} {
+	for _, pragma := range []string{"foreign_keys = ON", "legacy_alter_table = ON"} {
 		if err := conn.Exec("PRAGMA " + pragma); err != nil {
 			conn.Close()
 			return nil, syntax{}, u.ConnectError(err)
 		}
 	}
 	return sqliteDriver{conn}, syntax{
-		begin:      "BEGIN IMMEDIATE",
+		// Readers are waited for once, here, and not whenever the cache spills.
+		begin:      "BEGIN EXCLUSIVE",
+		growCache:  "PRAGMA cache_size = -49152",
 		tablesLike: "SELECT name FROM sqlite_schema WHERE type = 'table' AND name LIKE ?",
 		columnType: func(declared string, _ int) string { return cmp.Or(declared, "TEXT") },
 		// The rows live in the key's tree, not in a second one.

@@ -15,6 +15,8 @@ import (
 // syntax is the SQL that differs between the databases.
 type syntax struct {
 	begin string
+	// growCache is empty where the cache is the server's.
+	growCache string
 	// lock waits for the lock that its argument names. tryLock does not wait. Both give 1 when they have it.
 	// They are empty for SQLite, where a transaction locks the whole file.
 	lock, tryLock, unlock string
