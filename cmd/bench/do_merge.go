@@ -1,8 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"runtime"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -41,7 +44,8 @@ columns in another form are rewritten, and other columns are an error.`,
 	flags.IntVar(&opts.Skip, "skip", 0, "pass over the first `N` lines of each file")
 
 	return taskCommand(cmd, func(ctx context.Context, j *job, args []string) error {
-		opts.Strategy, opts.Workers, opts.Stdin = j.strategy, j.workers, j.stdin
+		opts.Strategy, opts.Workers, opts.Stdin = j.strategy, cmp.Or(j.workers, runtime.GOMAXPROCS(0)), j.stdin
+		tuneForCopying()
 		switch err := opts.Validate(); {
 		case err != nil:
 			return usageError{err}
@@ -58,6 +62,15 @@ columns in another form are rewritten, and other columns are an error.`,
 		}
 		return mergeOne(ctx, j, args, output, opts)
 	})
+}
+
+// tuneForCopying sets up the runtime for a job that lives in system calls.
+func tuneForCopying() {
+	// A goroutine that waits for the disk keeps its processor until the runtime
+	// notices. With spare ones, no other goroutine has to wait for that.
+	runtime.GOMAXPROCS(4 * runtime.GOMAXPROCS(0))
+	// The heap is small, so collecting it more often costs next to nothing.
+	debug.SetGCPercent(50)
 }
 
 func mergeOne(ctx context.Context, j *job, paths []string, output string, opts merge.Options) (err error) {

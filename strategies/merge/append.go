@@ -9,7 +9,7 @@ import (
 const blockSize = 256 << 10
 
 // A copier appends a span of an open file to the output, and then the line end that it lacks, if any.
-type copier func(in input, body span, lineEnd string) error
+type copier func(in *input, body span, lineEnd string) error
 
 // appending is the method that takes the files one after another. The buffer
 // that start is given leads to the output; a copier that goes round it flushes it first.
@@ -22,7 +22,7 @@ func appending(start func(m *merger, w *bufio.Writer) copier) method {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			if err := a.add(ctx, m.inputs.path(i)); err != nil {
+			if err := a.add(ctx, i); err != nil {
 				return err
 			}
 		}
@@ -37,15 +37,15 @@ type appender struct {
 	head []byte
 }
 
-func (a *appender) add(ctx context.Context, path string) error {
-	if a.m.inputs.streams[path] != nil {
-		return a.m.rewritePath(ctx, path, a.w)
+func (a *appender) add(ctx context.Context, i int) error {
+	if a.m.inputs.stream(i) != nil {
+		return a.m.rewriteInput(ctx, i, a.w)
 	}
-	in, err := openInput(path)
+	in, err := a.m.inputs.open(i)
 	if err != nil {
 		return err
 	}
-	defer in.Close()
+	defer in.close()
 	if a.head, err = in.readHead(a.head, a.m.form.headSize()); err != nil {
 		return err
 	}

@@ -35,7 +35,7 @@ type batch struct {
 type deferred struct {
 	at int
 	span
-	// rewrite says that only the span's path is known.
+	// rewrite says that only the span's index is known.
 	rewrite bool
 }
 
@@ -46,24 +46,25 @@ func newBatch(start, end int) *batch {
 }
 
 func (b *batch) inspect(ctx context.Context, m *merger) {
+	defer m.onCore()()
 	var err error
 	for i := b.start; i < b.end && err == nil; i++ {
-		err = b.add(ctx, m, m.inputs.path(i))
+		err = b.add(ctx, m, i)
 	}
 	b.done <- err
 }
 
-func (b *batch) add(ctx context.Context, m *merger, path string) error {
-	if m.inputs.streams[path] != nil {
-		b.rewriteLater(path)
+func (b *batch) add(ctx context.Context, m *merger, i int) error {
+	if m.inputs.stream(i) != nil {
+		b.rewriteLater(i)
 		return nil
 	}
-	in, err := openInput(path)
+	in, err := m.inputs.open(i)
 	if err != nil {
 		return err
 	}
-	defer in.Close()
-	size, headSize := in.info.Size(), m.form.headSize()
+	defer in.close()
+	size, headSize := in.size, m.form.headSize()
 	if b.bytes += size; size <= smallFile {
 		headSize = smallFile
 	}
@@ -89,18 +90,18 @@ func (b *batch) add(ctx context.Context, m *merger, path string) error {
 // rewrite does it now if the rows fit. Their length is not known until then.
 func (b *batch) rewrite(ctx context.Context, m *merger, t *table) error {
 	before := len(b.text)
-	if int64(before)+t.file.info.Size() <= maxBatchText {
+	if int64(before)+t.file.size <= maxBatchText {
 		if err := m.rewrite(ctx, t, b, 1); !errors.Is(err, errBatchFull) {
 			return err
 		}
 	}
 	b.text = b.text[:before]
-	b.rewriteLater(t.Name())
+	b.rewriteLater(t.file.index)
 	return nil
 }
 
-func (b *batch) rewriteLater(path string) {
-	b.later = append(b.later, deferred{at: len(b.text), span: span{path: path}, rewrite: true})
+func (b *batch) rewriteLater(i int) {
+	b.later = append(b.later, deferred{at: len(b.text), span: span{index: i}, rewrite: true})
 }
 
 // Write adds rewritten rows to the text.

@@ -7,11 +7,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"
 )
 
-const (
-	// chunkSize is the unit in which an output is filled and written.
-	chunkSize = 1 << 20
-	hugePage  = 2 << 20
-)
+const hugePage = 2 << 20
 
 // A bufferPool lends memory for chunks. On a huge page, a chunk reaches the disk as one segment instead of hundreds.
 type bufferPool struct {
@@ -39,7 +35,7 @@ func (p *bufferPool) get() ([]byte, error) {
 func (p *bufferPool) put(buffer []byte) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.free = append(p.free, buffer[:chunkSize])
+	p.free = append(p.free, buffer)
 }
 
 // close ends the life of every buffer, returned or not.

@@ -6,7 +6,7 @@ package merge
 import "bufio"
 
 func copyBlocks(_ *merger, w *bufio.Writer) copier {
-	return func(in input, body span, lineEnd string) error {
+	return func(in *input, body span, lineEnd string) error {
 		if _, err := w.ReadFrom(&bodyReader{in, body}); err != nil {
 			return err
 		}

@@ -35,7 +35,7 @@ func copyRecords(m *merger, w *bufio.Writer) copier {
 	}
 
 	buffered := bufio.NewReaderSize(nil, blockSize)
-	return func(in input, body span, _ string) error {
+	return func(in *input, body span, _ string) error {
 		var text io.Reader = &bodyReader{in, body}
 		if m.form.lineEnd == "\r" {
 			text = transform.NewReader(text, records.CRToLF(m.form.delimiter))
@@ -50,7 +50,7 @@ func copyRecords(m *merger, w *bufio.Writer) copier {
 			if errors.Is(err, io.EOF) {
 				return nil
 			} else if err != nil {
-				return fmt.Errorf("parsing %s: %w", in.Name(), err)
+				return fmt.Errorf("parsing %s: %w", in.path(), err)
 			}
 			if err := write(record); err != nil {
 				return err

@@ -16,8 +16,8 @@ func copyDirect(ctx context.Context, m *merger) error {
 	if m.out.file == nil {
 		return copyAtOffsets(ctx, m)
 	}
-	// Twice the goroutines keep a core reading while the disk writes.
-	return m.inChunks(ctx, 2*m.cores, &directSink{fileSink: fileSink{file: m.out.file}, m: m})
+	// While one goroutine reads, the disk has one chunk to write and the next in its queue.
+	return m.inChunks(ctx, 3*m.cores, &directSink{fileSink: fileSink{file: m.out.file}, m: m})
 }
 
 // directSink relies on full chunks being aligned, in memory and in the file, as O_DIRECT demands.

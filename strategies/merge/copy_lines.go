@@ -11,7 +11,7 @@ import (
 
 func copyLines(_ *merger, w *bufio.Writer) copier {
 	reader := bufio.NewReaderSize(nil, blockSize)
-	return func(in input, body span, lineEnd string) error {
+	return func(in *input, body span, lineEnd string) error {
 		reader.Reset(&bodyReader{in, body})
 		for {
 			line, readErr := reader.ReadSlice('\n')

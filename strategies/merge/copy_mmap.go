@@ -14,13 +14,13 @@ import (
 )
 
 func copyMapped(m *merger, w *bufio.Writer) copier {
-	return func(in input, body span, lineEnd string) error {
+	return func(in *input, body span, lineEnd string) error {
 		if err := w.Flush(); err != nil {
 			return err
 		}
-		mapping, err := mmap.MapRegion(in.File, int(body.end), mmap.RDONLY, 0, 0)
+		mapping, err := mmap.MapRegion(in.file(), int(body.end), mmap.RDONLY, 0, 0)
 		if err != nil {
-			return fmt.Errorf("mapping %s: %w (try --strategy copy=blocks)", in.Name(), err)
+			return fmt.Errorf("mapping %s: %w (try --strategy copy=blocks)", in.path(), err)
 		}
 		err = writeMapped(m.out, in, mapping[body.start:])
 		w.WriteString(lineEnd)
@@ -29,12 +29,12 @@ func copyMapped(m *merger, w *bufio.Writer) copier {
 	}
 }
 
-func writeMapped(out *output, in input, mapped []byte) (err error) {
+func writeMapped(out *output, in *input, mapped []byte) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		r := recover()
 		if _, fault := r.(interface{ Addr() uintptr }); fault {
-			err = fmt.Errorf("%s could not be read where it is mapped", in.Name())
+			err = fmt.Errorf("%s could not be read where it is mapped", in.path())
 		} else if r != nil {
 			panic(r)
 		}

@@ -105,7 +105,7 @@ func (r *run) mergeDevice(ctx context.Context, p pending, series *outfile.Series
 	if d.Err != nil {
 		return d
 	}
-	p.inputs.sort()
+	p.inputs.names.sort()
 	d.Result, d.Err = r.toFile(ctx, p.inputs, series, d.Output, cores)
 	if errors.Is(d.Err, outfile.ErrExists) {
 		if d.Skipped, d.Err = r.opts.Resume, fmt.Errorf("%w, or --resume to keep it", d.Err); d.Skipped {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -48,7 +47,7 @@ func (m *merger) settleForm(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := m.learnFrom(ctx, m.inputs.path(i)); err != nil {
+		if err := m.learnFrom(ctx, i); err != nil {
 			return err
 		}
 	}
@@ -58,11 +57,11 @@ func (m *merger) settleForm(ctx context.Context) error {
 	return m.form.finish()
 }
 
-func (m *merger) learnFrom(ctx context.Context, path string) error {
-	if m.form != nil && m.inputs.streams[path] == nil && m.opensLikeFirst(path) {
+func (m *merger) learnFrom(ctx context.Context, i int) error {
+	if m.form != nil && m.inputs.stream(i) == nil && m.opensLikeFirst(i) {
 		return nil
 	}
-	t, done, err := m.openTable(ctx, path)
+	t, done, err := m.openTable(ctx, i)
 	if err != nil {
 		return err
 	}
@@ -78,12 +77,12 @@ func (m *merger) learnFrom(ctx context.Context, path string) error {
 }
 
 // opensLikeFirst spares a union the parsing of most headers. Trouble with the file is left to that parsing.
-func (m *merger) opensLikeFirst(path string) bool {
-	in, err := openInput(path)
+func (m *merger) opensLikeFirst(i int) bool {
+	in, err := m.inputs.open(i)
 	if err != nil {
 		return false
 	}
-	defer in.Close()
+	defer in.close()
 	head, err := in.readHead(nil, m.form.headSize())
 	_, same := m.bodyStart(head)
 	return err == nil && same
@@ -94,7 +93,7 @@ func formOf(t *table) (*form, error) {
 		origin: t.Name(), header: t.Header, names: slices.Clone(t.Names), width: t.Fields,
 		delimiter: t.Delimiter, lineEnd: t.LineEnd, quoted: t.quoted(),
 	}
-	if t.file.File == nil {
+	if t.file == nil {
 		return f, nil
 	}
 	head, err := t.file.readHead(nil, sampleSize)
@@ -207,10 +206,13 @@ func isPlainText(line []byte) bool {
 }
 
 func lineEndAt(text []byte) string {
-	for _, end := range [...]string{"\n", "\r\n", "\r"} {
-		if strings.HasPrefix(string(text[:min(len(text), 2)]), end) {
-			return end
-		}
+	switch {
+	case len(text) > 0 && text[0] == '\n':
+		return "\n"
+	case len(text) > 1 && text[0] == '\r' && text[1] == '\n':
+		return "\r\n"
+	case len(text) > 0 && text[0] == '\r':
+		return "\r"
 	}
 	return ""
 }

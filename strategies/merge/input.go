@@ -1,92 +1,136 @@
 package merge
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"syscall"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 )
 
-// An input is an open regular file. Whatever is appended to it from now on is left out.
-type input struct {
-	*os.File
-	info fs.FileInfo
+type status struct {
+	size    int64
+	regular bool
+	id      identity
 }
 
-func openInput(path string) (input, error) {
-	// Without O_NONBLOCK a named pipe would hang here, and os.OpenFile would spend four more system calls.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+// An input is an open regular file. Whatever is appended to it from now on is left out.
+type input struct {
+	list  *list
+	index int
+	status
+
+	handle  handle
+	wrapped *os.File
+}
+
+func (l *list) open(i int) (*input, error) {
+	in := &input{list: l, index: i}
+	var err error
+	if in.handle, err = l.folder.open(l.prefix, l.names.at(i)); err != nil {
+		return nil, in.failure("open", err)
+	}
+	if in.status, err = in.handle.stat(); err != nil {
+		err = in.failure("stat", err)
+	} else if !in.regular {
+		err = fmt.Errorf("%s is not a regular file; a pipe is read only if it is named", in.path())
+	}
 	if err != nil {
-		return input{}, err
+		in.close()
+		return nil, err
 	}
-	info, err := file.Stat()
-	if err == nil && !info.Mode().IsRegular() {
-		err = fmt.Errorf("%s is not a regular file; a pipe is read only if it is named", path)
+	return in, nil
+}
+
+func (in *input) path() string { return in.list.path(in.index) }
+
+// file is for the libraries that need an os.File. It is closed with the input.
+func (in *input) file() *os.File {
+	if in.wrapped == nil {
+		in.wrapped = in.handle.file(in.path())
 	}
-	if err != nil {
-		_ = file.Close()
-		return input{}, err
+	return in.wrapped
+}
+
+// source offers the file from its start.
+func (in *input) source() (blocks.Source, error) {
+	_, err := in.file().Seek(0, io.SeekStart)
+	return blocks.Stream(in.path(), in.file()), err
+}
+
+func (in *input) close() {
+	if in.wrapped != nil {
+		_ = in.wrapped.Close()
+	} else {
+		in.handle.close()
 	}
-	return input{file, info}, nil
 }
 
 // readAt fills p from bytes that the file had when it was opened.
-func (in input) readAt(p []byte, offset int64) error {
-	_, err := in.ReadAt(p, offset)
-	if errors.Is(err, io.EOF) {
-		return in.shrank()
+func (in *input) readAt(p []byte, offset int64) error {
+	for len(p) > 0 {
+		n, err := in.handle.read(p, offset)
+		if err != nil {
+			return in.failure("read", err)
+		} else if n == 0 {
+			return in.shrank()
+		}
+		p, offset = p[n:], offset+int64(n)
 	}
-	return err
+	return nil
 }
 
 // readHead returns up to size bytes from the start of the file, in buf if they fit.
-func (in input) readHead(buf []byte, size int) ([]byte, error) {
-	if size = int(min(int64(size), in.info.Size())); size > cap(buf) {
+func (in *input) readHead(buf []byte, size int) ([]byte, error) {
+	if size = int(min(int64(size), in.size)); size > cap(buf) {
 		buf = make([]byte, size)
 	}
 	return buf[:size], in.readAt(buf[:size], 0)
 }
 
-func (in input) shrank() error { return fmt.Errorf("%s: %w", in.Name(), blocks.ErrShrank) }
-
 // checkSize is for after reads that would not notice a file that shrank.
-func (in input) checkSize() error {
-	now, err := in.Stat()
-	if err == nil && now.Size() < in.info.Size() {
+func (in *input) checkSize() error {
+	now, err := in.handle.stat()
+	if err != nil {
+		return in.failure("stat", err)
+	} else if now.size < in.size {
 		return in.shrank()
 	}
-	return err
+	return nil
 }
 
-// A span is the part of a file that goes to the output as it is.
+func (in *input) shrank() error { return fmt.Errorf("%s: %w", in.path(), blocks.ErrShrank) }
+
+func (in *input) failure(op string, err error) error {
+	return &fs.PathError{Op: op, Path: in.path(), Err: err}
+}
+
+// A span is the part of an input that goes to the output as it is.
 type span struct {
-	path       string
-	info       fs.FileInfo
+	index      int
+	id         identity
 	start, end int64
 }
 
 func (s span) len() int64 { return s.end - s.start }
 
-// readInto opens the file anew, and fills p from the start of the span.
-func (s span) readInto(p []byte) error {
-	in, err := openInput(s.path)
+// readSpan opens the file anew, and fills p from the start of the span.
+func (l *list) readSpan(p []byte, s span) error {
+	in, err := l.open(s.index)
 	if err != nil {
 		return err
 	}
-	defer in.Close()
-	if !os.SameFile(in.info, s.info) {
-		return fmt.Errorf("%s was replaced after its header was checked; run again once nothing is changing it", s.path)
+	defer in.close()
+	if in.id != s.id {
+		return fmt.Errorf("%s was replaced after its header was checked; run again once nothing is changing it", in.path())
 	}
 	return in.readAt(p, s.start)
 }
 
 // A bodyReader reads a span of an open file, and fails if the file ends before the span does.
 type bodyReader struct {
-	in   input
+	in   *input
 	left span
 }
 

@@ -26,8 +26,8 @@ type verdict struct {
 }
 
 // inspect checks the header and the end of a file that begins with head.
-func (m *merger) inspect(ctx context.Context, in input, head []byte) (verdict, error) {
-	size := in.info.Size()
+func (m *merger) inspect(ctx context.Context, in *input, head []byte) (verdict, error) {
+	size := in.size
 	start, same := m.bodyStart(head)
 	if !same || m.opts.Check {
 		format := m.opts.format()
@@ -54,7 +54,7 @@ func (m *merger) inspect(ctx context.Context, in input, head []byte) (verdict, e
 		return verdict{}, nil
 	}
 	lineEnd, err := m.missingLineEnd(ctx, in, head, start)
-	return verdict{body: span{in.Name(), in.info, start, size}, lineEnd: lineEnd}, err
+	return verdict{body: span{in.index, in.id, start, size}, lineEnd: lineEnd}, err
 }
 
 // describes reports whether t is in the form f, apart from what stands above its header.
@@ -63,9 +63,9 @@ func (f *form) describes(t *table) bool {
 }
 
 // missingLineEnd returns what the file lacks to end its last row, provided that the row is whole.
-func (m *merger) missingLineEnd(ctx context.Context, in input, head []byte, start int64) (string, error) {
+func (m *merger) missingLineEnd(ctx context.Context, in *input, head []byte, start int64) (string, error) {
 	last := head[len(head)-1:]
-	if size := in.info.Size(); int64(len(head)) < size {
+	if size := in.size; int64(len(head)) < size {
 		last = make([]byte, 1)
 		if err := in.readAt(last, size-1); err != nil {
 			return "", err
@@ -83,7 +83,7 @@ func (m *merger) missingLineEnd(ctx context.Context, in input, head []byte, star
 
 // checkLastRow fails if the last row lacks fields or leaves a quote open. Where
 // that row starts depends on every quote before it, so the whole body is framed.
-func (f *form) checkLastRow(ctx context.Context, in input, start int64) error {
+func (f *form) checkLastRow(ctx context.Context, in *input, start int64) error {
 	source, err := in.source()
 	if err != nil {
 		return err
@@ -94,7 +94,7 @@ func (f *form) checkLastRow(ctx context.Context, in input, start int64) error {
 	}
 	defer text.Close()
 	if left, plain := text.Size(); plain {
-		above, err := text.Peek(ctx, int(start-(in.info.Size()-left)))
+		above, err := text.Peek(ctx, int(start-(in.size-left)))
 		if err != nil {
 			return err
 		}
@@ -127,6 +127,6 @@ func (f *form) checkLastRow(ctx context.Context, in input, start int64) error {
 	return err
 }
 
-func cutOff(in input, line int64, sign string) error {
-	return &blocks.LineError{Input: in.Name(), Line: line, Err: fmt.Errorf("%w: its last row has no line end and %s; complete or remove that row", ErrCutOff, sign)}
+func cutOff(in *input, line int64, sign string) error {
+	return &blocks.LineError{Input: in.path(), Line: line, Err: fmt.Errorf("%w: its last row has no line end and %s; complete or remove that row", ErrCutOff, sign)}
 }

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
@@ -17,7 +16,9 @@ import (
 type list struct {
 	// A path is prefix + name, so that a large folder's path is kept only once.
 	prefix string
-	names  []string
+	names  *nameList
+	// folder is what the names are opened in, from start until close.
+	folder handle
 	// streams holds, by path, the inputs that can be read only once.
 	streams map[string]*stream
 	notes   []string
@@ -28,12 +29,26 @@ type stream struct {
 	table  *table // nil until its header is needed
 }
 
-func (l *list) len() int          { return len(l.names) }
-func (l *list) path(i int) string { return l.prefix + l.names[i] }
+func (l *list) len() int          { return l.names.len() }
+func (l *list) path(i int) string { return l.prefix + l.names.at(i) }
 
-func (l *list) sort() { slices.SortFunc(l.names, compareNatural) }
+// stream returns nil for a regular file.
+func (l *list) stream(i int) *stream { return l.streams[l.names.at(i)] }
+
+func (l *list) start() (err error) {
+	if l.folder = noFolder; l.prefix == "" {
+		return nil
+	}
+	if l.folder, err = noFolder.open("", l.prefix); err != nil {
+		return &fs.PathError{Op: "open", Path: l.prefix, Err: err}
+	}
+	return nil
+}
 
 func (l *list) close() {
+	if l.folder != noFolder {
+		l.folder.close()
+	}
 	for _, s := range l.streams {
 		if s.table != nil {
 			s.table.Close()
@@ -43,10 +58,10 @@ func (l *list) close() {
 
 // listInputs finds the files that paths stand for. Output describes the output file, if that exists.
 func listInputs(paths []string, stdin io.Reader, output fs.FileInfo) (*list, error) {
-	l := &list{streams: map[string]*stream{}}
+	l := &list{names: new(nameList), streams: map[string]*stream{}}
 	for _, path := range paths {
 		if path == "-" && stdin != nil {
-			l.names = append(l.names, path)
+			l.names.add(path)
 			l.streams[path] = &stream{source: blocks.Stream("standard input", stdin)}
 			continue
 		}
@@ -64,12 +79,12 @@ func listInputs(paths []string, stdin io.Reader, output fs.FileInfo) (*list, err
 		case !info.Mode().IsRegular():
 			l.streams[path] = &stream{source: blocks.File(path)}
 		}
-		l.names = append(l.names, path)
+		l.names.add(path)
 	}
 	if l.len() == 0 {
 		return nil, fmt.Errorf("%w in %q; name the files, or use --each to look in the folders below", ErrNoInput, strings.Join(paths, " "))
 	}
-	l.sort()
+	l.names.sort()
 	if len(paths) > 1 {
 		l.dropRepeats()
 	}
@@ -83,17 +98,17 @@ func (l *list) addFolder(path string, output fs.FileInfo, alone bool) error {
 	}
 	l.notes = append(l.notes, f.notes()...)
 	if output != nil {
-		f.files = slices.DeleteFunc(f.files, func(name string) bool {
+		f.files.deleteFunc(func(name string) bool {
 			info, err := os.Stat(f.prefix + name)
 			return err == nil && os.SameFile(info, output)
 		})
 	}
 	if alone {
-		l.prefix, l.names = f.prefix, f.files
+		l.prefix, l.names = f.prefix, &f.files
 		return nil
 	}
-	for _, name := range f.files {
-		l.names = append(l.names, f.prefix+name)
+	for i := range f.files.len() {
+		l.names.add(f.prefix + f.files.at(i))
 	}
 	return nil
 }
@@ -101,7 +116,7 @@ func (l *list) addFolder(path string, output fs.FileInfo, alone bool) error {
 // dropRepeats keeps overlapping arguments from doubling rows.
 func (l *list) dropRepeats() {
 	seen := make(map[string]bool, l.len())
-	l.names = slices.DeleteFunc(l.names, func(path string) bool {
+	l.names.deleteFunc(func(path string) bool {
 		path = filepath.Clean(path)
 		repeat := seen[path]
 		seen[path] = true
@@ -114,9 +129,10 @@ func (l *list) dropRepeats() {
 
 // A folder is what a directory holds, in no order.
 type folder struct {
-	prefix         string // its path, with a separator at the end
-	files, folders []string
-	compressed     int
+	prefix     string // its path, with a separator at the end
+	files      nameList
+	folders    []string
+	compressed int
 }
 
 func readFolder(path string) (*folder, error) {
@@ -150,7 +166,7 @@ func (f *folder) add(entry fs.DirEntry) {
 		f.folders = append(f.folders, name)
 	case strings.HasPrefix(name, "._"): // macOS keeps a file's attributes in such a twin.
 	case hasSuffixFold(name, ".csv"):
-		f.files = append(f.files, name)
+		f.files.add(name)
 	case hasSuffixFold(name, ".csv.gz") || hasSuffixFold(name, ".csv.zst"):
 		f.compressed++
 	}

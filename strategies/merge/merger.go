@@ -3,6 +3,7 @@ package merge
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,6 +19,8 @@ type run struct {
 	fanOut  blocks.Runner
 	workers int
 	buffers bufferPool
+	// busy has a place for each worker, or is nil if there are no more cores than that.
+	busy chan struct{}
 }
 
 func newRun(opts Options) (*run, error) {
@@ -28,12 +31,25 @@ func newRun(opts Options) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &run{
+	r := &run{
 		opts:    opts,
 		copy:    copyAxis().Pick(choice),
 		fanOut:  blocks.FanOut.Pick(choice),
 		workers: blocks.Workers(choice, opts.Workers),
-	}, nil
+	}
+	if r.workers < runtime.NumCPU() {
+		r.busy = make(chan struct{}, r.workers)
+	}
+	return r, nil
+}
+
+// onCore keeps a strategy that has more goroutines than workers to its share of the cores.
+func (r *run) onCore() (leave func()) {
+	if r.busy == nil {
+		return func() {}
+	}
+	r.busy <- struct{}{}
+	return func() { <-r.busy }
 }
 
 func (r *run) close() { r.buffers.close() }
@@ -69,6 +85,9 @@ type merger struct {
 }
 
 func (r *run) merge(ctx context.Context, inputs *list, out *output, workers int) (Result, error) {
+	if err := inputs.start(); err != nil {
+		return Result{}, err
+	}
 	defer inputs.close()
 	out.stopped = ctx.Err
 	m := &merger{run: r, inputs: inputs, out: out, cores: workers, notes: inputs.notes}

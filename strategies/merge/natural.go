@@ -13,6 +13,9 @@ func compareNatural(a, b string) int {
 	for same < len(a) && same < len(b) && a[same] == b[same] {
 		same++
 	}
+	if end := digitsEnd(a, same); end > same && end == digitsEnd(b, same) {
+		return cmp.Compare(a[same], b[same]) // Numbers of one length, the usual case.
+	}
 	for same > 0 && isDigit(a[same-1]) {
 		same--
 	}
@@ -39,13 +42,15 @@ func compareNatural(a, b string) int {
 
 // cutNumber splits s after its leading digits, and drops their leading zeros.
 func cutNumber(s string) (digits, rest string) {
-	start, end := 0, 0
-	for ; end < len(s) && isDigit(s[end]); end++ {
-		if s[end] == '0' && start == end {
-			start++
-		}
+	end := digitsEnd(s, 0)
+	return strings.TrimLeft(s[:end], "0"), s[end:]
+}
+
+func digitsEnd(s string, i int) int {
+	for i < len(s) && isDigit(s[i]) {
+		i++
 	}
-	return s[start:end], s[end:]
+	return i
 }
 
 // rank puts separators and dots first, which keeps a folder's files together

@@ -13,51 +13,39 @@ type planner struct {
 	ctx  context.Context
 	jobs chan blocks.Job
 	sink sink
-
-	// The chunk being planned starts at offset. It has its text already, and gaps for spans.
-	offset int64
-	chunk  []byte
-	gaps   []gap
+	// chunk is the one being planned.
+	chunk *chunk
 
 	// These count the inputs whose batches are back, for a guess at the output's size.
 	filesSeen int
 	bytesSeen int64
 }
 
-type gap struct {
-	into []byte
-	from span
-}
-
 // inChunks runs a planner beside the workers that do its jobs.
 func (m *merger) inChunks(ctx context.Context, workers int, s sink) error {
 	workers = min(workers, maxWriters)
-	buffer, err := m.buffers.get()
-	if err != nil {
-		return err
-	}
 	planning, stop := context.WithCancel(ctx)
 	defer stop()
-	p := &planner{m: m, ctx: planning, jobs: make(chan blocks.Job), sink: s, chunk: buffer[:0]}
+	p := &planner{m: m, ctx: planning, jobs: make(chan blocks.Job), sink: s, chunk: new(chunk)}
 	planned := make(chan error, 1)
 	go func() {
 		defer close(p.jobs)
-		planned <- p.plan(2 * workers)
+		planned <- p.plan(workers + 2)
 	}()
-	err = m.fanOut.Run(ctx, workers, func() (blocks.Job, error) { return <-p.jobs, nil })
+	err := m.fanOut.Run(ctx, workers, func() (blocks.Job, error) { return <-p.jobs, nil })
 	stop()
 	if planErr := <-planned; err == nil {
 		err = planErr
 	}
-	defer m.buffers.put(p.chunk)
+	defer p.chunk.release(&m.buffers)
 	if err != nil {
 		return err
 	}
-	if err := fillGaps(p.gaps); err != nil {
-		return err
+	rest, err := p.chunk.fill(m)
+	if err == nil {
+		err = s.finish(rest, p.chunk.offset)
 	}
-	err = s.finish(p.chunk, p.offset)
-	m.out.size = p.offset + int64(len(p.chunk))
+	m.out.size = p.chunk.offset + int64(len(rest))
 	return err
 }
 
@@ -110,7 +98,7 @@ func (p *planner) addBatch(b *batch) error {
 		written = later.at
 		var err error
 		if later.rewrite {
-			err = p.m.rewritePath(p.ctx, later.path, p)
+			err = p.m.rewriteInput(p.ctx, later.index, p)
 		} else {
 			err = p.addSpan(later.span)
 		}
@@ -123,61 +111,37 @@ func (p *planner) addBatch(b *batch) error {
 }
 
 // Write adds text to the output.
-func (p *planner) Write(text []byte) (int, error) {
-	for rest := text; len(rest) > 0; {
-		rest = rest[copy(p.extend(int64(len(rest))), rest):]
-		if err := p.sendIfFull(); err != nil {
-			return len(text) - len(rest), err
+func (p *planner) Write(text []byte) (n int, err error) {
+	rest := text
+	for len(rest) > 0 && err == nil {
+		if rest, err = p.chunk.addText(&p.m.buffers, rest); err == nil {
+			err = p.sendIfFull()
 		}
 	}
-	return len(text), nil
+	return len(text) - len(rest), err
 }
 
-func (p *planner) addSpan(s span) error {
-	for s.len() > 0 {
-		into := p.extend(s.len())
-		p.gaps = append(p.gaps, gap{into, s})
-		s.start += int64(len(into))
-		if err := p.sendIfFull(); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// extend returns the next size bytes of the chunk, or as many as it has room for.
-func (p *planner) extend(size int64) []byte {
-	start := len(p.chunk)
-	p.chunk = p.chunk[:min(int64(start)+size, chunkSize)]
-	return p.chunk[start:]
-}
-
-func (p *planner) sendIfFull() error {
-	if len(p.chunk) < chunkSize {
-		return nil
-	}
-	expected := p.bytesSeen / int64(max(p.filesSeen, 1)) * int64(p.m.inputs.len())
-	chunk, gaps, write := p.chunk, p.gaps, p.sink.prepare(p.offset, max(expected, p.offset+p.offset/32))
-	buffer, err := p.m.buffers.get()
-	if err != nil {
-		return err
-	}
-	p.offset, p.chunk, p.gaps = p.offset+chunkSize, buffer[:0], nil
-	err = p.submit(func(int) error {
-		defer p.m.buffers.put(chunk)
-		return write(chunk, fillGaps(gaps))
-	})
-	if err != nil {
-		p.m.buffers.put(chunk)
+func (p *planner) addSpan(s span) (err error) {
+	for s.len() > 0 && err == nil {
+		s = p.chunk.addSpan(s)
+		err = p.sendIfFull()
 	}
 	return err
 }
 
-func fillGaps(gaps []gap) error {
-	for _, g := range gaps {
-		if err := g.from.readInto(g.into); err != nil {
-			return err
-		}
+func (p *planner) sendIfFull() error {
+	c := p.chunk
+	if c.size < chunkSize {
+		return nil
 	}
-	return nil
+	expected := p.bytesSeen / int64(max(p.filesSeen, 1)) * int64(p.m.inputs.len())
+	write := p.sink.prepare(c.offset, max(expected, c.offset+c.offset/32))
+	err := p.submit(func(int) error {
+		defer c.release(&p.m.buffers)
+		return write(c.fill(p.m))
+	})
+	if err == nil {
+		p.chunk = &chunk{offset: c.offset + chunkSize}
+	}
+	return err
 }

@@ -30,9 +30,9 @@ type rewriter struct {
 	fromUTF16 bool
 }
 
-// rewritePath writes the rows of the input at path to w, in the output's form.
-func (m *merger) rewritePath(ctx context.Context, path string, w io.Writer) error {
-	t, done, err := m.openTable(ctx, path)
+// rewriteInput writes the rows of an input to w, in the output's form.
+func (m *merger) rewriteInput(ctx context.Context, i int, w io.Writer) error {
+	t, done, err := m.openTable(ctx, i)
 	if err != nil {
 		return err
 	}

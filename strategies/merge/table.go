@@ -3,7 +3,6 @@ package merge
 import (
 	"context"
 	"errors"
-	"io"
 	"strings"
 
 	"github.com/bulkbench/bulkbench/strategies/axis"
@@ -14,12 +13,12 @@ import (
 // A table is an input whose header has been parsed.
 type table struct {
 	*records.Reader
-	file input // zero for a stream
+	file *input // nil for a stream
 }
 
 // openTable parses the header of an input. Call done after the last use of the table.
-func (m *merger) openTable(ctx context.Context, path string) (t *table, done func(), err error) {
-	if s := m.inputs.streams[path]; s != nil {
+func (m *merger) openTable(ctx context.Context, i int) (t *table, done func(), err error) {
+	if s := m.inputs.stream(i); s != nil {
 		if s.table == nil {
 			reader, err := records.Open(ctx, s.source, m.opts.format(), m.form.wanted()...)
 			if err != nil {
@@ -29,19 +28,19 @@ func (m *merger) openTable(ctx context.Context, path string) (t *table, done fun
 		}
 		return s.table, func() {}, nil
 	}
-	in, err := openInput(path)
+	in, err := m.inputs.open(i)
 	if err != nil {
 		return nil, nil, err
 	}
 	if t, err = m.tableOf(ctx, in, m.opts.format()); err != nil {
-		_ = in.Close()
+		in.close()
 		return nil, nil, err
 	}
-	return t, func() { t.Close(); _ = in.Close() }, nil
+	return t, func() { t.Close(); in.close() }, nil
 }
 
 // tableOf parses the header of an open file. Closing the table leaves the file open.
-func (m *merger) tableOf(ctx context.Context, in input, format records.Format) (*table, error) {
+func (m *merger) tableOf(ctx context.Context, in *input, format records.Format) (*table, error) {
 	open := func(format records.Format) (*records.Reader, error) {
 		source, err := in.source()
 		if err != nil {
@@ -63,12 +62,6 @@ func (m *merger) tableOf(ctx context.Context, in input, format records.Format) (
 		m.notef("lines above a header were taken for a title and left out; --header takes each file's first line as its header")
 	}
 	return &table{Reader: reader, file: in}, nil
-}
-
-// source offers the file from its start.
-func (in input) source() (blocks.Source, error) {
-	_, err := in.Seek(0, io.SeekStart)
-	return blocks.Stream(in.Name(), in.File), err
 }
 
 // quoted reports whether the names in the header stand in quotes.

@@ -65,8 +65,8 @@ func (t *tree) walk(ctx context.Context, relative string, above []fs.FileInfo, y
 	if p.Err = err; err != nil {
 		return yield(p)
 	}
-	if len(f.files) > 0 {
-		p.inputs, p.Err = &list{prefix: f.prefix, names: f.files, notes: f.notes()}, t.checkOutput(relative, p.Output)
+	if f.files.len() > 0 {
+		p.inputs, p.Err = &list{prefix: f.prefix, names: &f.files, notes: f.notes()}, t.checkOutput(relative, p.Output)
 		if !yield(p) {
 			return false
 		}
@@ -83,7 +83,7 @@ func (t *tree) walk(ctx context.Context, relative string, above []fs.FileInfo, y
 // checkOutput refuses an output that would clash with another, or land among the inputs.
 func (t *tree) checkOutput(relative, output string) error {
 	if relative == "" {
-		if twin, err := readFolder(filepath.Join(t.root, t.rootName)); err == nil && len(twin.files) > 0 {
+		if twin, err := readFolder(filepath.Join(t.root, t.rootName)); err == nil && twin.files.len() > 0 {
 			return fmt.Errorf("its own files and those of %s would both go to %s; merge one of them by itself", twin.prefix, output)
 		}
 	}

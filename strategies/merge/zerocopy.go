@@ -20,19 +20,19 @@ func inKernel(name string, call kernelCall) func(*merger, *bufio.Writer) copier 
 			m.notef("%s needs a file to write to, so blocks were copied instead", name)
 		}
 		inBlocks := copyBlocks(m, w)
-		return func(in input, body span, lineEnd string) error {
+		return func(in *input, body span, lineEnd string) error {
 			for to != nil && body.len() > 0 {
 				if err := errors.Join(w.Flush(), m.out.stopped()); err != nil {
 					return err
 				}
-				n, err := call(to, in.File, body.start, int(min(body.len(), writebackStep)))
+				n, err := call(to, in.file(), body.start, int(min(body.len(), writebackStep)))
 				switch {
 				case errors.Is(err, syscall.EINTR):
 				case refused(err):
 					m.notef("%s was refused (%v), so blocks were copied instead", name, err)
 					to = nil
 				case err != nil:
-					return fmt.Errorf("copying %s with %s: %w", in.Name(), name, err)
+					return fmt.Errorf("copying %s with %s: %w", in.path(), name, err)
 				case n == 0:
 					return in.shrank()
 				default:
