@@ -69,25 +69,21 @@ func checkOutcome(c lesson.Claim, r *row) finding {
 
 // checkPair compares two rows, if their outcomes allow it.
 func checkPair(c lesson.Claim, a, b *row) (f finding, ok bool) {
-	where := a.table.Label()
-	if a.table != b.table {
-		where += " and " + b.table.Params.String()
-	}
 	if !a.finished() || !b.finished() {
-		return checkAgainstFailure(c, a, b, where)
+		return checkAgainstFailure(c, a, b)
 	}
 	format, noise := measureOf(c.Measure).format, 1.0
 	if c.Measure == lesson.Time {
 		noise = max(a.table.noise, b.table.noise)
 	}
 	x, y := a.measure(c.Measure), b.measure(c.Measure)
-	f.figures = doc.Textf("%s against %s on %s", format(x.median()), format(y.median()), where)
+	f.figures = contrast(a, b, format(x.median()), format(y.median()))
 	if !a.whole() || !b.whole() {
 		if c.Measure != lesson.Time {
 			return f, false
 		}
 		x, y = x.times(1/a.work()), y.times(1/b.work())
-		f.figures = doc.Textf("%s against %s on %s, from a slice", a.table.formatRate(a.rate()), b.table.formatRate(b.rate()), where)
+		f.figures = contrast(a, b, a.table.formatRate(a.rate()), b.table.formatRate(b.rate())) + ", from a slice"
 	}
 	switch c.Relation {
 	case lesson.Less:
@@ -102,8 +98,18 @@ func checkPair(c lesson.Claim, a, b *row) (f finding, ok bool) {
 	return f, true
 }
 
+// contrast sets two rows' figures side by side, each with the settings that the other lacks.
+func contrast(a, b *row, ofA, ofB string) doc.Text {
+	differing := filter(allFlags, func(flag string) bool { return a.table.spell(flag) != b.table.spell(flag) })
+	for _, flag := range differing {
+		ofA += " (" + flag + " " + a.table.spell(flag) + ")"
+		ofB += " (" + flag + " " + b.table.spell(flag) + ")"
+	}
+	return doc.Textf("%s against %s on %s", ofA, ofB, labelBut(a.table, differing...))
+}
+
 // checkAgainstFailure settles a claim of time by a timeout, and one of memory by a broken cap.
-func checkAgainstFailure(c lesson.Claim, a, b *row, where string) (f finding, ok bool) {
+func checkAgainstFailure(c lesson.Claim, a, b *row) (f finding, ok bool) {
 	failure, known := map[lesson.Measure]record.Outcome{lesson.Time: record.TimedOut, lesson.Memory: record.OverMemory}[c.Measure]
 	aLess, bLess := a.whole() && b.Outcome == failure, b.whole() && a.Outcome == failure
 	if !known || !aLess && !bLess || c.Factor != 1 {
@@ -115,7 +121,7 @@ func checkAgainstFailure(c lesson.Claim, a, b *row, where string) (f finding, ok
 		}
 		return string(r.Outcome)
 	}
-	f = finding{refuted, doc.Textf("%s against %s on %s", figure(a), figure(b), where)}
+	f = finding{refuted, contrast(a, b, figure(a), figure(b))}
 	if aLess == (c.Relation == lesson.Less) {
 		f.verdict = holds
 	}

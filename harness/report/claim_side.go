@@ -28,7 +28,7 @@ func (t *task) parseSide(name, shared string) side {
 		case part == "ceiling":
 			s.contender = part
 		case key == "peer":
-			s.contender = value
+			s.contender = t.peerNamed(value)
 		case key == caseKey || slices.Contains(allFlags, key):
 			s.conditions[key] = value
 		default:
@@ -37,6 +37,16 @@ func (t *task) parseSide(name, shared string) side {
 	}
 	s.contender = cmp.Or(s.contender, t.vary(choices...))
 	return s
+}
+
+// peerNamed returns a peer's name as the results spell it.
+func (t *task) peerNamed(name string) string {
+	for _, table := range t.tables {
+		if r := find(table.rows, func(r *row) bool { return strings.EqualFold(r.Name, name) }); r != nil {
+			return r.Name
+		}
+	}
+	return name
 }
 
 // matching returns the side's rows, first those whose other settings are the most usual.

@@ -32,7 +32,7 @@ func TestVerdicts(t *testing.T) {
 		"'read=bufio' is within 20% of 'default'":                            holds,
 		"'default' is within 20% of 'table=locked'":                          refuted,
 		"'default' uses less memory than 'table=locked'":                     holds,
-		"'default' is faster than 'peer=slow'":                               holds,
+		"'default' is faster than 'peer=SLOW'":                               holds,
 		"'default' is no faster than 'peer=slow'":                            refuted,
 		"'default' is faster than 'peer=absent'":                             notMeasured,
 		"'default' is faster than 'peer=partial'":                            holds,
@@ -66,5 +66,5 @@ func TestVerdicts(t *testing.T) {
 func TestExplainChecksTheLessonsAgainstARun(t *testing.T) {
 	r := reportOf(t, plainCase(timed(best, 100, 10)), caseOf(record.Params{Workers: 1}, timed(best, 200, 10)))
 	text := printed(t, func(w io.Writer) error { return Explain(w, "groupmax", r) })
-	wantAll(t, text, "workers=cores is faster than workers=1. => holds here: 102 ms against 205 ms", "=> not measured", "bench run groupmax")
+	wantAll(t, text, "workers=cores is faster than workers=1. => holds here: 102 ms (workers 2) against 205 ms (workers 1) on wide/size=100M", "=> not measured", "bench run groupmax")
 }

@@ -77,11 +77,11 @@ func (m matched) contenders() []track {
 }
 
 func (m matched) changes() []change {
-	var list []change
+	var items []change
 	for _, t := range m.contenders() {
-		list = append(list, change{t[0], t[1]})
+		items = append(items, change{t[0], t[1]})
 	}
-	return list
+	return items
 }
 
 // sameSize reports whether two inputs are close enough for their times to be compared; another seed moves the size a little.

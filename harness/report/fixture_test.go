@@ -67,7 +67,7 @@ func runOf(cases ...*record.Case) *record.Run {
 		Format: record.Format, Date: time.Date(2027, 1, 2, 0, 0, 0, 0, time.UTC), Scale: "small", Complete: true,
 		Machine: record.Machine{CPU: "Test CPU", Cores: 2, Memory: 8 << 30, OS: "linux", Arch: "amd64", Go: "go1.26.0"},
 		Tasks: []*record.Task{{
-			Name: "groupmax", Summary: "a job", Best: best, Ladder: []string{naive, locked, best}, Cases: cases,
+			Name: "groupmax", Summary: "a job", Best: best, Ladder: []string{naive, locked, best}, Sweeps: []string{"memory"}, Cases: cases,
 			Axes: []record.Axis{{Name: "read", Values: []string{"bufio", "mmap"}}, {Name: "table", Values: []string{"locked", "open"}}},
 		}},
 	}

@@ -7,8 +7,13 @@ import (
 	"github.com/bulkbench/bulkbench/harness/report/lesson"
 )
 
-// sameMemory is the ratio within which two peaks count as equal when a tie is broken.
-const sameMemory = 1.1
+const (
+	// sameMemory is the ratio within which two peaks count as equal when a tie is broken.
+	sameMemory = 1.1
+	// closeTime is the most speed that breaking a tie may cost. On a noisy machine
+	// much slower strategies tie too, for want of evidence rather than by merit.
+	closeTime = 1.1
+)
 
 // Limits narrow a recommendation. The zero value asks for the best.
 type Limits struct {
@@ -76,17 +81,18 @@ func (t *task) advise(l Limits) *advice {
 func choose(pool []*row) *advice {
 	slices.SortStableFunc(pool, fasterFirst)
 	tied := leaders(pool)
-	least := slices.MinFunc(tied, func(a, b *row) int { return cmp.Compare(a.peak(), b.peak()) }).peak()
-	smallest := filter(tied, func(r *row) bool { return r.peak() <= least*sameMemory })
+	near := filter(tied, func(r *row) bool { return pool[0].speedOver(r) <= closeTime })
+	least := slices.MinFunc(near, smallerFirst).peak()
+	smallest := filter(near, func(r *row) bool { return r.peak() <= least*sameMemory })
 	choice := slices.MinFunc(smallest, func(a, b *row) int {
 		return cmp.Or(cmp.Compare(a.complexity(), b.complexity()), cmp.Compare(len(a.settings()), len(b.settings())))
 	})
 	return &advice{choice, find(pool, func(r *row) bool { return r.Name != choice.Name }), tied}
 }
 
-// exceptions returns the advice for the task's other kinds of input, where the choice clearly loses.
-func (t *task) exceptions(l Limits, choice *row) []*advice {
-	var found []*advice
+// exceptions returns the choices for those other kinds of input on which this one is not among the fastest.
+func (t *task) exceptions(l Limits, choice *row) []*row {
+	var found []*row
 	seen := map[string]bool{choice.table.Name: true}
 	for _, other := range t.tables {
 		if seen[other.Name] || other.Side || l.Case != "" {
@@ -97,17 +103,20 @@ func (t *task) exceptions(l Limits, choice *row) []*advice {
 		narrowed.Case = other.Name
 		a := t.advise(narrowed)
 		if a != nil && a.runnerUp != nil && !slices.ContainsFunc(a.tied, func(r *row) bool { return r.Name == choice.Name }) {
-			found = append(found, a)
+			found = append(found, a.choice)
 		}
 	}
 	return found
 }
 
+// takes reports whether the task heeds a setting. A memory cap can also be merely watched from outside.
+func (t *task) takes(flag string) bool { return slices.Contains(t.Sweeps, flag) }
+
 // settings lists the flags that `bench do` needs to repeat the row.
 func (r *row) settings() []lesson.Setting {
 	var settings []lesson.Setting
 	for _, s := range r.table.Params.Settings() {
-		if slices.Contains(tuningFlags, s.Flag) {
+		if s.Flag == workersFlag || slices.Contains(tuningFlags, s.Flag) && r.table.task.takes(s.Flag) {
 			v, _ := r.table.value(s.Flag)
 			settings = append(settings, lesson.Setting{Flag: s.Flag, Text: s.Text, Value: int64(v)})
 		}

@@ -39,6 +39,10 @@ func TestRecommendation(t *testing.T) {
 			cases: []*record.Case{plainCase(timed(best, 100, 20), timed(naive, 101, 21))},
 			want:  []string{"Use " + naive, "less simple"},
 		},
+		"but not at a high price, when samples are few": {
+			cases: []*record.Case{plainCase(few(1, timed(best, 100, 20)), few(1, timed(naive, 120, 5)))},
+			want:  []string{"Use " + best, "ties (1.20×)"},
+		},
 		"within a memory limit, under the cap that was measured": {
 			cases: []*record.Case{
 				plainCase(timed(best, 100, 900), timed(naive, 900, 10)),
@@ -90,4 +94,11 @@ func TestRecommendNamesTheRunThatWouldTell(t *testing.T) {
 			t.Errorf("%+v: reported an answer", limits)
 		}
 	}
+}
+
+func TestACapThatWasOnlyWatchedIsNoFlag(t *testing.T) {
+	run := runOf(caseOf(record.Params{Memory: 256 * mb}, timed(best, 150, 200)))
+	run.Tasks[0].Sweeps = nil
+	text, _ := recommended(t, load(t, store(t, run)), Limits{})
+	wantAll(t, text, "--strategy "+best+" import")
 }

@@ -13,6 +13,7 @@ import (
 	"slices"
 
 	"github.com/bulkbench/bulkbench/harness/record"
+	"github.com/bulkbench/bulkbench/harness/report/doc"
 	"github.com/bulkbench/bulkbench/harness/report/lesson"
 )
 
@@ -106,6 +107,30 @@ func find[T any](items []*T, matches func(*T) bool) *T {
 		return items[i]
 	}
 	return nil
+}
+
+// groupBy gathers the items that share a key, in the order in which the keys first appear.
+func groupBy[T any](items []T, key func(T) string) [][]T {
+	var groups [][]T
+	places := map[string]int{}
+	for _, item := range items {
+		place, seen := places[key(item)]
+		if !seen {
+			place = len(groups)
+			places[key(item)], groups = place, append(groups, nil)
+		}
+		groups[place] = append(groups[place], item)
+	}
+	return groups
+}
+
+// list joins a text for each item with commas.
+func list[T any](items []T, text func(T) doc.Text) doc.Text {
+	texts := make([]doc.Text, len(items))
+	for i, item := range items {
+		texts[i] = text(item)
+	}
+	return doc.Join(", ", texts...)
 }
 
 // filter returns a new slice of the items that match.

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kballard/go-shellquote"
+
 	"github.com/bulkbench/bulkbench/harness/record"
 	"github.com/bulkbench/bulkbench/harness/report/doc"
 )
@@ -61,8 +63,8 @@ func (t *task) adviceCard(l Limits) doc.Card {
 	if p := table.Projection; p != nil {
 		facts = append(facts, doc.Textf("A projection, not measured: %s would take %s.", p.Label, formatSeconds(choice.time.median()*p.Factor)))
 	}
-	for _, other := range t.exceptions(l, choice) {
-		facts = append(facts, doc.Textf("On %s, use `%s`.", other.choice.table.Name, other.choice.Name))
+	for _, same := range groupBy(t.exceptions(l, choice), func(r *row) string { return r.Name }) {
+		facts = append(facts, doc.Textf("On %s, use `%s`.", list(same, func(r *row) doc.Text { return doc.Plain(r.table.Name) }), same[0].Name))
 	}
 	card.Blocks = []doc.Block{facts}
 	if t.lessons != nil {
@@ -120,33 +122,40 @@ func (a *advice) margin() doc.Text {
 
 // noAdvice says why the run has no answer, and which run would have one.
 func (t *task) noAdvice(l Limits) []doc.Block {
-	command := "bench run " + t.Name
-	if l.Workers != 0 {
-		command += fmt.Sprintf(" --workers %d", l.Workers)
-	}
-	if l.Cache != "" {
-		command += " --cache " + l.Cache
-	}
 	unlimited := l
 	unlimited.MaxMemory = 0
 	var verified []*row
 	for _, table := range t.tables {
 		verified = append(verified, unlimited.fitting(table)...)
 	}
-
 	why := doc.Text("This run has no verified result under these conditions. This one would tell:")
+	command := l.command(t)
 	switch {
 	case len(verified) > 0:
-		smallest := slices.MinFunc(verified, func(a, b *row) int { return cmp.Compare(a.peak(), b.peak()) })
-		why = doc.Textf("No strategy in this run kept within %s: the smallest, `%s`, needed %s. This run would tell whether another can:",
+		smallest := slices.MinFunc(verified, smallerFirst)
+		why = doc.Textf("No strategy in this run kept within %s: the smallest, `%s`, needed %s. This run would tell whether any can:",
 			round(formatBytes(float64(l.MaxMemory))), smallest.Name, formatBytes(smallest.peak()))
-		command += " --matrix"
+		if !t.takes(memoryFlag) {
+			command += " --matrix"
+		}
 	case slices.ContainsFunc(t.tables, func(t *table) bool { return l.admits(t) && !t.Done }):
-		why = "The run was stopped before any strategy had a result. Finish it with its own command and this flag:"
-		return []doc.Block{doc.List{why}, doc.Code{Language: "sh", Source: "--resume"}}
-	}
-	if l.MaxMemory != 0 && slices.ContainsFunc(t.tables, func(t *table) bool { return !t.atDefault(memoryFlag) }) {
-		command = strings.TrimSuffix(command, " --matrix") + " --" + strings.Replace(record.Params{Memory: l.MaxMemory}.String(), "=", " ", 1)
+		return []doc.Block{doc.List{doc.Markup("The run was stopped before it had an answer. Repeat its command with `--resume`.")}}
+	case l.Case != "" && len(t.tables) > 0 && !slices.ContainsFunc(t.tables, func(t *table) bool { return t.Name == l.Case }):
+		kinds := groupBy(t.tables, func(t *table) string { return t.Name })
+		why = doc.Textf("This run's cases are %s. If the task has that one, this run would tell:",
+			list(kinds, func(same []*table) doc.Text { return doc.Plain(same[0].Name) }))
 	}
 	return []doc.Block{doc.List{why}, doc.Code{Language: "sh", Source: command}}
+}
+
+// command is the run that times a task under these limits.
+func (l Limits) command(t *task) string {
+	words := []string{"bench", "run", t.Name}
+	if l.Case != "" {
+		words = append(words, "--case", l.Case)
+	}
+	for _, s := range (record.Params{Workers: l.Workers, Memory: l.MaxMemory, Cold: l.Cache == "cold"}).Settings() {
+		words = append(words, "--"+s.Flag, s.Text)
+	}
+	return shellquote.Join(words...)
 }

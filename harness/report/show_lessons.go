@@ -56,11 +56,11 @@ func proseBlock(lines lesson.Prose) doc.Block {
 	case strings.HasPrefix(text, "|"):
 		return doc.Code{Source: text}
 	case strings.HasPrefix(text, "- "):
-		var list doc.List
+		var items doc.List
 		for item := range strings.SplitSeq(text[len("- "):], "\n- ") {
-			list = append(list, fill(item))
+			items = append(items, fill(item))
 		}
-		return list
+		return items
 	default:
 		return doc.Paragraph(fill(text))
 	}

@@ -43,6 +43,9 @@ func machines(runs []*run, names []string) doc.Table {
 	return grid
 }
 
+// shownCauses is how many causes with one remedy are spelled out.
+const shownCauses = 3
+
 // warnings gives the reasons to doubt the report, each with its remedy.
 func (r *Report) warnings() []doc.Block {
 	var blocks []doc.Block
@@ -58,9 +61,15 @@ func (r *Report) warnings() []doc.Block {
 		if run.Scale == "smoke" {
 			warn(doc.Markup("At the smoke scale, starting a process takes much of the time. It shows that all works; to choose a strategy, use `--scale small` or `full`."))
 		}
-		for _, w := range run.Warnings {
-			where := doc.Join(" ", doc.Plain(w.Task), doc.Plain(w.Case))
-			warn(doc.Join(": ", where, doc.Textf("%s %s", sentence(w.Cause), sentence(w.Remedy))))
+		for _, same := range groupBy(run.Warnings, func(w record.Warning) string { return w.Remedy }) {
+			var causes doc.Text
+			for _, w := range same[:min(len(same), shownCauses)] {
+				causes += doc.Join(": ", doc.Join(" ", doc.Plain(w.Task), doc.Plain(w.Case)), doc.Plain(sentence(w.Cause))) + " "
+			}
+			if len(same) > shownCauses {
+				causes += doc.Textf("`%s` lists %d more like these. ", record.FileName, len(same)-shownCauses)
+			}
+			warn(causes + doc.Plain(sentence(same[0].Remedy)))
 		}
 	}
 	for _, t := range r.tables() {

@@ -46,23 +46,23 @@ func lead(ours, peer *row) doc.Text {
 
 // losses lists every case in which the default strategy fails, or is clearly beaten.
 func (r *Report) losses() doc.List {
-	var list doc.List
+	var items doc.List
 	for _, t := range r.tables() {
 		ours := t.row(t.task.Best)
 		switch {
 		case ours == nil:
 		case ours.faulty() || ours.outgrown():
-			list = append(list, doc.Textf("%s: the default is listed as %s.", t.title(), ours.timeText()))
+			items = append(items, doc.Textf("%s: the default is listed as %s.", t.title(), ours.timeText()))
 		case ours.whole():
 			for _, rival := range []*row{t.bestPeer(), find(t.ranked, (*row).ours)} {
 				if rival != nil && ours.against(rival) > 0 {
-					list = append(list, doc.Textf("%s: the default %s `%s`.", t.title(), ours.versus(rival), rival.tag()))
+					items = append(items, doc.Textf("%s: the default %s `%s`.", t.title(), ours.versus(rival), rival.tag()))
 				}
 			}
 		}
 	}
-	if list == nil {
+	if items == nil {
 		return doc.List{"Nowhere in these results does a peer or another strategy clearly beat the default."}
 	}
-	return list
+	return items
 }

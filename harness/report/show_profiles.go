@@ -62,11 +62,9 @@ func hottest(p *record.Profile) doc.Text {
 	if len(p.Top) == 0 {
 		return "too brief to be sampled"
 	}
-	var parts []doc.Text
-	for _, f := range p.Top[:min(len(p.Top), 4)] {
-		parts = append(parts, doc.Textf("`%s` %s", shortFunction(f.Name), formatShare(f.Share)))
-	}
-	return doc.Join(", ", parts...)
+	return list(p.Top[:min(len(p.Top), 4)], func(f record.Function) doc.Text {
+		return doc.Textf("`%s` %s", shortFunction(f.Name), formatShare(f.Share))
+	})
 }
 
 // shortFunction drops a function's import path and type arguments.

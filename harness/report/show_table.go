@@ -127,33 +127,37 @@ func (t *table) notes() doc.Notes {
 		notes = append(notes, doc.Textf("No right answer is known: the others were checked against `%s`.", t.CheckedAgainst))
 	}
 	notes = append(notes, plain(t.Notes)...)
+	if versioned := filter(t.rows, func(r *row) bool { return r.Version != "" }); len(versioned) > 0 {
+		notes = append(notes, doc.Textf("Versions: %s.", list(versioned, func(r *row) doc.Text { return doc.Textf("%s %s", r.Name, r.Version) })))
+	}
+	return append(notes, t.remarks()...)
+}
 
-	// Rows with the same remark share a line.
-	var remarks []string
-	about := map[string][]doc.Text{}
+// remarks gives what there is to say of single rows. Rows with the same remark share a line.
+func (t *table) remarks() doc.Notes {
+	type remark struct {
+		about *row
+		text  string
+	}
+	var remarks []remark
 	for _, r := range t.rows {
-		for _, remark := range r.remarks() {
-			if about[remark] == nil {
-				remarks = append(remarks, remark)
-			}
-			about[remark] = append(about[remark], doc.Mono.Of(r.label()))
+		for _, text := range r.remarks() {
+			remarks = append(remarks, remark{r, text})
 		}
 	}
-	for _, remark := range remarks {
-		who := doc.Join(", ", about[remark]...)
-		if len(about[remark]) == len(t.rows) {
+	var notes doc.Notes
+	for _, same := range groupBy(remarks, func(r remark) string { return r.text }) {
+		who := list(same, func(r remark) doc.Text { return doc.Mono.Of(r.about.label()) })
+		if len(same) == len(t.rows) {
 			who = "All"
 		}
-		notes = append(notes, doc.Textf("%s: %s", who, remark))
+		notes = append(notes, doc.Textf("%s: %s", who, same[0].text))
 	}
 	return notes
 }
 
 func (r *row) remarks() []string {
 	var remarks []string
-	if r.Version != "" {
-		remarks = append(remarks, "version "+r.Version)
-	}
 	if r.Detail != "" {
 		remarks = append(remarks, string(r.Outcome)+": "+r.Detail)
 	}
@@ -161,7 +165,7 @@ func (r *row) remarks() []string {
 		remarks = append(remarks, "timed on a slice ("+formatInput(*r.Slice)+"), so it has no rank and no ratio")
 	}
 	if r.NoWarmUp && r.finished() {
-		remarks = append(remarks, "too slow for a warm-up and six samples")
+		remarks = append(remarks, "too slow for a warm-up in the time allowed")
 	}
 	return append(remarks, r.Notes...)
 }

@@ -95,6 +95,8 @@ func leaders(rows []*row) []*row {
 
 func fasterFirst(a, b *row) int { return cmp.Compare(a.time.median(), b.time.median()) }
 
+func smallerFirst(a, b *row) int { return cmp.Compare(a.peak(), b.peak()) }
+
 func (t *table) row(name string) *row {
 	return find(t.rows, func(r *row) bool { return r.Name == name })
 }
