@@ -6,8 +6,12 @@ import (
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 
-// generatorRate is a cautious figure, in bytes a second, for making a fixture and its answer.
-const generatorRate = 200e6
+const (
+	// generatorRate is a cautious figure, in bytes a second, for making a fixture and its answer.
+	generatorRate = 200e6
+	// caseOverhead stands for what no budget covers, such as finding peers and starting servers.
+	caseOverhead = 300 * time.Millisecond
+)
 
 func (c Case) label() string { return (&record.Case{Name: c.Name, Params: c.Params}).Label() }
 
@@ -20,7 +24,7 @@ func (t plannedTask) fixtureBytes(c Case) int64 {
 
 // expected is about how long a case takes, if its fixture has to be made.
 func (t plannedTask) expected(c Case) time.Duration {
-	return c.Budget + scaled(time.Second, float64(t.fixtureBytes(c))/generatorRate)
+	return c.Budget + caseOverhead + scaled(time.Second, float64(t.fixtureBytes(c))/generatorRate)
 }
 
 // Disk is about the most space that the run needs at one time, if no fixture is cached yet.

@@ -29,8 +29,12 @@ type Selection struct {
 	Budget time.Duration
 }
 
-// ownBudget is the least that a case on the user's data gets, since nobody has sized it to fit.
-const ownBudget = 3 * time.Minute
+// The cases' budgets are tight so that the whole suite fits its time. The user's own question
+// gets at least chosenBudget, and their own data, which nobody has sized to fit, ownBudget.
+const (
+	chosenBudget = 20 * time.Second
+	ownBudget    = 3 * time.Minute
+)
 
 // Plan is what a run will time. Nothing has been generated or started for it.
 type Plan struct {
@@ -65,6 +69,11 @@ func NewPlan(tasks []Task, s Selection) (*Plan, error) {
 // OwnData reports whether the user brings the data.
 func (r Request) OwnData() bool { return len(r.Inputs) > 0 || len(r.Flags) > 0 }
 
+// chosen reports whether the user has a question of their own, rather than wanting the usual tables.
+func (s Selection) chosen() bool {
+	return len(s.Strategies) > 0 || len(s.Commands) > 0 || len(s.Sweep.changes()) > 0
+}
+
 func (s Selection) casesOf(task Task) ([]Case, error) {
 	if err := s.Sweep.check(task, s.OwnData()); err != nil {
 		return nil, err
@@ -82,6 +91,9 @@ func (s Selection) casesOf(task Task) ([]Case, error) {
 			return nil, err
 		}
 		for _, swept := range s.Sweep.apply(c) {
+			if s.chosen() {
+				swept.Budget = max(swept.Budget, chosenBudget)
+			}
 			swept.Budget = cmp.Or(s.Budget, swept.Budget)
 			// A sweep can make two cases the same, such as those with and without a memory cap.
 			same := func(other Case) bool { return other.label() == swept.label() }
@@ -125,8 +137,7 @@ func (s Selection) named(declared []Case) ([]Case, error) {
 		slices.Sort(names)
 		return nil, fmt.Errorf("no case matches %q; the cases are %s", strings.Join(s.Cases, ","), strings.Join(slices.Compact(names), ", "))
 	}
-	chosen := len(s.Strategies) > 0 || len(s.Commands) > 0 || len(s.Sweep.changes()) > 0
-	if chosen && slices.ContainsFunc(kept, func(c Case) bool { return !c.Side }) {
+	if s.chosen() && slices.ContainsFunc(kept, func(c Case) bool { return !c.Side }) {
 		kept = slices.DeleteFunc(kept, func(c Case) bool { return c.Side })
 	}
 	return kept, nil
