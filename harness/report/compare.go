@@ -84,8 +84,11 @@ func (m matched) changes() []change {
 	return items
 }
 
-// sameSize reports whether two inputs are close enough for their times to be compared; another seed moves the size a little.
-func sameSize(a, b *row) bool { return math.Abs(a.work()/b.work()-1) < 0.01 }
+// sameSize reports whether two rows' times can be compared. Another seed moves a fixture's size a little.
+func sameSize(a, b *row) bool {
+	asked := a.table.Params.Size
+	return asked != 0 && asked == b.table.Params.Size && a.Slice == nil && b.Slice == nil || math.Abs(a.work()/b.work()-1) < 0.01
+}
 
 func (c change) either() *row { return track{c.old, c.new}.entered()[0] }
 

@@ -56,6 +56,8 @@ func TestMachinesSideBySide(t *testing.T) {
 	dirs := []string{store(t, runOf(plainCase(timed(best, 100, 10), timed(open, 200, 10)))), store(t, other)}
 	wantAll(t, printed(t, SideBySide{load(t, dirs[0]), load(t, dirs[1])}.Print),
 		"CPU Test CPU Other CPU", "groupmax mmap/open * bufio/open", "mmap/open * 102 ms (1) 308 ms (2)", "duckdb unavailable")
+	larger := reportOf(t, caseOf(record.Params{Size: 1000 * mb}, timed(best, 500, 10)))
+	wantAll(t, printed(t, SideBySide{load(t, dirs[0]), larger}.Print), "976 MB/s (1) 1.95 GB/s (1)", "The fixture differs")
 	if _, err := Load(dirs...); err == nil {
 		t.Error("combined the runs of two machines")
 	}

@@ -47,8 +47,9 @@ func (s SideBySide) document(origin) doc.Document {
 	}
 	return doc.Document{
 		Title:    "bulkbench: machines side by side",
-		Subtitle: "Each cell gives the median time, and the rank on that machine. Ranks marked = are ties.",
-		Blocks:   blocks,
+		Subtitle: doc.Join(" · ", plain(names)...),
+		Blocks: append(blocks, doc.Paragraph(
+			"Each cell gives the median time, or the throughput where inputs differ in size, and the rank in that run. = marks a tie.")),
 	}
 }
 
@@ -83,6 +84,10 @@ func (s SideBySide) choices(names []string) doc.Table {
 
 func (m matched) grid(names []string) doc.Table {
 	grid := doc.Table{Columns: append(doc.Words(m.first().task.labelKey()), doc.Numbers(names...)...)}
+	sizesDiffer := slices.ContainsFunc(m.contenders(), func(t track) bool {
+		whole := filter(t.entered(), (*row).whole)
+		return slices.ContainsFunc(whole, func(r *row) bool { return !sameSize(r, whole[0]) })
+	})
 	for _, t := range m.contenders() {
 		cells := make([]doc.Text, 1+len(t))
 		for i, r := range t {
@@ -90,6 +95,9 @@ func (m matched) grid(names []string) doc.Table {
 				continue
 			}
 			cells[0], cells[1+i] = r.labelText(), r.timeText()
+			if r.finished() && (sizesDiffer || !r.whole()) {
+				cells[1+i] = doc.Plain(r.table.formatRate(r.rate()))
+			}
 			switch {
 			case r.rank > 0:
 				cells[1+i] += doc.Textf(" (%s)", r.rankText())
