@@ -6,7 +6,7 @@ import "github.com/bulkbench/bulkbench/strategies/records"
 type table interface {
 	// add offers every row of a batch to its group. Workers call it at the same time.
 	add(worker int, r *rows)
-	// merge returns the winners, with each group in one of the sets only.
+	// merge returns the winners, with each group's standing in one of the sets only.
 	merge(notation records.Notation) []*winners
 }
 

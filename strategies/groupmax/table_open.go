@@ -32,8 +32,7 @@ func newOpenTable(workers int) table {
 
 func (t openTable) add(worker int, r *rows) {
 	g := t[worker]
-	g.ids = slices.Grow(g.ids[:0], r.Len)[:r.Len]
-	g.keys.Lookup(&r.Columns[keyColumn].Fields, g.ids)
+	g.ids = g.keys.Append(g.ids[:0], &r.Columns[keyColumn].Fields, r.Len)
 	g.extend(g.keys.Len())
 	g.contenders = contenders(slices.Grow(g.contenders[:0], r.Len), g.ids, r.values, g.values, r.blurred)
 	if g.keys.Len() > cachedGroups {
@@ -72,13 +71,11 @@ func oneIf(condition bool) int {
 }
 
 func (t openTable) merge(notation records.Notation) []*winners {
-	all := t[0]
-	for _, other := range t[1:] {
-		for theirs := range uint32(other.keys.Len()) {
-			id := all.keys.ID(other.keys.Key(theirs))
-			all.extend(all.keys.Len())
-			all.adopt(id, other.get(theirs), notation)
-		}
+	play := playoff{notation: notation}
+	all := t[0].keys
+	play.enter(&t[0].winners, nil)
+	for _, g := range t[1:] {
+		play.enter(&g.winners, all.Adopt(g.keys))
 	}
-	return []*winners{&all.winners}
+	return play.sets
 }

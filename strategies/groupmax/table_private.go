@@ -17,11 +17,17 @@ func (t privateTable) add(worker int, r *rows) {
 }
 
 func (t privateTable) merge(notation records.Notation) []*winners {
-	all := &t[0]
-	for _, other := range t[1:] {
-		for key, id := range other.ids {
-			all.adopt(all.id([]byte(key)), other.get(id), notation)
+	all := map[string]uint32{}
+	play := playoff{notation: notation}
+	for i := range t {
+		shared := make([]uint32, len(t[i].ids))
+		for key, id := range t[i].ids {
+			if _, known := all[key]; !known {
+				all[key] = uint32(len(all))
+			}
+			shared[id] = all[key]
 		}
+		play.enter(&t[i].winners, shared)
 	}
-	return []*winners{&all.winners}
+	return play.sets
 }

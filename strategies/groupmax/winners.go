@@ -12,6 +12,7 @@ import (
 // pointer for each group, so the collector has nothing to trace.
 type winners struct {
 	// values holds each winner's nearest float64. Most rows lose to that, and touch nothing else.
+	// It is NaN once the winner has lost to another worker's.
 	values  []float64
 	entries []entry
 	text    []byte
@@ -25,9 +26,8 @@ type entry struct {
 	keyEnd, valueEnd, end, room uint32
 }
 
-// A candidate is a row that may win.
-type candidate struct {
-	nearest         float64
+// A winner is a view of a group's best row.
+type winner struct {
 	key, value, row []byte
 	line            int64
 }
@@ -38,10 +38,10 @@ func (w *winners) extend(groups int) {
 	}
 }
 
-func (w *winners) get(id uint32) candidate {
+func (w *winners) get(id uint32) winner {
 	e := &w.entries[id]
 	text := w.text[e.at:]
-	return candidate{w.values[id], text[:e.keyEnd], text[e.keyEnd:e.valueEnd], text[e.valueEnd:e.end], e.line}
+	return winner{text[:e.keyEnd], text[e.keyEnd:e.valueEnd], text[e.valueEnd:e.end], e.line}
 }
 
 // warm loads the winners that some rows will replace, so that the cache misses overlap.
@@ -58,7 +58,7 @@ func (w *winners) warm(rows, ids []uint32) {
 // offer enters a row that has a value in its group.
 func (w *winners) offer(id uint32, r *rows, row int) {
 	nearest, value, line := r.values[row], r.Columns[valueColumn].Text(row), r.Line(row)
-	if !w.beaten(id, nearest, value, line, r.notation) {
+	if nearest < w.values[id] || nearest == w.values[id] && !w.losesTie(id, value, line, r.notation) {
 		return
 	}
 	if w.entries[id].line == 0 {
@@ -69,21 +69,6 @@ func (w *winners) offer(id uint32, r *rows, row int) {
 		w.begin(id, r.key(row), len(value)+len(r.Row(row)))
 	}
 	w.set(id, nearest, value, r.Row(row), line)
-}
-
-// adopt enters the same group's winner from another set.
-func (w *winners) adopt(id uint32, c candidate, notation records.Notation) {
-	if c.line > 0 && w.beaten(id, c.nearest, c.value, c.line, notation) {
-		if w.entries[id].line == 0 {
-			w.begin(id, c.key, len(c.value)+len(c.row))
-		}
-		w.set(id, c.nearest, c.value, c.row, c.line)
-	}
-}
-
-// beaten reports whether a value on a line beats a group's winner.
-func (w *winners) beaten(id uint32, nearest float64, value []byte, line int64, notation records.Notation) bool {
-	return nearest > w.values[id] || nearest == w.values[id] && w.losesTie(id, value, line, notation)
 }
 
 // losesTie decides between equal floats: by the digits, and then for the earlier line.

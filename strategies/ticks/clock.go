@@ -2,7 +2,9 @@ package ticks
 
 import (
 	"bytes"
-	"encoding/binary"
+	"math"
+
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
 // parseClock returns the minute of the day in a time such as 09:00:01, 9:00:01,
@@ -64,22 +66,31 @@ func isZone(text []byte) bool {
 	return string(text) == "Z" || (text[0] == '+' || text[0] == '-') && len(text) >= 3 && len(bytes.Trim(text[1:], "0123456789:")) == 0
 }
 
-// A clockReader spares most calls of parseClock: neighbouring ticks mostly have the same time.
-type clockReader struct {
-	last  uint64
-	clock uint16
+// invalidClock stands for a field that holds no time.
+const invalidClock = math.MaxUint16
+
+// readClocks fills clocks from a column. Neighbouring ticks mostly have the
+// same time, which then costs one comparison.
+func readClocks(times *vector.Fields, clocks []uint16) {
+	var last []byte
+	clock := uint16(invalidClock)
+	for row := range clocks {
+		text := times.Text(row)
+		if len(text) != len(last) || !sameText(text, last) {
+			var ok bool
+			if clock, ok = parseClock(text); !ok {
+				clock = invalidClock
+			}
+			last = text
+		}
+		clocks[row] = clock
+	}
 }
 
-func (r *clockReader) read(text []byte) (clock uint16, ok bool) {
-	if len(text) != 8 {
-		return parseClock(text)
+// sameText compares texts of equal length, and those like 09:00:01 without a call.
+func sameText(a, b []byte) bool {
+	if len(a) == 8 {
+		return [8]byte(a) == [8]byte(b)
 	}
-	word := binary.LittleEndian.Uint64(text)
-	if word == r.last && word != 0 {
-		return r.clock, true
-	}
-	if clock, ok = parseClock(text); ok {
-		r.last, r.clock = word, clock
-	}
-	return clock, ok
+	return bytes.Equal(a, b)
 }

@@ -20,7 +20,7 @@ func newEdgeKeeper(_ records.Plan, options Options) keeper {
 	return &edgeKeeper{scores: newScores(options)}
 }
 
-func (k *edgeKeeper) blockSize(*records.Reader, bool) int { return 2 << 20 }
+func (k *edgeKeeper) blockSize(*records.Reader, bool) int { return 1 << 20 }
 
 func (k *edgeKeeper) add(_ int, block *records.Block, runs []run) error {
 	return block.InOrder(func() error {

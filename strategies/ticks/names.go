@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"slices"
 	"sync"
 
 	"github.com/bulkbench/bulkbench/strategies/internal/keyindex"
@@ -55,12 +54,10 @@ type nameCache struct {
 
 // column returns the names in a column of a batch, in the array of found.
 func (c *nameCache) column(b *records.Batch, column int, found []name) []name {
-	found = slices.Grow(found[:0], b.Len)[:b.Len]
 	if column == absent {
-		clear(found)
-		return found
+		return append(found[:0], make([]name, b.Len)...)
 	}
-	c.spellings.Lookup(&b.Columns[column].Fields, found)
+	found = c.spellings.Append(found[:0], &b.Columns[column].Fields, b.Len)
 	for len(c.names) < c.spellings.Len() {
 		id := invalidName
 		if text := c.spellings.Key(uint32(len(c.names))); c.in.ValidText(text) {

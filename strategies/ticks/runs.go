@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/internal/keyindex"
@@ -33,9 +34,8 @@ type run struct {
 // A former turns one worker's blocks into runs.
 type former struct {
 	layout
-	names  nameCache
-	clocks clockReader
-	file   int64
+	names nameCache
+	file  int64
 
 	runs []run
 	// latest holds each contract's last run in this block. An entry left from an earlier block points astray.
@@ -43,6 +43,7 @@ type former struct {
 
 	contracts, exchanges, days []name
 	volumes                    []float64
+	clocks                     []uint16
 }
 
 func newFormer(in *records.Reader, found layout, shared *names, file int) *former {
@@ -57,41 +58,60 @@ func (f *former) runsOf(block *records.Block) []run {
 		f.exchanges = f.names.column(b, f.exchange, f.exchanges)
 		f.days = f.names.column(b, f.day, f.days)
 		f.volumes, _ = b.Numbers(volumeColumn, f.notation, f.volumes)
+		f.clocks = slices.Grow(f.clocks[:0], b.Len)[:b.Len]
+		readClocks(&b.Columns[timeColumn].Fields, f.clocks)
 		f.add(b)
 	}
 	return f.runs
 }
 
 func (f *former) add(b *records.Batch) {
-	times := &b.Columns[timeColumn]
-	for row, number := range f.volumes {
+	for row := 0; ; row++ {
+		if row = f.extend(row); row == b.Len {
+			return
+		}
+		number, contract, exchange, day, clock := f.volumes[row], f.contracts[row], f.exchanges[row], f.days[row], f.clocks[row]
 		if math.IsNaN(number) {
 			continue
 		}
-		contract, exchange, day, volume := f.contracts[row], f.exchanges[row], f.days[row], int64(number)
-		clock, timeOK := f.clocks.read(times.Text(row))
-		if !timeOK || float64(volume) != number || uint64(volume) >= volumeLimit || contract == noName || max(contract, exchange, day) == invalidName {
-			f.reject(b, row, timeOK)
+		if !isVolume(number) || clock == invalidClock || contract == noName || max(contract, exchange, day) == invalidName {
+			f.reject(b, row)
 			continue
 		}
 		for int(contract) >= len(f.latest) {
 			f.latest = append(f.latest, 0)
 		}
-		if i := f.latest[contract]; i < len(f.runs) {
-			if r := &f.runs[i]; r.contract == contract && r.clock == clock && r.day == day {
-				r.close = max(r.close, volume)
-				continue
-			}
-		}
 		f.latest[contract] = len(f.runs)
-		f.runs = append(f.runs, run{place{f.file | b.Line(row), contract, exchange, day, clock}, volume, volume})
+		f.runs = append(f.runs, run{place{f.file | b.Line(row), contract, exchange, day, clock}, int64(number), int64(number)})
 	}
 }
 
-func (f *former) reject(b *records.Batch, row int, timeOK bool) {
+// extend takes in the rows from row on that continue a run, which most do, and returns the first that does not.
+func (f *former) extend(row int) int {
+	n := len(f.volumes)
+	volumes, contracts, exchanges, days, clocks, latest, runs := f.volumes, f.contracts[:n], f.exchanges[:n], f.days[:n], f.clocks[:n], f.latest, f.runs
+	for ; row < n; row++ {
+		contract := contracts[row]
+		if int(contract) >= len(latest) || latest[contract] >= len(runs) {
+			break
+		}
+		r := &runs[latest[contract]]
+		if (r.contract^contract)|(r.day^days[row])|name(r.clock^clocks[row]) != 0 || exchanges[row] == invalidName || !isVolume(volumes[row]) {
+			break
+		}
+		r.close = max(r.close, int64(volumes[row]))
+	}
+	return row
+}
+
+func isVolume(number float64) bool {
+	return uint64(int64(number)) < volumeLimit && float64(int64(number)) == number
+}
+
+func (f *former) reject(b *records.Batch, row int) {
 	text := func(column int) string { return records.Excerpt(b.Columns[column].Text(row)) }
 	switch {
-	case !timeOK:
+	case f.clocks[row] == invalidClock:
 		b.Reject(row, timeColumn, fmt.Errorf("%s is not a time such as 09:00:01; if a spreadsheet cut off the hour, export the file again from its source", text(timeColumn)))
 	case f.contracts[row] == noName:
 		b.Reject(row, instrumentColumn, errors.New("the tick names no contract"))

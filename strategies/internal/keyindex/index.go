@@ -4,6 +4,7 @@ package keyindex
 import (
 	"bytes"
 	"hash/maphash"
+	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"
 	"github.com/bulkbench/bulkbench/strategies/internal/vector"
@@ -18,7 +19,7 @@ type Index struct {
 	slots vector.Slots
 	seed  maphash.Seed
 	text  []byte
-	ends  []int // key id is text[ends[id]:ends[id+1]]
+	ends  []int // text and ends lay the keys out as vector.Fields do
 }
 
 // New returns an empty index.
@@ -30,27 +31,43 @@ func New() *Index {
 func (x *Index) Len() int { return len(x.ends) - 1 }
 
 // Key returns the key with a number.
-func (x *Index) Key(id uint32) []byte { return x.text[x.ends[id]:x.ends[id+1]] }
+func (x *Index) Key(id uint32) []byte { return x.text[x.ends[id] : x.ends[id+1]-1] }
 
-// Lookup sets ids to the numbers of the first len(ids) fields, adding the keys that are new.
-func (x *Index) Lookup(fields *vector.Fields, ids []uint32) {
-	const prefetched = 256
-	for row := 0; row < len(ids); {
-		end := len(ids)
-		if len(x.slots.All) > cachedSlots {
-			end = min(end, row+prefetched)
-			x.slots.Prefetch(fields.From(row), ids[row:end])
-		}
-		for row < end {
-			if key := fields.Text(row); len(key) <= vector.InlineKey {
-				row += x.slots.Find(fields.From(row), ids[row:end])
-			}
-			if row < end {
-				ids[row] = x.ID(fields.Text(row))
-				row++
-			}
-		}
+// Append appends the numbers of the first n fields to ids, adding the keys that are new.
+func (x *Index) Append(ids []uint32, fields *vector.Fields, n int) []uint32 {
+	ids = slices.Grow(ids, n+vector.Lookahead)[:len(ids)+n]
+	x.lookup(fields, ids[len(ids)-n:])
+	return ids
+}
+
+func (x *Index) lookup(fields *vector.Fields, ids []uint32) {
+	large := len(x.slots.All) > cachedSlots
+	if large && len(ids) > 0 {
+		x.slots.Prepare(*fields, ids)
 	}
+	for row := 0; row < len(ids); row++ {
+		if len(fields.Text(row)) <= vector.InlineKey {
+			if row += x.slots.Find(fields.From(row), ids[row:], large); row == len(ids) {
+				return
+			}
+		}
+		ids[row] = x.ID(fields.Text(row))
+	}
+}
+
+// Adopt adds another index's keys, and returns the number that each has here.
+func (x *Index) Adopt(other *Index) []uint32 {
+	ids := make([]uint32, 0, other.Len()+vector.Lookahead)
+	for len(ids) < other.Len() {
+		// The keys go in a stretch at a time, so that their cache misses overlap.
+		ends := other.ends[len(ids):]
+		keys := vector.Fields{Data: other.text[ends[0]:], Bounds: []uint32{0}, Stride: 1}
+		for i := 1; i < len(ends) && ends[i-1]-ends[0] < 16<<10; i++ {
+			keys.Bounds = append(keys.Bounds, uint32(ends[i]-ends[0]))
+		}
+		ids = x.Append(ids, &keys, len(keys.Bounds)-1)
+	}
+	return ids
 }
 
 // ID returns the number of a key, and adds the key if it is new.
@@ -67,7 +84,7 @@ func (x *Index) ID(key []byte) uint32 {
 		if s.Size == 0 {
 			want.ID = uint32(x.Len())
 			*s = want
-			x.text = append(slab.Grow(x.text, len(key)), key...)
+			x.text = append(append(slab.Grow(x.text, len(key)+1+vector.Width), key...), 0)
 			x.ends = append(slab.Grow(x.ends, 1), len(x.text))
 			x.growIfCrowded()
 			return want.ID

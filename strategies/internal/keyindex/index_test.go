@@ -19,16 +19,15 @@ func checkLookup(t *testing.T, kernels vector.Kernels) {
 	index, want := New(), map[string]uint32{}
 	index.slots = kernels.NewSlots(2)
 	for range 150 {
-		fields, ids := vector.Fields{Bounds: []uint32{0}, Stride: 1}, make([]uint32, 1000)
-		for range ids {
+		fields, rows := vector.Fields{Bounds: []uint32{0}, Stride: 1}, 1000
+		for range rows {
 			// Keys share long prefixes, and differ by trailing NULs and around the inline length.
 			key := strings.Repeat("p", random.IntN(30)) + strconv.Itoa(random.IntN(1500))[1:] + strings.Repeat("\x00", random.IntN(3))
 			fields.Data = append(append(fields.Data, key...), ',')
 			fields.Bounds = append(fields.Bounds, uint32(len(fields.Data)))
 		}
 		fields.Data = append(fields.Data, strings.Repeat("x", vector.Width)...)
-		index.Lookup(&fields, ids)
-		for row, id := range ids {
+		for row, id := range index.Append(nil, &fields, rows) {
 			key := string(fields.Text(row))
 			if _, known := want[key]; !known {
 				want[key] = uint32(len(want))
@@ -36,6 +35,13 @@ func checkLookup(t *testing.T, kernels vector.Kernels) {
 			if id != want[key] || string(index.Key(id)) != key || index.ID([]byte(key)) != id {
 				t.Fatalf("%q has number %d, want %d", key, id, want[key])
 			}
+		}
+	}
+	other := New()
+	other.ID([]byte("new"))
+	for theirs, id := range other.Adopt(index) {
+		if int(id) != theirs+1 || string(other.Key(id)) != string(index.Key(uint32(theirs))) {
+			t.Fatalf("key %d was adopted as %d", theirs, id)
 		}
 	}
 	if index.Len() != len(want) || len(index.slots.All) <= cachedSlots {

@@ -1,7 +1,11 @@
 // Package shortlist keeps the first few of many items, in bounded memory.
 package shortlist
 
-import "slices"
+import (
+	"runtime"
+	"slices"
+	"sync"
+)
 
 // List keeps the items that come first in an order. It gathers twice its limit
 // and then drops the worse half, after which most items cost one comparison.
@@ -29,9 +33,34 @@ func (l *List[T]) Add(item T) {
 
 // Sorted returns the items kept, in order.
 func (l *List[T]) Sorted() []T {
-	slices.SortFunc(l.items, l.compare)
+	l.sort(l.items, runtime.GOMAXPROCS(0))
 	if l.limit > 0 && len(l.items) >= l.limit {
 		l.items, l.pruned = l.items[:l.limit], true
 	}
 	return l.items
+}
+
+// sort parts a long list at the median of a sample, and sorts the sides on different cores.
+func (l *List[T]) sort(items []T, cores int) {
+	const long, samples = 1 << 15, 255
+	if cores < 2 || len(items) < long {
+		slices.SortFunc(items, l.compare)
+		return
+	}
+	sample := make([]T, samples)
+	for i := range sample {
+		sample[i] = items[i*(len(items)/samples)]
+	}
+	slices.SortFunc(sample, l.compare)
+	below := 0
+	for i, item := range items {
+		if l.compare(item, sample[samples/2]) < 0 {
+			items[i], items[below] = items[below], item
+			below++
+		}
+	}
+	var side sync.WaitGroup
+	side.Go(func() { l.sort(items[:below], cores/2) })
+	l.sort(items[below:], cores-cores/2)
+	side.Wait()
 }

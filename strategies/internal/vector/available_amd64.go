@@ -10,7 +10,7 @@ func available() []Kernels {
 	if !(x.HasAVX2 && x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT && x.HasPCLMULQDQ && x.HasAES) {
 		return all
 	}
-	k := Kernels{surveyAVX2, classifyAVX2, pickAVX2, decimalsByFours, slotKernels{hashAES, findAES, prefetchAES}}
+	k := Kernels{surveyAVX2, classifyAVX2, pickAVX2, decimalsByFours, slotKernels{hashAES, findAES, homesAES, findAheadAES}}
 	all = append(all, k)
 	if x.HasAVX512F && x.HasAVX512BW && x.HasAVX512VBMI2 {
 		k.survey, k.classify, k.pick = surveyAVX512, classifyAVX512, pickAVX512

@@ -54,7 +54,14 @@ func findAES(data []byte, bounds []uint32, stride int, slots []struct {
 }, seed *[2]uint64, ids []uint32) (rows int)
 
 //go:noescape
-func prefetchAES(data []byte, bounds []uint32, stride int, slots []struct {
+func findAheadAES(data []byte, bounds []uint32, stride int, slots []struct {
+	Words [3]uint64
+	Size  uint32
+	ID    uint32
+}, seed *[2]uint64, ids []uint32) (rows int)
+
+//go:noescape
+func homesAES(data []byte, bounds []uint32, stride int, slots []struct {
 	Words [3]uint64
 	Size  uint32
 	ID    uint32

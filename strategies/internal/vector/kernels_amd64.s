@@ -1044,9 +1044,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func prefetchAES(data []byte, bounds []uint32, stride int, slots []struct{Words [3]uint64; Size uint32; ID uint32}, seed *[2]uint64, ids []uint32) (rows int)
+// func findAheadAES(data []byte, bounds []uint32, stride int, slots []struct{Words [3]uint64; Size uint32; ID uint32}, seed *[2]uint64, ids []uint32) (rows int)
 // Requires: AES, AVX, AVX2, MMX+
-TEXT ·prefetchAES(SB), NOSPLIT, $0-120
+TEXT ·findAheadAES(SB), NOSPLIT, $0-120
 	MOVQ    data_base+0(FP), AX
 	MOVQ    bounds_base+24(FP), CX
 	MOVQ    stride+48(FP), DX
@@ -1071,24 +1071,93 @@ loop:
 	VMOVDQU      (AX)(R10*1), Y1
 	VPAND        (R9)(R11*1), Y1, Y1
 	VPOR         32(R9)(R11*1), Y1, Y1
-	VEXTRACTI128 $0x01, Y1, X2
-	VPXOR        X0, X1, X1
-	VAESENC      X2, X1, X1
-	VAESENC      X0, X1, X1
-	VAESENC      X0, X1, X1
-	VMOVQ        X1, R10
+	VEXTRACTI128 $0x01, Y1, X3
+	VPXOR        X0, X1, X2
+	VAESENC      X3, X2, X2
+	VAESENC      X0, X2, X2
+	VAESENC      X0, X2, X2
+	VMOVQ        X2, R10
 	ANDQ         SI, R10
-	PREFETCHT0   (BX)(R10*1)
-	PREFETCHT0   64(BX)(R10*1)
-	LEAQ         (CX)(DX*4), CX
-	ADDQ         $0x04, DI
-	CMPQ         DI, R8
-	JB           loop
+
+	// The rows ahead hold their homes, from homesAES.
+	MOVL       96(DI), R11
+	SHLQ       $0x05, R11
+	PREFETCHT0 (BX)(R11*1)
+	PREFETCHT0 64(BX)(R11*1)
+
+probe:
+	VPCMPEQB  (BX)(R10*1), Y1, Y2
+	VPMOVMSKB Y2, R11
+	SHLL      $0x04, R11
+	CMPL      R11, $-16
+	JEQ       found
+	CMPL      24(BX)(R10*1), $0x00
+	JEQ       done
+	ADDQ      $0x20, R10
+	ANDQ      SI, R10
+	JMP       probe
+
+found:
+	MOVL 28(BX)(R10*1), R10
+	MOVL R10, (DI)
+	LEAQ (CX)(DX*4), CX
+	ADDQ $0x04, DI
+	CMPQ DI, R8
+	JB   loop
 
 done:
 	MOVQ ids_base+88(FP), AX
 	SUBQ AX, DI
 	SHRQ $0x02, DI
 	MOVQ DI, rows+112(FP)
+	VZEROUPPER
+	RET
+
+// func homesAES(data []byte, bounds []uint32, stride int, slots []struct{Words [3]uint64; Size uint32; ID uint32}, seed *[2]uint64, ids []uint32) (rows int)
+// Requires: AES, AVX, AVX2
+TEXT ·homesAES(SB), NOSPLIT, $0-120
+	MOVQ    data_base+0(FP), AX
+	MOVQ    bounds_base+24(FP), CX
+	MOVQ    stride+48(FP), DX
+	MOVQ    slots_base+56(FP), BX
+	MOVQ    slots_len+64(FP), BX
+	DECQ    BX
+	SHLQ    $0x05, BX
+	MOVQ    ids_base+88(FP), SI
+	MOVQ    ids_len+96(FP), DI
+	LEAQ    (SI)(DI*4), DI
+	MOVQ    seed+80(FP), R8
+	VMOVDQU (R8), X0
+	LEAQ    slotShapes<>+0(SB), R8
+
+loop:
+	MOVL         (CX), R9
+	MOVL         4(CX), R10
+	SUBQ         R9, R10
+	CMPQ         R10, $0x19
+	JA           next
+	SHLQ         $0x06, R10
+	VMOVDQU      (AX)(R9*1), Y1
+	VPAND        (R8)(R10*1), Y1, Y1
+	VPOR         32(R8)(R10*1), Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPXOR        X0, X1, X1
+	VAESENC      X2, X1, X1
+	VAESENC      X0, X1, X1
+	VAESENC      X0, X1, X1
+	VMOVQ        X1, R9
+	ANDQ         BX, R9
+	SHRQ         $0x05, R9
+	MOVL         R9, (SI)
+
+next:
+	LEAQ (CX)(DX*4), CX
+	ADDQ $0x04, SI
+	CMPQ SI, DI
+	JB   loop
+	MOVQ ids_base+88(FP), AX
+	SUBQ AX, SI
+	SHRQ $0x02, SI
+	MOVQ SI, rows+112(FP)
 	VZEROUPPER
 	RET

@@ -27,8 +27,8 @@ type Slots struct {
 }
 
 type slotKernels struct {
-	hash           func(a, b, c uint64, size uint32, seed *[2]uint64) uint64
-	find, prefetch func(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) (rows int)
+	hash                        func(a, b, c uint64, size uint32, seed *[2]uint64) uint64
+	find, prepare, findPrepared func(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) (rows int)
 }
 
 // NewSlots returns a table of n free slots.
@@ -44,16 +44,24 @@ func (t *Slots) Home(s *Slot) int {
 // homeShift lets assembly mask a hash straight into a byte offset.
 const homeShift = 5
 
-// Find sets ids to the ID of each field's slot, up to the first field that has
-// none or is longer than [InlineKey], and returns how many it set. ids must not be empty.
-func (t *Slots) Find(fields Fields, ids []uint32) int {
-	return t.find(fields.Data, fields.Bounds[:(len(ids)-1)*fields.Stride+2], fields.Stride, t.All, &t.seed, ids)
+// Lookahead is how many rows ahead a prepared Find prefetches. Its ids need that much capacity to spare.
+const Lookahead = 24
+
+// Prepare readies a table that is too large for the cache to find some fields,
+// so that their cache misses overlap. It leaves its notes in ids, which must not be empty.
+func (t *Slots) Prepare(fields Fields, ids []uint32) {
+	t.prepare(fields.Data, fields.Bounds[:(len(ids)-1)*fields.Stride+2], fields.Stride, t.All, &t.seed, ids)
 }
 
-// Prefetch starts loading the slots that Find will need, so that their cache
-// misses overlap. It may overwrite ids.
-func (t *Slots) Prefetch(fields Fields, ids []uint32) {
-	t.prefetch(fields.Data, fields.Bounds[:(len(ids)-1)*fields.Stride+2], fields.Stride, t.All, &t.seed, ids)
+// Find sets ids to the ID of each field's slot, up to the first field that has
+// none or is longer than [InlineKey], and returns how many it set. ids must not be empty.
+func (t *Slots) Find(fields Fields, ids []uint32, prepared bool) int {
+	find := t.find
+	if prepared {
+		_ = ids[:len(ids)+Lookahead]
+		find = t.findPrepared
+	}
+	return find(fields.Data, fields.Bounds[:(len(ids)-1)*fields.Stride+2], fields.Stride, t.All, &t.seed, ids)
 }
 
 // leading[InlineKey-n:] starts with n bytes of ones.
@@ -103,8 +111,8 @@ func findPortable(data []byte, bounds []uint32, stride int, slots []Slot, seed *
 	return len(ids)
 }
 
-// prefetchPortable has no prefetch instruction, so it loads in a loop that no branch depends on.
-func prefetchPortable(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) int {
+// touchPortable has no prefetch instruction, so it loads the slots in a loop that no branch depends on.
+func touchPortable(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) int {
 	for row := range ids {
 		start, size := uint(bounds[row*stride]), bounds[row*stride+1]-bounds[row*stride]
 		a, b, c := keyWords((*[InlineKey]byte)(data[start:start+InlineKey]), min(size-1, InlineKey))

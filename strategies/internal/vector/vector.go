@@ -38,7 +38,7 @@ type Kernels struct {
 
 // Portable returns the kernels written in Go, which treat a 64-bit word as eight lanes.
 func Portable() Kernels {
-	return Kernels{surveyPortable, classifyPortable, pickPortable, decimalsPortable, slotKernels{hashPortable, findPortable, prefetchPortable}}
+	return Kernels{surveyPortable, classifyPortable, pickPortable, decimalsPortable, slotKernels{hashPortable, findPortable, touchPortable, findPortable}}
 }
 
 // Best returns the fastest kernels that this processor can run.

@@ -9,6 +9,7 @@ import (
 const (
 	slotType  = "struct{ Words [3]uint64; Size, ID uint32 }"
 	inlineKey = 24
+	lookahead = 24
 	sizeAt    = 24
 	idAt      = 28
 )
@@ -53,30 +54,48 @@ func slots() {
 	VZEROUPPER()
 	RET()
 
-	eachHome("findAES", shapes, func(want reg.VecVirtual, slots, home, wrap, out reg.Register) {
-		Label("probe")
-		slot, equal, id := Mem{Base: slots, Index: home, Scale: 1}, GP32(), GP32()
-		VPMOVMSKB(apply(VPCMPEQB, want, slot), equal)
-		SHLL(U8(32-idAt), equal)
-		CMPL(equal, I8(-1<<(32-idAt)))
-		JEQ(LabelRef("found"))
-		CMPL(slot.Offset(sizeAt), U8(0))
-		JEQ(LabelRef("done"))
-		ADDQ(U8(32), home)
-		ANDQ(wrap, home)
-		JMP(LabelRef("probe"))
-		Label("found")
-		MOVL(slot.Offset(idAt), id)
-		MOVL(id, Mem{Base: out})
+	eachHome("findAES", shapes, "done", probe)
+	eachHome("findAheadAES", shapes, "done", func(r rowRegisters) {
+		Comment("The rows ahead hold their homes, from homesAES.")
+		ahead := GP64()
+		MOVL(Mem{Base: r.out, Disp: 4 * lookahead}, ahead.As32())
+		SHLQ(U8(5), ahead)
+		PREFETCHT0(Mem{Base: r.slots, Index: ahead, Scale: 1})
+		PREFETCHT0(Mem{Base: r.slots, Index: ahead, Scale: 1, Disp: 64})
+		probe(r)
 	})
-	eachHome("prefetchAES", shapes, func(_ reg.VecVirtual, slots, home, _, _ reg.Register) {
-		PREFETCHT0(Mem{Base: slots, Index: home, Scale: 1})
-		PREFETCHT0(Mem{Base: slots, Index: home, Scale: 1, Disp: 64})
+	eachHome("homesAES", shapes, "next", func(r rowRegisters) {
+		SHRQ(U8(5), r.home)
+		MOVL(r.home.As32(), Mem{Base: r.out})
 	})
 }
 
-// eachHome writes a function that visits the first slot of each field, up to one that is too long.
-func eachHome(name string, shapesTable Mem, visit func(want reg.VecVirtual, slots, home, wrap, out reg.Register)) {
+// rowRegisters holds a field as a slot, the table, the byte offsets of the field's home and of the last slot, and where its id goes.
+type rowRegisters struct {
+	want             reg.VecVirtual
+	home             reg.GPVirtual
+	slots, wrap, out reg.Register
+}
+
+func probe(r rowRegisters) {
+	Label("probe")
+	slot, equal, id := Mem{Base: r.slots, Index: r.home, Scale: 1}, GP32(), GP32()
+	VPMOVMSKB(apply(VPCMPEQB, r.want, slot), equal)
+	SHLL(U8(32-idAt), equal)
+	CMPL(equal, I8(-1<<(32-idAt)))
+	JEQ(LabelRef("found"))
+	CMPL(slot.Offset(sizeAt), U8(0))
+	JEQ(LabelRef("done"))
+	ADDQ(U8(32), r.home)
+	ANDQ(r.wrap, r.home)
+	JMP(LabelRef("probe"))
+	Label("found")
+	MOVL(slot.Offset(idAt), id)
+	MOVL(id, Mem{Base: r.out})
+}
+
+// eachHome writes a function that visits the first slot of each field, and jumps to a label at one that is too long.
+func eachHome(name string, shapesTable Mem, ifLong string, visit func(rowRegisters)) {
 	TEXT(name, NOSPLIT, "func(data []byte, bounds []uint32, stride int, slots []"+slotType+", seed *[2]uint64, ids []uint32) (rows int)")
 	Pragma("noescape")
 	data, bounds, stride := Load(Param("data").Base(), GP64()), Load(Param("bounds").Base(), GP64()), Load(Param("stride"), GP64())
@@ -94,14 +113,15 @@ func eachHome(name string, shapesTable Mem, visit func(want reg.VecVirtual, slot
 	MOVL(Mem{Base: bounds, Disp: 4}, size.As32())
 	SUBQ(start, size)
 	CMPQ(size, U8(inlineKey+1))
-	JA(LabelRef("done"))
+	JA(LabelRef(ifLong))
 	SHLQ(U8(6), size)
 	VMOVDQU(Mem{Base: data, Index: start, Scale: 1}, want)
 	VPAND(Mem{Base: shapes, Index: size, Scale: 1}, want, want)
 	VPOR(Mem{Base: shapes, Index: size, Scale: 1, Disp: 32}, want, want)
 	home := hash(want, seed)
 	ANDQ(wrap, home)
-	visit(want, slots, home, wrap, out)
+	visit(rowRegisters{want, home, slots, wrap, out})
+	Label("next")
 	LEAQ(Mem{Base: bounds, Index: stride, Scale: 4}, bounds)
 	ADDQ(U8(4), out)
 	CMPQ(out, end)
