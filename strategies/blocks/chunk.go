@@ -2,7 +2,6 @@ package blocks
 
 import (
 	"context"
-	"slices"
 	"sync"
 )
 
@@ -36,13 +35,23 @@ type chunk struct {
 // joined returns the chunk's bytes behind those of carry, whose array it may take over.
 func (c chunk) joined(carry []byte, edited bool) (data []byte, tookCarry bool) {
 	if len(carry) > c.start || c.inPlace && edited {
-		return slices.Grow(append(carry, c.buf[c.start:]...), Padding), true
+		return c.appendTo(carry), true
 	}
 	data = c.buf[c.start-len(carry):]
 	if !c.inPlace {
 		copy(data, carry)
 	}
 	return data, false
+}
+
+// appendTo appends the chunk's bytes, with Padding behind them. It doubles a full
+// array, where append would add a quarter and leave several times a long record as garbage.
+func (c chunk) appendTo(carry []byte) []byte {
+	text := c.buf[c.start:]
+	if need := len(carry) + len(text) + Padding; need > cap(carry) {
+		carry = append(make([]byte, 0, need+min(len(carry), max(MaxRecord-len(carry), 0))), carry...)
+	}
+	return append(carry, text...)
 }
 
 // buffers recycles chunks. A sync.Pool tends to give a core the buffer that it

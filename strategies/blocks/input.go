@@ -170,8 +170,10 @@ func (in *Input) read(ctx context.Context, buf []byte) (int, error) {
 	readFull := func() {
 		defer close(done)
 		// io.ReadFull would report a short input and a cut-off gzip stream alike.
-		for got := 0; n < len(buf) && err == nil; n += got {
+		for n < len(buf) && err == nil {
+			var got int
 			got, err = in.stream.Read(buf[n:])
+			n += got
 		}
 	}
 	if in.regular != nil {

@@ -121,7 +121,7 @@ type guess struct{ start, length, lines int }
 // confirm fills in the block that ends in c, and carries the rest over.
 func (s *scan) confirm(b *Block, c chunk, g guess) error {
 	if g.start == 0 {
-		s.carry = append(s.carry, c.buf[c.start:]...)
+		s.carry = c.appendTo(s.carry)
 		if s.plan.Shorten != nil {
 			s.carry, s.shortened = s.plan.Shorten(s.carry), true
 		}

@@ -116,6 +116,6 @@ func (c *Column) undouble(rows int) {
 		}
 		c.Bounds[2*row], c.Bounds[2*row+1] = uint32(start), uint32(len(text)+1)
 	}
-	c.text = append(text, make([]byte, vector.Width)...)
-	c.Data = c.text
+	text = append(text, make([]byte, vector.Width)...)
+	c.text, c.Data = text, text
 }

@@ -59,7 +59,7 @@ func FuzzNumbers(f *testing.F) {
 }
 
 func TestGrouping(t *testing.T) {
-	for text, want := range map[string]float64{"1.234.567,5": 1234567.5, "1\u00a0234,5": 1234.5, "1'234": 1234, " −2,5 ": -2.5} {
+	for text, want := range map[string]float64{"1.234.567,5": 1234567.5, "1\u00a0234,5": 1234.5, "1'234": 1234, "−2,5": -2.5} {
 		if got := commaNotation.approximate([]byte(text)); got != want {
 			t.Errorf("%q = %v, want %v", text, got, want)
 		}

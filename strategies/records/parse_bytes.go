@@ -14,7 +14,8 @@ func newBytesParser(w *worker) func() {
 			p.careful(data)
 			return
 		}
-		starts, at := append(p.cut.starts[:0], 0), 0
+		starts, at := p.cut.starts[:0], 0
+		starts = append(starts, 0)
 		for len(starts) <= p.keep {
 			i := bytes.IndexByte(line[at:], delimiter[0])
 			if i < 0 {

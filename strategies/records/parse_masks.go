@@ -15,6 +15,8 @@ func newSWARParser(w *worker) func() { return newMaskParser(w, vector.Portable()
 
 func newSIMDParser(w *worker) func() { return newMaskParser(w, vector.Best()).parse }
 
+const widestWindow = 1 << 20
+
 type maskParser struct {
 	*worker
 	unusual *rowwise
@@ -68,7 +70,8 @@ func (p *maskParser) parse() {
 
 	p.halted = regular < len(text) || length < lastLineEnd(masks) || length == 0 && len(text) == len(p.rest)
 	if p.size < window || length < p.size/2 && len(text) == p.size && !p.halted {
-		p.size *= 2 // back up to speed, or up to the size of very wide rows
+		// Back up to speed, or up to the size of very wide rows. Longer ones still are left to the careful parser.
+		p.halted, p.size = p.halted || p.size >= widestWindow, min(2*p.size, widestWindow)
 	}
 	b := &p.batch
 	b.Len, b.data, b.firstLine, b.bounds, b.stride, b.rowEnd = rows, text, p.line, bounds, p.stride, p.stride

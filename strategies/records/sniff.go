@@ -13,6 +13,8 @@ const (
 	usualDelimiters = ",;\t|"
 	// sampleRows is how many rows settle the delimiter and the header.
 	sampleRows = 40
+	// longestName bounds what is copied of a sampled cell.
+	longestName = 64 << 10
 )
 
 // Layout is the form of a CSV text.
@@ -127,11 +129,11 @@ func read(head []byte, at int, delimiter byte, format Format, wanted []string) r
 // delimiter, so such a record counts as a single cell.
 func cellsOf(record *Record, splitErr error) []string {
 	if splitErr != nil {
-		return []string{string(record.Fields[0])}
+		return []string{string(record.Fields[0][:min(len(record.Fields[0]), longestName)])}
 	}
 	cells := make([]string, min(len(record.Fields), MaxColumns+1))
 	for i := range cells {
-		cells[i] = strings.TrimSpace(string(record.Fields[i]))
+		cells[i] = string(bytes.TrimSpace(record.Fields[i][:min(len(record.Fields[i]), longestName)]))
 	}
 	return cells
 }

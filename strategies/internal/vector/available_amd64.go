@@ -7,7 +7,7 @@ import "golang.org/x/sys/cpu"
 // available returns the kernels that this processor can run, fastest last.
 func available() []Kernels {
 	all, x := []Kernels{Portable()}, &cpu.X86
-	if !(x.HasAVX2 && x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT && x.HasPCLMULQDQ && x.HasAES) {
+	if !x.HasAVX2 || !x.HasBMI1 || !x.HasBMI2 || !x.HasPOPCNT || !x.HasPCLMULQDQ || !x.HasAES {
 		return all
 	}
 	k := Kernels{surveyAVX2, classifyAVX2, pickAVX2, decimalsByFours, slotKernels{hashAES, findAES, homesAES, findAheadAES}}

@@ -1080,10 +1080,10 @@ loop:
 	ANDQ         SI, R10
 
 	// The rows ahead hold their homes, from homesAES.
-	MOVL       96(DI), R11
+	MOVL       128(DI), R11
 	SHLQ       $0x05, R11
-	PREFETCHT0 (BX)(R11*1)
-	PREFETCHT0 64(BX)(R11*1)
+	PREFETCHT2 (BX)(R11*1)
+	PREFETCHT2 64(BX)(R11*1)
 
 probe:
 	VPCMPEQB  (BX)(R10*1), Y1, Y2

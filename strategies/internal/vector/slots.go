@@ -45,7 +45,7 @@ func (t *Slots) Home(s *Slot) int {
 const homeShift = 5
 
 // Lookahead is how many rows ahead a prepared Find prefetches. Its ids need that much capacity to spare.
-const Lookahead = 24
+const Lookahead = 32
 
 // Prepare readies a table that is too large for the cache to find some fields,
 // so that their cache misses overlap. It leaves its notes in ids, which must not be empty.

@@ -9,7 +9,7 @@ import (
 const (
 	slotType  = "struct{ Words [3]uint64; Size, ID uint32 }"
 	inlineKey = 24
-	lookahead = 24
+	lookahead = 32
 	sizeAt    = 24
 	idAt      = 28
 )
@@ -60,8 +60,8 @@ func slots() {
 		ahead := GP64()
 		MOVL(Mem{Base: r.out, Disp: 4 * lookahead}, ahead.As32())
 		SHLQ(U8(5), ahead)
-		PREFETCHT0(Mem{Base: r.slots, Index: ahead, Scale: 1})
-		PREFETCHT0(Mem{Base: r.slots, Index: ahead, Scale: 1, Disp: 64})
+		PREFETCHT2(Mem{Base: r.slots, Index: ahead, Scale: 1})
+		PREFETCHT2(Mem{Base: r.slots, Index: ahead, Scale: 1, Disp: 64})
 		probe(r)
 	})
 	eachHome("homesAES", shapes, "next", func(r rowRegisters) {

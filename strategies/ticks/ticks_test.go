@@ -1,0 +1,172 @@
+package ticks
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/bulkbench/bulkbench/strategies/blocks"
+)
+
+type tick struct {
+	Minute
+	row int
+}
+
+// byTheRule follows the documented rule one contract at a time, with everything in memory.
+func byTheRule(ticks []tick, fromOpen, perInstrument bool) []Minute {
+	runs := map[string][][]tick{}
+	for _, t := range ticks {
+		own := runs[t.Instrument]
+		if n := len(own); n == 0 || own[n-1][0].Time != t.Time || own[n-1][0].Day != t.Day {
+			own = append(own, nil)
+		}
+		own[len(own)-1] = append(own[len(own)-1], t)
+		runs[t.Instrument] = own
+	}
+	var scored []tick
+	for _, own := range runs {
+		var previous int64
+		for i, run := range own {
+			high := slices.MaxFunc(run, func(a, b tick) int { return cmp.Compare(a.Volume, b.Volume) }).Volume
+			if i > 0 && high == 0 {
+				continue
+			}
+			m := run[0]
+			switch {
+			case i > 0 && high >= previous:
+				m.Volume = high - previous
+			case fromOpen:
+				m.Volume = high
+			default:
+				m.Volume = high - m.Volume
+			}
+			scored, previous = append(scored, m), high
+		}
+	}
+	slices.SortFunc(scored, func(a, b tick) int { return cmp.Or(cmp.Compare(b.Volume, a.Volume), a.row-b.row) })
+	var minutes []Minute
+	seen := map[string]bool{}
+	for _, m := range scored {
+		if !perInstrument || !seen[m.Instrument] {
+			minutes = append(minutes, m.Minute)
+		}
+		seen[m.Instrument] = true
+	}
+	return minutes
+}
+
+// market makes ticks with restarts, stray zeros, dips, recurring minutes and many ties, split over two files.
+func market(t *testing.T, random *rand.Rand) (ticks []tick, sources []blocks.Source) {
+	totals, clock, day := make([]int64, 1+random.IntN(8)), 23*60+57, 20270104
+	for _, header := range []string{"TradingDay,InstrumentID,UpdateTime,Volume,ExchangeID", "交易日,合约,时间,数量,交易所代码"} {
+		text := header + "\n"
+		for range 1 + random.IntN(150) {
+			c := random.IntN(len(totals))
+			totals[c] += random.Int64N(4)
+			volume := totals[c]
+			switch random.IntN(40) {
+			case 0, 1, 2, 3, 4, 5:
+				clock++
+			case 6:
+				clock--
+			case 7:
+				day++
+			case 8:
+				totals[c] = 0
+			case 9, 10:
+				volume = 0
+			case 11:
+				volume /= 2
+			}
+			m := Minute{fmt.Sprintf("%02d:%02d", clock/60%24, clock%60), fmt.Sprint("X", c%2), volume, fmt.Sprint("c", c), fmt.Sprint(day)}
+			ticks = append(ticks, tick{m, len(ticks)})
+			form := []string{"%s,%s,%s:01,%d,%s\n", "%s,\"%s\",%s:59.500,%d.0000,%s\r\n", "%s, %s,2027-01-04 %s:30, %d,%s\n,,,,\n"}[random.IntN(3)]
+			text += fmt.Sprintf(form, m.Day, m.Instrument, m.Time, m.Volume, m.Exchange)
+		}
+		path := filepath.Join(t.TempDir(), "ticks.csv")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		sources = append(sources, blocks.File(path))
+	}
+	return ticks, sources
+}
+
+func TestEveryStrategyFollowsTheRule(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 8 {
+		ticks, sources := market(t, random)
+		for _, name := range Strategies().All() {
+			options := Options{
+				Strategy: name, Workers: 1 + random.IntN(64)>>random.IntN(6), BlockSize: random.IntN(4096) >> random.IntN(9),
+				Top: []int{1, 3, 1000}[random.IntN(3)], FromOpen: random.IntN(2) == 0, PerInstrument: random.IntN(2) == 0,
+			}
+			want := byTheRule(ticks, options.FromOpen, options.PerInstrument)
+			result, err := Run(t.Context(), sources, options)
+			if err != nil || !slices.Equal(result.Minutes, want[:min(options.Top, len(want))]) {
+				t.Fatalf("%+v: %v\ngot  %v\nwant %v", options, err, result, want)
+			}
+			other, same := byTheRule(ticks, !options.FromOpen, false)[0], want[0]
+			if same.Volume = other.Volume; other != same && !reflect.DeepEqual(result.Otherwise, &other) {
+				t.Fatalf("%+v: the other winner is %v, not %v", options, other, result.Otherwise)
+			}
+		}
+	}
+}
+
+func TestBadTicks(t *testing.T) {
+	for row, want := range map[string]string{
+		"a,40:48.5,7":                 `line 3, column 2 ("UpdateTime"): "40:48.5" is not a time`,
+		"a,,7":                        "is not a time",
+		",09:00:01,7":                 "names no contract",
+		"\xff,09:00:01,7":             "--encoding",
+		"a,09:00:01,7.5":              "is not a volume",
+		"a,09:00:01,-7":               "is not a volume",
+		"a,09:00:01,9007199254740993": "is not a volume",
+		"a,09:00:01,1.797693135e+308": "is not a volume",
+		"a,09:00:01,N/A":              "is not a number",
+	} {
+		source := blocks.Stream("in", strings.NewReader("InstrumentID,UpdateTime,Volume\na,09:00:00,1\n"+row))
+		if _, err := Run(t.Context(), []blocks.Source{source}, Options{}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", row, err, want)
+		}
+	}
+	source := blocks.Stream("in", strings.NewReader("InstrumentID,UpdateTime,Volume\na,09:00:00,\n"))
+	if _, err := Run(t.Context(), []blocks.Source{source}, Options{}); !errors.Is(err, ErrNoTicks) {
+		t.Errorf("no volumes: got %v", err)
+	}
+}
+
+func TestParseClock(t *testing.T) {
+	for text, want := range map[string]uint16{
+		"09:00:01": 540, "9:00:01": 540, "09:01:01.500": 541, "20181010 21:46:00": 1306, "2018-10-10T23:59:60Z": 1439,
+		"2018/10/10 9:05": 545, " 0:00:00 ": 0, "12:10:00 AM": 10, "1:10:00 pm": 790, "09:00:01:500": 540, "2018-10-10 09:00:01+08:00": 540,
+	} {
+		if got, ok := parseClock([]byte(text)); !ok || got != want {
+			t.Errorf("%q = %d, %v; want %d", text, got, ok, want)
+		}
+	}
+	for _, text := range []string{"", "40:48.5", "10:48.5", "24:00:00", "09:60:00", "09:00:61", "109:00:00", "9:0:1", ":00:00", "090001", "13:00:00 PM", "09:00:00x"} {
+		if got, ok := parseClock([]byte(text)); ok {
+			t.Errorf("%q = %d, want no time", text, got)
+		}
+	}
+}
+
+func FuzzParseClock(f *testing.F) {
+	f.Add("2018-10-10 9:00:01.5 PM")
+	f.Fuzz(func(t *testing.T, text string) {
+		clock, ok := parseClock([]byte(text))
+		if ok && (clock >= 24*60 || !strings.Contains(text, fmt.Sprintf(":%02d", clock%60))) {
+			t.Fatalf("%q = %d", text, clock)
+		}
+	})
+}
