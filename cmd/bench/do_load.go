@@ -13,7 +13,7 @@ import (
 )
 
 // loadHeapLimit makes the collector keep up with rows of many megabytes. Ordinary ones never come near it.
-const loadHeapLimit = 128 << 20
+const loadHeapLimit = 96 << 20
 
 func loadCommand() *cobra.Command {
 	cmd := &cobra.Command{

@@ -13,7 +13,7 @@ import (
 )
 
 // inFlightBytes bounds the batches that the connections hold between them, however long the rows are.
-const inFlightBytes = MaxConnections * fullBatchBytes
+const inFlightBytes = 24 << 20
 
 // A feed adds rows to a builder.
 type feed func(ctx context.Context, out *batch.Builder) error

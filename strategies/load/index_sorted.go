@@ -34,7 +34,7 @@ func (j *job) fillInKeyOrder(ctx context.Context) error {
 		return err
 	}
 	// Every range holds a few rows of its own, so huge rows get fewer ranges.
-	parts := min(j.plan.connections, 1+total/fullBatchBytes, max(1, inFlightBytes/largest/4))
+	parts := min(j.plan.connections, 1+total/fullBatchBytes, max(1, inFlightBytes/largest/3))
 	ranges, err := sorter.ranges(ctx, parts)
 	if err != nil {
 		return err

@@ -109,6 +109,8 @@ func (in *csvInput) addRow(rows *records.Batch, row int, rules rules, suspect bo
 			if len(text) > 0 {
 				err = errUnnamed
 			}
+		case len(text) > 0 && c.TakesAnything():
+			out.Add(text)
 		case !isNull(c, text) || cells.Quoted(row):
 			err = addValue(out, c, text)
 		case c.Required:

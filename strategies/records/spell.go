@@ -17,6 +17,9 @@ var (
 // AppendPlain appends a number exactly, as in -1234.50: with a point, and with no
 // grouping, exponent or leading zeros. Its errors complete a sentence that starts with the text.
 func (n Notation) AppendPlain(dst, text []byte) ([]byte, error) {
+	if n.isPlain(text) {
+		return append(dst, text...), nil
+	}
 	var scratch [48]byte
 	d, ok := n.parse(text, scratch[:])
 	switch {
@@ -50,4 +53,17 @@ func (n Notation) AppendPlain(dst, text []byte) ([]byte, error) {
 		}
 	}
 	return dst, nil
+}
+
+// isPlain spots the usual number that needs no change: digits that do not start with 0, and perhaps a fraction.
+func (n Notation) isPlain(text []byte) bool {
+	pointAllowed := n.Point == '.'
+	for i, c := range text {
+		if c == '.' && pointAllowed && i > 0 && i < len(text)-1 {
+			pointAllowed = false
+		} else if c-'0' > 9 {
+			return false
+		}
+	}
+	return len(text) > 0 && text[0] != '0'
 }

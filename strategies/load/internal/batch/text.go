@@ -6,34 +6,53 @@ import (
 	"slices"
 )
 
-// special lists the bytes that the text format escapes. Escaping just these gives
-// a stream that COPY and LOAD DATA read alike, and that can never hold COPY's end marker.
-const special = "\\\t\n\r"
+// The text format writes each special byte as a backslash and its letter. Escaping just these
+// gives a stream that COPY and LOAD DATA read alike, and that can never hold COPY's end marker.
+const (
+	special = "\\\t\n\r"
+	letters = `\tnr`
+)
 
 // TextReader returns the rows in the text format of COPY and LOAD DATA. It
 // encodes as it is read, so the server starts on the first rows at once.
 func (r *Rows) TextReader() io.Reader {
-	text := r.Text()
-	plain := !slices.ContainsFunc([]byte(special), func(c byte) bool { return bytes.IndexByte(text, c) >= 0 })
-	return &textReader{rows: r, plain: plain}
+	start := int(r.ends[0] &^ null)
+	t := &textReader{data: r.data[:start+len(r.Text())], ends: r.ends[1:], width: r.Width, at: start}
+	for i := range t.specials {
+		t.findSpecial(i)
+	}
+	return t
 }
 
 type textReader struct {
-	rows *Rows
-	// plain says that no value needs escaping.
-	plain bool
-	// The next value to encode is in this column. Of its text, done bytes are encoded already.
-	value, column, done int
+	data []byte
+	// ends holds the values still to encode. The first is in this column, and is done up to at.
+	ends              []uint32
+	width, column, at int
+	// specials holds where each special byte next occurs in data. Searching for them is far cheaper than looking at each byte.
+	specials [len(special)]int
 
 	buffer, ready []byte
 }
 
+func (t *textReader) findSpecial(i int) {
+	if n := bytes.IndexByte(t.data[t.at:], special[i]); n >= 0 {
+		t.specials[i] = t.at + n
+	} else {
+		t.specials[i] = len(t.data)
+	}
+}
+
 func (t *textReader) Read(p []byte) (int, error) {
 	if len(t.ready) == 0 {
-		if t.value == t.rows.Values() {
+		if len(t.ends) == 0 {
 			return 0, io.EOF
 		}
-		t.buffer = t.encode(t.buffer[:0], len(p))
+		// A value brings at most three bytes that the loops do not count.
+		size := max(len(p)-3, 1)
+		for t.buffer = t.buffer[:0]; len(t.ends) > 0 && len(t.buffer) < size; {
+			t.encode(size)
+		}
 		t.ready = t.buffer
 	}
 	n := copy(p, t.ready)
@@ -41,43 +60,30 @@ func (t *textReader) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-// encode appends values until out holds about size bytes, stopping within a value if need be.
-func (t *textReader) encode(out []byte, size int) []byte {
-	for values := t.rows.Values(); t.value < values; t.value++ {
-		text, present := t.rows.Value(t.value)
-		text = text[t.done:]
-		room := size - len(out) - len(`\N`+"\n")
-		if len(text) > room && len(out) > 0 {
-			return out
+// encode goes on until the buffer has size bytes, or through the next special byte.
+func (t *textReader) encode(size int) {
+	out, data, ends, column, at := t.buffer, t.data, t.ends, t.column, t.at
+	plain := slices.Min(t.specials[:])
+	for ; len(ends) > 0 && len(out) < size; ends = ends[1:] {
+		end, stop := int(ends[0]&^null), min(plain, at+size-len(out))
+		if end > stop {
+			out, at = append(out, data[at:stop]...), stop
+			break
 		}
-		if room = max(room, 1); len(text) > room {
-			t.done += room
-			return t.appendText(out, text[:room])
-		}
-		if out, t.done = t.appendText(out, text), 0; !present {
+		out, at = append(out, data[at:end]...), end
+		if ends[0]&null != 0 {
 			out = append(out, `\N`...)
 		}
-		if t.column++; t.column < t.rows.Width {
+		if column++; column < t.width {
 			out = append(out, '\t')
 		} else {
-			out, t.column = append(out, '\n'), 0
+			out, column = append(out, '\n'), 0
 		}
 	}
-	return out
-}
-
-func (t *textReader) appendText(out, text []byte) []byte {
-	if t.plain {
-		return append(out, text...)
+	t.buffer, t.ends, t.column, t.at = out, ends, column, at
+	if len(ends) > 0 && len(out) < size {
+		i := slices.Index(t.specials[:], at)
+		t.buffer, t.at = append(out, '\\', letters[i]), at+1
+		t.findSpecial(i)
 	}
-	start := 0
-	for i, c := range text {
-		if letter := escapes[c]; letter != 0 {
-			out = append(append(out, text[start:i]...), '\\', letter)
-			start = i + 1
-		}
-	}
-	return append(out, text[start:]...)
 }
-
-var escapes = [256]byte{'\\': '\\', '\t': 't', '\n': 'n', '\r': 'r'}

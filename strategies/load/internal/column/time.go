@@ -4,9 +4,17 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 )
 
-const digits = "0123456789"
+// cutDigits splits text after its leading run of digits and marks.
+func cutDigits(text []byte, marks ...byte) (run, rest []byte) {
+	n := 0
+	for n < len(text) && (text[n]-'0' <= 9 || slices.Contains(marks, text[n])) {
+		n++
+	}
+	return text[:n], text[n:]
+}
 
 // checkTime refuses what a server would guess at or leave out. Whether the date exists is the server's to say.
 func (c *Column) checkTime(text []byte) error {
@@ -15,21 +23,21 @@ func (c *Column) checkTime(text []byte) error {
 	}
 	clock := text
 	if c.Kind != Time {
-		rest := bytes.TrimLeft(text, digits+"-/.")
-		if date := text[:len(text)-len(rest)]; len(date) < len("20060102") || len(date) > len("2006-01-02") || len(bytes.TrimLeft(date[:4], digits)) > 0 {
+		date, rest := cutDigits(text, '-', '/', '.')
+		if year, _ := cutDigits(date); len(year) < 4 || len(date) < len("20060102") || len(date) > len("2006-01-02") {
 			return errors.New("is not a date with the year first, such as 2024-12-31, the only order that cannot be misread")
 		}
 		if len(rest) == 0 {
 			return nil
 		}
-		clock = bytes.TrimLeft(rest, "T ")
+		clock = bytes.TrimLeft(bytes.TrimPrefix(rest, []byte("T")), " ")
 	}
 	return c.checkClock(bytes.TrimPrefix(clock, []byte("-")))
 }
 
 func (c *Column) checkClock(clock []byte) error {
-	zone := bytes.TrimLeft(clock, digits+":.")
-	seconds, fraction, _ := bytes.Cut(clock[:len(clock)-len(zone)], []byte("."))
+	run, zone := cutDigits(clock, ':', '.')
+	seconds, fraction, _ := bytes.Cut(run, []byte("."))
 	switch {
 	case bytes.IndexByte(seconds, ':') < 1:
 		return errors.New("does not have a time such as 23:59:59")
