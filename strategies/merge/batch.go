@@ -3,18 +3,16 @@ package merge
 import (
 	"context"
 	"errors"
-	"sync"
 )
 
 const (
-	maxBatchFiles = 128
+	// A batch is this much of the input, or this many files: enough to hide the hand-off.
+	batchBytes, maxBatchFiles = 512 << 10, 128
 	// smallFile is the size up to which reading a file at once beats opening it again.
 	smallFile = 16 << 10
 	// maxBatchText bounds the text that rewriting may add to a batch.
 	maxBatchText = 2 * chunkSize
 )
-
-var batches = sync.Pool{New: func() any { return &batch{done: make(chan error, 1)} }}
 
 var errBatchFull = errors.New("batch full")
 
@@ -39,10 +37,9 @@ type deferred struct {
 	rewrite bool
 }
 
-func newBatch(start, end int) *batch {
-	b := batches.Get().(*batch)
+func (b *batch) reset(start, end int) {
 	b.start, b.end, b.text, b.later, b.bytes = start, end, b.text[:0], b.later[:0], 0
-	return b
+	b.done = make(chan error, 1)
 }
 
 func (b *batch) inspect(ctx context.Context, m *merger) {

@@ -30,17 +30,14 @@ func (m *merger) inspect(ctx context.Context, in *input, head []byte) (verdict, 
 	size := in.size
 	start, same := m.bodyStart(head)
 	if !same || m.opts.Check {
-		format := m.opts.format()
-		if same {
-			format.Delimiter, format.Header = m.form.delimiter, !format.NoHeader
-		}
-		t, err := m.tableOf(ctx, in, format)
+		t, err := m.tableOf(ctx, in, m.formatFor(head, same))
 		if err != nil {
 			return verdict{}, err
 		}
 		if left, plain := t.Size(); !same && plain && m.form.describes(t) {
 			start = size - left
 		} else if !same {
+			m.otherForm.Store(&knownHeader{t.Header + t.LineEnd, t.Delimiter})
 			return verdict{table: t}, nil
 		}
 		defer t.Close()
@@ -55,6 +52,23 @@ func (m *merger) inspect(ctx context.Context, in *input, head []byte) (verdict, 
 	}
 	lineEnd, err := m.missingLineEnd(ctx, in, head, start)
 	return verdict{body: span{in.index, in.id, start, size}, lineEnd: lineEnd}, err
+}
+
+type knownHeader struct {
+	line      string
+	delimiter byte
+}
+
+// formatFor spares a file whose header has been seen before the search for its delimiter and header.
+func (m *merger) formatFor(head []byte, sameAsFirst bool) records.Format {
+	format, other := m.opts.format(), m.otherForm.Load()
+	switch {
+	case sameAsFirst:
+		format.Delimiter, format.Header = m.form.delimiter, !format.NoHeader
+	case other != nil && len(other.line) > len("\r\n") && format.Skip == 0 && bytes.HasPrefix(head, []byte(other.line)):
+		format.Delimiter, format.Header = other.delimiter, true
+	}
+	return format
 }
 
 // describes reports whether t is in the form f, apart from what stands above its header.

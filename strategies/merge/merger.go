@@ -78,6 +78,8 @@ type merger struct {
 	// cores is this output's share of the run's workers.
 	cores int
 	form  *form
+	// otherForm is the header that was last found to need rewriting.
+	otherForm atomic.Pointer[knownHeader]
 
 	rewritten atomic.Int64
 	noting    sync.Mutex

@@ -53,25 +53,27 @@ func (p *planner) plan(lookahead int) error {
 	if _, err := p.Write(p.m.form.opening); err != nil {
 		return err
 	}
-	var ahead []*batch
-	for next, total := 0, p.m.inputs.len(); next < total || len(ahead) > 0; ahead = ahead[1:] {
-		for next < total && len(ahead) < lookahead {
-			b := newBatch(next, min(next+p.batchFiles(), total))
+	ring := make([]batch, lookahead)
+	next, total := 0, p.m.inputs.len()
+	for sent, added := 0, 0; next < total || added < sent; added++ {
+		for ; next < total && sent < added+lookahead; sent++ {
+			b := &ring[sent%lookahead]
+			b.reset(next, min(next+p.batchFiles(), total))
+			next = b.end
 			if err := p.submit(func(int) error { b.inspect(p.ctx, p.m); return nil }); err != nil {
 				return err
 			}
-			next, ahead = b.end, append(ahead, b)
 		}
-		if err := p.addBatch(ahead[0]); err != nil {
+		if err := p.addBatch(&ring[added%lookahead]); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// batchFiles is how many files are likely to fill a chunk.
+// batchFiles is how many files are likely to fill a batch.
 func (p *planner) batchFiles() int {
-	return int(min(max(chunkSize*int64(p.filesSeen)/(p.bytesSeen+1), 1), maxBatchFiles))
+	return int(min(max(batchBytes*int64(p.filesSeen)/(p.bytesSeen+1), 1), maxBatchFiles))
 }
 
 func (p *planner) submit(job blocks.Job) error {
@@ -88,7 +90,6 @@ func (p *planner) addBatch(b *batch) error {
 	if err := <-b.done; err != nil {
 		return err
 	}
-	defer batches.Put(b)
 	p.filesSeen, p.bytesSeen = b.end, p.bytesSeen+b.bytes
 	written := 0
 	for _, later := range b.later {

@@ -15,7 +15,7 @@ import (
 // rewriteBlock is about how much rewritten text a worker holds at a time.
 const rewriteBlock = 256 << 10
 
-var rewriteBuffers = sync.Pool{New: func() any { return new([]byte) }}
+var rewriteBuffers = sync.Pool{New: func() any { return new(make([]byte, 0, rewriteBlock*5/4)) }}
 
 // A rewriter turns the rows of one table into the output's form.
 type rewriter struct {
@@ -97,22 +97,24 @@ func (r *rewriter) appendRows(text []byte, batch *records.Batch) []byte {
 		return text
 	}
 	requote := r.table.quoted() != r.quoted
+	// A field that did without quotes still can, unless the delimiter changes or the form quotes everything.
+	staysBare := r.table.Delimiter == r.delimiter && (!requote || !r.quoted)
 	for row := range batch.Len {
-		for i, from := range r.from {
-			if i > 0 {
-				text = append(text, r.delimiter)
+		for _, from := range r.from {
+			if from != absent {
+				column := &batch.Columns[from]
+				switch field, quoted := column.Text(row), column.Quoted(row); {
+				case staysBare && !quoted:
+					text = append(text, field...)
+				case requote && len(field) > 0: // To a database, "" and nothing are different values.
+					text = appendField(text, field, r.delimiter, r.quoted)
+				default:
+					text = appendField(text, field, r.delimiter, quoted)
+				}
 			}
-			if from == absent {
-				continue
-			}
-			column := &batch.Columns[from]
-			field, quote := column.Text(row), column.Quoted(row)
-			if requote && len(field) > 0 { // To a database, "" and nothing are different values.
-				quote = r.quoted
-			}
-			text = appendField(text, field, r.delimiter, quote)
+			text = append(text, r.delimiter)
 		}
-		text = append(text, r.lineEnd...)
+		text = append(text[:len(text)-1], r.lineEnd...)
 	}
 	return text
 }
