@@ -10,7 +10,8 @@ const enoughSamples = 6
 // they get, but nobody has more than enoughSamples while another could still be given one.
 func allot(costs []time.Duration, left time.Duration, most int) []int {
 	runs := make([]int, len(costs))
-	timeWithOneMore := func(i int) time.Duration { return time.Duration(runs[i]+1) * costs[i] }
+	// Stopping just short of an interval would be a waste, so the last few runs count as free.
+	timeWithOneMore := func(i int) time.Duration { return time.Duration(min(runs[i]+1, enoughSamples-2)) * costs[i] }
 	for _, limit := range []int{enoughSamples, most} {
 		for {
 			next := -1

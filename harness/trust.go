@@ -17,7 +17,7 @@ import (
 const quietRemedy = "close other programs, or use a quieter machine, and run again"
 
 // busy reports whether others' use of so many cores is enough to move the figures.
-func busy(cores float64) bool { return cores > max(0.3, 0.1*float64(runtime.NumCPU())) }
+func busy(cores float64) bool { return cores > max(0.4, 0.1*float64(runtime.NumCPU())) }
 
 // warn records a warning, unless one with the same remedy stands for the same task.
 func (r *runner) warn(w record.Warning) {
