@@ -19,12 +19,12 @@ const (
 // Kind is the type of a cell, with the way in which it is shown.
 type Kind uint8
 
-// The kinds from LongInteger to Duration are numbers with a [Kind.Format].
+// The kinds from Bool to Duration have a [Kind.Format].
 const (
 	Empty Kind = iota
 	Text
-	Bool
 	Number
+	Bool
 	LongInteger // one that the general format would show with an exponent
 	Date
 	DateTime
@@ -40,6 +40,7 @@ const (
 // Format returns the number format of the kind, or "" if it needs none.
 func (k Kind) Format() string {
 	return [Kinds]string{
+		Bool:           `"TRUE";"TRUE";"FALSE"`, // without it, LibreOffice shows some as 0 and 1
 		LongInteger:    "0",
 		Date:           "yyyy-mm-dd",
 		DateTime:       "yyyy-mm-dd hh:mm:ss",

@@ -88,8 +88,8 @@ func (e *Encoder) appendRow(xml []byte, row []Cell, number int) []byte {
 	digits.size = len(strconv.AppendInt(digits.text[:0], int64(number), 10))
 
 	xml = digits.appendTo(append(xml, `<row r="`...))
-	// An empty field after the row's number lets the markup that follows it be matched.
-	fields := append(e.fields, guided.Field{Start: uint32(len(xml)), End: uint32(len(xml)), Column: uint32(len(row))})
+	// The row's number counts as one more column.
+	fields := append(e.fields, guided.Field{Start: uint32(len(xml) - digits.size), End: uint32(len(xml)), Column: uint32(len(row))})
 	xml = append(xml, `">`...)
 	for i := range row {
 		cell := &row[i]

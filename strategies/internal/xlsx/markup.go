@@ -2,6 +2,7 @@ package xlsx
 
 import (
 	"fmt"
+	"html"
 	"strings"
 )
 
@@ -75,7 +76,7 @@ func stylesheet() string {
 	return `<styleSheet xmlns="` + mainSchema + `">` +
 		fmt.Sprintf(`<numFmts count="%d">`, formats) +
 		each(formats, func(n int) string {
-			return fmt.Sprintf(`<numFmt numFmtId="%d" formatCode="%s"/>`, lastBuiltIn+n, (Number + Kind(n)).Format())
+			return fmt.Sprintf(`<numFmt numFmtId="%d" formatCode="%s"/>`, lastBuiltIn+n, html.EscapeString((Number + Kind(n)).Format()))
 		}) + `</numFmts>` +
 		`<fonts count="2"><font>` + font + `</font><font><b/>` + font + `</font></fonts>` +
 		`<fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>` +

@@ -133,7 +133,8 @@ func (c *Cells) Time(d time.Duration) Cell {
 	} else if d%time.Second != 0 {
 		kind = TimeMillis
 	}
-	return c.cell(kind, appendSerial(c.digits, int64(d/day), d%day))
+	// Without a date beside it, a time needs every digit: LibreOffice rounds its seconds down.
+	return c.cell(kind, strconv.AppendFloat(c.digits, d.Seconds()/day.Seconds(), 'f', -1, 64))
 }
 
 func serial(t time.Time) (days int64, clock time.Duration) {

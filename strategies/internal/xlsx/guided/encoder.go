@@ -15,12 +15,12 @@ type Field struct {
 
 // Encoder holds the tables that are reused from call to call. Its zero value is ready.
 type Encoder struct {
-	matcher matcher
+	splitter splitter
 }
 
 // Append compresses text, which must be shorter than 4 GiB, and appends it to dst. Fields are in
 // the order of the text. The output ends on a byte boundary and refers to nothing before it, so
 // pieces made in parallel can be joined. It lacks the final block that ends a deflate stream.
 func (e *Encoder) Append(dst, text []byte, fields []Field) []byte {
-	return appendBlock(dst, e.matcher.split(text, fields))
+	return appendBlock(dst, e.splitter.split(text, fields))
 }
