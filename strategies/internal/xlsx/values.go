@@ -133,8 +133,7 @@ func (c *Cells) Time(d time.Duration) Cell {
 	} else if d%time.Second != 0 {
 		kind = TimeMillis
 	}
-	// Without a date beside it, a time needs every digit: LibreOffice rounds its seconds down.
-	return c.cell(kind, strconv.AppendFloat(c.digits, d.Seconds()/day.Seconds(), 'f', -1, 64))
+	return c.cell(kind, appendSerial(c.digits, 0, d))
 }
 
 func serial(t time.Time) (days int64, clock time.Duration) {
@@ -144,16 +143,7 @@ func serial(t time.Time) (days int64, clock time.Duration) {
 	return seconds / daySeconds, time.Duration(seconds%daySeconds)*time.Second + time.Duration(t.Nanosecond())
 }
 
-// appendSerial writes the clock as twelve decimals of a day, all that a float holds beside a date.
+// appendSerial writes the nearest float, in full. Any less, and LibreOffice can show a second too few.
 func appendSerial(dst []byte, days int64, clock time.Duration) []byte {
-	dst = strconv.AppendInt(dst, days, 10)
-	fraction := (clock.Microseconds()*625 + 27) / 54 // 1e12 / 86400e6, rounded
-	if fraction == 0 {
-		return dst
-	}
-	// A leading 1 keeps the zeros after the point, and then becomes the point.
-	point := len(dst)
-	dst = strconv.AppendInt(dst, 1e12+fraction, 10)
-	dst[point] = '.'
-	return dst
+	return strconv.AppendFloat(dst, (float64(days)*day.Seconds()+clock.Seconds())/day.Seconds(), 'f', -1, 64)
 }
