@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -75,6 +76,7 @@ Every contender must then agree with the simplest strategy that finishes.`,
 		if flags.Lookup(f.Name) == nil && !slices.Contains([]string{"json", "stats", "profile", "output", "temp-dir"}, f.Name) {
 			relayed := flags.VarPF(relay{f.Value, f.Name, &b.Flags}, f.Name, f.Shorthand, f.Usage)
 			relayed.NoOptDefVal = f.NoOptDefVal
+			relayed.DefValue = strings.TrimPrefix(f.DefValue, "[]") // An empty list is no default worth showing.
 		}
 	})
 	return cmd
