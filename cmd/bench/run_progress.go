@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -39,7 +40,7 @@ func newRunProgress(out io.Writer, diskNeeded int64, dataDir string) *runProgres
 }
 
 func (p *runProgress) Started(left time.Duration) {
-	fmt.Fprintf(p.out, "bench: this run needs about %s%s\n", roughly(left), p.disk)
+	fmt.Fprintf(p.out, "bench: this run needs up to about %s%s\n", roughly(left), p.disk)
 }
 
 func (p *runProgress) Case(task, label string, left time.Duration) {
@@ -51,7 +52,7 @@ func (p *runProgress) Case(task, label string, left time.Duration) {
 func (p *runProgress) Next(contender string, left time.Duration) {
 	if p.bar != nil {
 		elapsed := time.Since(p.start)
-		p.bar.Describe(fmt.Sprintf("%-46.46s %7s left", contender, roughly(left)))
+		p.bar.Describe(fmt.Sprintf("%-36.36s %7s left", valuesOf(contender), roughly(left)))
 		_ = p.bar.Set(int((barSteps - 1) * float64(elapsed) / float64(1+elapsed+left))) // A bar that cannot be drawn stops nothing.
 	}
 }
@@ -61,6 +62,15 @@ func (p *runProgress) close() {
 	if p.bar != nil {
 		_ = p.bar.Clear()
 	}
+}
+
+// valuesOf shortens "read=mmap/parse=simd" to "mmap/simd".
+func valuesOf(name string) string {
+	parts := strings.Split(name, "/")
+	for i, part := range parts {
+		parts[i] = part[strings.IndexByte(part, '=')+1:]
+	}
+	return strings.Join(parts, "/")
 }
 
 func roughly(d time.Duration) string {
