@@ -26,9 +26,11 @@ func (m *merger) columnsOf(t *table) ([]int, error) {
 		return firstColumns(f.width), nil
 	}
 	from, extra := matchColumns(f.names, t.Names)
+	// A delimiter at the end of each line makes a column with no name. Rewriting checks that it is empty.
+	extra = slices.DeleteFunc(extra, func(name string) bool { return name == "" })
 	var missing, differences []string
 	for i, column := range from {
-		if column == absent && !m.opts.Union {
+		if column == absent && !m.opts.Union && f.names[i] != "" {
 			missing = append(missing, f.names[i])
 		}
 	}

@@ -41,15 +41,15 @@ type fileSink struct {
 }
 
 func (s *fileSink) prepare(offset, expected int64) func([]byte, error) error {
-	var reserveErr error
 	if offset >= s.reserved {
 		size := (min(max(expected-offset, 1), maxReserve) + chunkSize - 1) / chunkSize * chunkSize
 		s.file.Reserve(offset, size)
-		// Writes that extend a file take turns, so give it its size now.
-		s.reserved, reserveErr = offset+size, s.file.Truncate(offset+size)
+		// Writes that extend a file take turns, so give it its size now. That may be too large, and need not succeed.
+		s.reserved = offset + size
+		_ = s.file.Truncate(s.reserved)
 	}
 	return func(chunk []byte, err error) error {
-		if err := cmp.Or(err, reserveErr); err != nil {
+		if err != nil {
 			return err
 		}
 		_, err = s.file.WriteAt(chunk, offset)

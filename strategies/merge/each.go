@@ -66,7 +66,8 @@ func Each(ctx context.Context, root, outDir string, opts Options, report func(De
 
 	tally := tally{report: report}
 	err = r.fanOut.Run(ctx, len(series), func() (blocks.Job, error) {
-		device, ok := pending{}, true
+		var device pending
+		var ok bool
 		if len(queue) > 0 {
 			device, queue = queue[0], queue[1:]
 		} else if device, ok = next(); !ok {

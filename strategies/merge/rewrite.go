@@ -23,6 +23,8 @@ type rewriter struct {
 	table *table
 	// from holds, for each column of the output, the table's column or [absent].
 	from []int
+	// unnamed lists the table's columns that have no place in the output.
+	unnamed []int
 	// blanks is what follows a row whose fields can stay as they are, before its line end.
 	blanks     []byte
 	keepFields bool
@@ -59,6 +61,7 @@ func (m *merger) rewrite(ctx context.Context, t *table, w io.Writer, workers int
 		defer rewriteBuffers.Put(buffer)
 		*buffer = (*buffer)[:0]
 		for batch := range block.Batches() {
+			r.checkUnnamed(batch)
 			*buffer = r.appendRows(*buffer, batch)
 		}
 		text, err := r.transcode(*buffer)
@@ -83,10 +86,28 @@ func (m *merger) newRewriter(t *table) (*rewriter, error) {
 		return nil, err
 	}
 	r := &rewriter{form: m.form, table: t, from: from}
-	r.keepFields = t.Delimiter == r.delimiter && t.quoted() == r.quoted && slices.Equal(from[:t.Fields], firstColumns(t.Fields))
-	r.blanks = bytes.Repeat([]byte{r.delimiter}, r.width-t.Fields)
+	for column, name := range t.Names {
+		if name == "" && !slices.Contains(from, column) {
+			r.unnamed = append(r.unnamed, column)
+		}
+	}
+	if t.Fields <= r.width && t.Delimiter == r.delimiter && t.quoted() == r.quoted {
+		r.keepFields = slices.Equal(from[:t.Fields], firstColumns(t.Fields))
+		r.blanks = bytes.Repeat([]byte{r.delimiter}, r.width-t.Fields)
+	}
 	r.fromUTF16 = !t.ValidText([]byte(string(utf8.RuneError)))
 	return r, nil
+}
+
+func (r *rewriter) checkUnnamed(batch *records.Batch) {
+	for _, column := range r.unnamed {
+		for row := range batch.Len {
+			if len(batch.Columns[column].Text(row)) > 0 {
+				batch.Reject(row, column, fmt.Errorf("%w from those of %s: it has a value in a column with no name; use --union to keep it", ErrColumns, r.origin))
+				return
+			}
+		}
+	}
 }
 
 func (r *rewriter) appendRows(text []byte, batch *records.Batch) []byte {

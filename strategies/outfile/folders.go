@@ -11,7 +11,7 @@ import (
 
 // folderOf is [filepath.Dir] without the cleaning, which gets "link/../name" wrong.
 func folderOf(path string) string {
-	dir, _ := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	dir, _ := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	if dir == "" {
 		return "." + string(filepath.Separator)
 	}
