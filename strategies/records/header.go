@@ -69,9 +69,6 @@ func positionsOf(names []string, name string) (found []int) {
 	return found
 }
 
-// Has reports whether the header holds a name, ignoring case and outer spaces.
-func (r *Reader) Has(name string) bool { return len(positionsOf(r.Names, name)) > 0 }
-
 // Find returns the index of the column that a name or a position from 1 stands
 // for. A name wins over a position. Errors tell the user to change flag.
 func (r *Reader) Find(column, flag string) (int, error) {

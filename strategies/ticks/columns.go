@@ -1,7 +1,7 @@
 package ticks
 
 import (
-	"slices"
+	"strings"
 
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
@@ -42,6 +42,22 @@ func (c Columns) rules() []columnRule {
 	}
 }
 
+// resolve returns the column to ask for. A usual name also stands for instrument_id or "Instrument Id".
+func (r columnRule) resolve(header []string) (column string, known bool) {
+	if r.given {
+		return r.names[0], true
+	}
+	squeeze := strings.NewReplacer(" ", "", "_", "", "-", "", `"`, "")
+	for _, usual := range r.names {
+		for _, name := range header {
+			if strings.EqualFold(squeeze.Replace(name), usual) {
+				return name, true
+			}
+		}
+	}
+	return r.names[0], false
+}
+
 func (c Columns) wanted() (names []string) {
 	for _, rule := range c.rules() {
 		names = append(names, rule.names...)
@@ -62,12 +78,12 @@ const absent = -1
 func (c Columns) find(in *records.Reader) (found layout, err error) {
 	var inBatch []int
 	for i, rule := range c.rules() {
-		known := slices.IndexFunc(rule.names, in.Has)
-		if known < 0 && i >= requiredColumns && !rule.given {
+		column, known := rule.resolve(in.Names)
+		if !known && i >= requiredColumns {
 			inBatch = append(inBatch, absent)
 			continue
 		}
-		index, err := in.Find(rule.names[max(known, 0)], rule.flag)
+		index, err := in.Find(column, rule.flag)
 		if err != nil {
 			return found, err
 		}
