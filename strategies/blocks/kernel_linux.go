@@ -6,14 +6,16 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// dropStep is the reach of one page table on common systems, and so the size of a huge page.
-const dropStep = 2 << 20
+// hugePage is the size of one on common systems.
+const hugePage = 2 << 20
 
 // dropBehind unmaps the pages that a scan has left behind once it is done with
 // mapping[start:end]. That keeps the resident size flat, and spreads the
 // teardown over the workers. A page that is still needed just faults back in.
-func dropBehind(mapping []byte, start, end int) {
-	from, to := max(start/dropStep-1, 0)*dropStep, (end/dropStep-1)*dropStep
+func dropBehind(mapping []byte, start, end, chunkSize int) {
+	// Each drop interrupts every core, so one serves several chunks.
+	step := min(max(chunkSize/(256<<10), 1), 4) * hugePage
+	from, to := max(start/step-1, 0)*step, (end/step-1)*step
 	if from < to {
 		_ = unix.Madvise(mapping[from:to], unix.MADV_DONTNEED) // only advice
 	}

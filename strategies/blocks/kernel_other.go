@@ -4,6 +4,6 @@ package blocks
 
 import "os"
 
-func dropBehind([]byte, int, int) {}
+func dropBehind([]byte, int, int, int) {}
 
 func widenPipe(*os.File) {}

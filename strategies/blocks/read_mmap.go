@@ -33,7 +33,8 @@ func (m *mappedChunker) next(context.Context) (func() (chunk, error), error) {
 		if end+Padding > len(m.mapping) {
 			return m.read(offset, size) // its padding would lie outside the mapping
 		}
-		return chunk{buf: m.mapping[:end], start: start, inPlace: true, release: func() { dropBehind(m.mapping, start, end) }}, nil
+		release := func() { dropBehind(m.mapping, start, end, int(m.extents.size)) }
+		return chunk{buf: m.mapping[:end], start: start, inPlace: true, release: release}, nil
 	}, nil
 }
 

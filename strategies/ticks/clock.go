@@ -69,28 +69,15 @@ func isZone(text []byte) bool {
 // invalidClock stands for a field that holds no time.
 const invalidClock = math.MaxUint16
 
-// readClocks fills clocks from a column. Neighbouring ticks mostly have the
-// same time, which then costs one comparison.
+// readClocks fills clocks from a column. Neighbouring ticks mostly have the same time, which is parsed once.
 func readClocks(times *vector.Fields, clocks []uint16) {
-	var last []byte
-	clock := uint16(invalidClock)
-	for row := range clocks {
-		text := times.Text(row)
-		if len(text) != len(last) || !sameText(text, last) {
-			var ok bool
-			if clock, ok = parseClock(text); !ok {
-				clock = invalidClock
-			}
-			last = text
+	for row := 0; row < len(clocks); {
+		clock, ok := parseClock(times.Text(row))
+		if !ok {
+			clock = invalidClock
 		}
-		clocks[row] = clock
+		for end := times.Repeats(row, len(clocks)); row < end; row++ {
+			clocks[row] = clock
+		}
 	}
-}
-
-// sameText compares texts of equal length, and those like 09:00:01 without a call.
-func sameText(a, b []byte) bool {
-	if len(a) == 8 {
-		return [8]byte(a) == [8]byte(b)
-	}
-	return bytes.Equal(a, b)
 }

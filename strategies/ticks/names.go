@@ -57,7 +57,12 @@ func (c *nameCache) column(b *records.Batch, column int, found []name) []name {
 	if column == absent {
 		return append(found[:0], make([]name, b.Len)...)
 	}
-	found = c.spellings.Append(found[:0], &b.Columns[column].Fields, b.Len)
+	// A trading day is nearly always the same throughout a batch, and then looked up once.
+	fields, distinct := &b.Columns[column].Fields, b.Len
+	if fields.Repeats(0, b.Len) == b.Len {
+		distinct = 1
+	}
+	found = c.spellings.Append(found[:0], fields, distinct)
 	for len(c.names) < c.spellings.Len() {
 		id := invalidName
 		if text := c.spellings.Key(uint32(len(c.names))); c.in.ValidText(text) {
@@ -67,6 +72,9 @@ func (c *nameCache) column(b *records.Batch, column int, found []name) []name {
 	}
 	for row, spelling := range found {
 		found[row] = c.names[spelling]
+	}
+	for len(found) < b.Len {
+		found = append(found, found[:min(len(found), b.Len-len(found))]...)
 	}
 	return found
 }

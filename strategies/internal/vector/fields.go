@@ -1,5 +1,10 @@
 package vector
 
+import (
+	"bytes"
+	"encoding/binary"
+)
+
 // Fields is one column of a batch of rows, as a view into text that is not copied.
 //
 // Bounds holds offsets that follow separators. Row i's field starts at
@@ -19,4 +24,24 @@ func (f *Fields) Text(row int) []byte {
 // From returns the fields from a row on.
 func (f *Fields) From(row int) Fields {
 	return Fields{f.Data, f.Bounds[min(row*f.Stride, len(f.Bounds)):], f.Stride}
+}
+
+// Repeats returns the first row after row whose field differs from its field, or rows if none does.
+func (f *Fields) Repeats(row, rows int) int {
+	first := f.Text(row)
+	if len(first) != 8 {
+		for row++; row < rows && bytes.Equal(f.Text(row), first); {
+			row++
+		}
+		return row
+	}
+	// Dates and times are often eight bytes, which compare without a call.
+	data, bounds, stride, word := f.Data, f.Bounds, f.Stride, binary.LittleEndian.Uint64(first)
+	for row++; row < rows; row++ {
+		start, next := uint(bounds[row*stride]), uint(bounds[row*stride+1])
+		if next-start != 9 || binary.LittleEndian.Uint64(data[start:start+8]) != word {
+			break
+		}
+	}
+	return row
 }

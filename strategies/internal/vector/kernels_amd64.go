@@ -14,25 +14,7 @@ func classifyAVX2(text []byte, delimiter byte, masks []struct {
 }) (regular int, traits uint64)
 
 //go:noescape
-func pickAVX2(masks []struct {
-	Separators uint64
-	LineEnds   uint64
-}, phases []struct {
-	wanted   uint64
-	lineEnds uint64
-}, bounds []uint32) (count int)
-
-//go:noescape
-func surveyAVX512(text []byte) (lineFeeds int, quotes bool)
-
-//go:noescape
-func classifyAVX512(text []byte, delimiter byte, masks []struct {
-	Separators uint64
-	LineEnds   uint64
-}) (regular int, traits uint64)
-
-//go:noescape
-func pickAVX512(masks []struct {
+func pickBMI2(masks []struct {
 	Separators uint64
 	LineEnds   uint64
 }, phases []struct {

@@ -45,8 +45,7 @@ test:
 	JB        loop
 	MOVQ      DX, lineFeeds+24(FP)
 	MOVQ      $0x00000001, AX
-	VPOR      Y2, Y2, Y0
-	VPMOVMSKB Y0, CX
+	VPMOVMSKB Y2, CX
 	TESTL     CX, CX
 	JNZ       return
 	DECQ      AX
@@ -221,8 +220,7 @@ done:
 	SUBQ      CX, AX
 	MOVQ      AX, regular+56(FP)
 	ORQ       $0x04, BX
-	VPOR      Y4, Y4, Y0
-	VPMOVMSKB Y0, AX
+	VPMOVMSKB Y4, AX
 	TESTL     AX, AX
 	JNZ       return
 	XORQ      $0x04, BX
@@ -232,9 +230,9 @@ return:
 	VZEROUPPER
 	RET
 
-// func pickAVX2(masks []struct{Separators uint64; LineEnds uint64}, phases []struct{wanted uint64; lineEnds uint64}, bounds []uint32) (count int)
+// func pickBMI2(masks []struct{Separators uint64; LineEnds uint64}, phases []struct{wanted uint64; lineEnds uint64}, bounds []uint32) (count int)
 // Requires: BMI, BMI2, CMOV, POPCNT
-TEXT ·pickAVX2(SB), NOSPLIT, $0-80
+TEXT ·pickBMI2(SB), NOSPLIT, $0-80
 	MOVQ masks_base+0(FP), AX
 	MOVQ masks_len+8(FP), CX
 	MOVQ phases_base+24(FP), DX
@@ -278,7 +276,6 @@ loop:
 	ADDQ    R8, R11
 	MOVL    R11, 12(SI)
 	BLSRQ   R10, R10
-	JZ      emitted
 	TZCNTQ  R10, R11
 	ADDQ    R8, R11
 	MOVL    R11, 16(SI)
@@ -287,6 +284,7 @@ loop:
 	ADDQ    R8, R11
 	MOVL    R11, 20(SI)
 	BLSRQ   R10, R10
+	JZ      next
 	TZCNTQ  R10, R11
 	ADDQ    R8, R11
 	MOVL    R11, 24(SI)
@@ -311,7 +309,7 @@ loop:
 	ADDQ    R8, R11
 	MOVL    R11, 44(SI)
 	BLSRQ   R10, R10
-	JZ      emitted
+	JZ      next
 	LEAQ    48(SI), R11
 
 more:
@@ -347,11 +345,11 @@ more:
 	ADDQ   R8, R12
 	MOVL   R12, 28(R11)
 	BLSRQ  R10, R10
-	JZ     emitted
+	JZ     next
 	ADDQ   $0x20, R11
 	JMP    more
 
-emitted:
+next:
 	LEAQ (SI)(R9*4), SI
 	ADDQ $0x40, R8
 	ADDQ $0x10, AX
@@ -363,264 +361,6 @@ done:
 	SHRQ $0x02, SI
 	MOVQ SI, count+72(FP)
 	RET
-
-// func surveyAVX512(text []byte) (lineFeeds int, quotes bool)
-// Requires: AVX, AVX512BW, MMX+, POPCNT
-TEXT ·surveyAVX512(SB), NOSPLIT, $0-33
-	MOVQ         text_base+0(FP), AX
-	MOVQ         text_len+8(FP), CX
-	ADDQ         AX, CX
-	MOVQ         $0x0000000a, DX
-	VMOVQ        DX, X0
-	VPBROADCASTB X0, Z0
-	MOVQ         $0x00000022, DX
-	VMOVQ        DX, X1
-	VPBROADCASTB X1, Z1
-	MOVQ         $0x00000000, DX
-	KMOVQ        DX, K1
-	MOVQ         $0x00000000, DX
-	JMP          test
-
-loop:
-	PREFETCHT0 4096(AX)
-	VMOVDQU8   (AX), Z2
-	VPCMPEQB   Z2, Z1, K2
-	KORQ       K2, K1, K1
-	VPCMPEQB   Z2, Z0, K2
-	KMOVQ      K2, BX
-	POPCNTQ    BX, BX
-	ADDQ       BX, DX
-	ADDQ       $0x40, AX
-
-test:
-	CMPQ     AX, CX
-	JB       loop
-	MOVQ     DX, lineFeeds+24(FP)
-	MOVQ     $0x00000001, AX
-	KORTESTQ K1, K1
-	JNZ      return
-	DECQ     AX
-
-return:
-	MOVB AL, quotes+32(FP)
-	VZEROUPPER
-	RET
-
-// func classifyAVX512(text []byte, delimiter byte, masks []struct{Separators uint64; LineEnds uint64}) (regular int, traits uint64)
-// Requires: AVX, AVX512BW, BMI, CMOV, PCLMULQDQ
-TEXT ·classifyAVX512(SB), NOSPLIT, $0-72
-	MOVQ         $0x00000000, BX
-	MOVBLZX      delimiter+24(FP), AX
-	VMOVQ        AX, X0
-	VPBROADCASTB X0, Z0
-	MOVQ         $0x0000000a, AX
-	VMOVQ        AX, X1
-	VPBROADCASTB X1, Z1
-	MOVQ         $0x0000000d, AX
-	VMOVQ        AX, X2
-	VPBROADCASTB X2, Z2
-	MOVQ         $0x00000022, AX
-	VMOVQ        AX, X3
-	VPBROADCASTB X3, Z3
-	MOVQ         $0x00000000, AX
-	KMOVQ        AX, K1
-	MOVQ         text_base+0(FP), AX
-	MOVQ         text_len+8(FP), DX
-	ADDQ         AX, DX
-	MOVQ         masks_base+32(FP), CX
-
-plain:
-	CMPQ     AX, DX
-	JAE      done
-	VMOVDQU8 (AX), Z4
-	VPCMPEQB Z4, Z2, K2
-	KORQ     K2, K1, K1
-	VPCMPEQB Z4, Z1, K2
-	VPCMPEQB Z4, Z0, K3
-	KORQ     K3, K2, K3
-	KMOVQ    K3, SI
-	KMOVQ    K2, DI
-	VPCMPEQB Z4, Z3, K2
-	KORTESTQ K2, K2
-	JNZ      firstQuote
-	MOVQ     SI, (CX)
-	MOVQ     DI, 8(CX)
-	ADDQ     $0x40, AX
-	ADDQ     $0x10, CX
-	JMP      plain
-
-firstQuote:
-	ORQ  $0x01, BX
-	MOVQ $0x00000000, SI
-	MOVQ $0x00000000, DI
-	MOVQ $0x00000001, R8
-	MOVQ text_base+0(FP), R9
-	CMPQ AX, R9
-	JEQ  start
-	MOVQ -16(CX), R8
-	SHRQ $0x3f, R8
-
-start:
-	MOVQ         $0x000000ff, R9
-	VMOVQ        R9, X4
-	VPBROADCASTB X4, Z4
-
-quoted:
-	CMPQ     AX, DX
-	JAE      done
-	VMOVDQU8 (AX), Z5
-	VPCMPEQB Z5, Z2, K2
-	KORQ     K2, K1, K1
-	VPCMPEQB Z5, Z1, K2
-	VPCMPEQB Z5, Z0, K3
-	KORQ     K3, K2, K3
-	KMOVQ    K3, R9
-	KMOVQ    K2, R10
-	VPCMPEQB Z5, Z3, K2
-	KMOVQ    K2, R11
-
-	// A carry-less product with all ones is a prefix XOR.
-	VMOVQ      R11, X6
-	VPCLMULQDQ $0x00, X4, X6, X6
-	VMOVQ      X6, R12
-	XORQ       SI, R12
-	MOVQ       R12, SI
-	SARQ       $0x3f, SI
-	ANDNQ      R10, R12, R10
-	MOVQ       R10, 8(CX)
-	ANDNQ      R9, R12, R9
-	MOVQ       R9, (CX)
-
-	// An opening quote must follow a separator or a closing quote.
-	ANDNQ R11, R12, R10
-	MOVQ  R9, R13
-	ORQ   R10, R13
-	LEAQ  (R8)(R13*2), R14
-	MOVQ  R13, R8
-	SHRQ  $0x3f, R8
-	ANDQ  R11, R12
-	ANDNQ R12, R14, R14
-
-	// A closing quote must be followed by a separator, a quote or CRLF.
-	LEAQ     (DI)(R10*2), R12
-	MOVQ     R10, DI
-	SHRQ     $0x3f, DI
-	MOVQ     BX, R10
-	ORQ      $0x02, R10
-	TESTQ    R12, R11
-	CMOVQNE  R10, BX
-	ORQ      R11, R9
-	VPCMPEQB Z5, Z2, K2
-	VMOVDQU8 1(AX), Z5
-	VPCMPEQB Z5, Z1, K3
-	KANDQ    K2, K3, K2
-	KMOVQ    K2, R10
-	ORQ      R10, R9
-	ANDNQ    R12, R9, R12
-	ORQ      R12, R14
-	JNZ      irregular
-	ADDQ     $0x40, AX
-	ADDQ     $0x10, CX
-	JMP      quoted
-
-irregular:
-	TZCNTQ R14, R14
-	ADDQ   R14, AX
-
-done:
-	MOVQ     text_base+0(FP), CX
-	SUBQ     CX, AX
-	MOVQ     AX, regular+56(FP)
-	ORQ      $0x04, BX
-	KORTESTQ K1, K1
-	JNZ      return
-	XORQ     $0x04, BX
-
-return:
-	MOVQ BX, traits+64(FP)
-	VZEROUPPER
-	RET
-
-// func pickAVX512(masks []struct{Separators uint64; LineEnds uint64}, phases []struct{wanted uint64; lineEnds uint64}, bounds []uint32) (count int)
-// Requires: AVX512BW, AVX512F, AVX512VBMI2, BMI2, CMOV, POPCNT
-TEXT ·pickAVX512(SB), NOSPLIT, $0-80
-	MOVQ     masks_base+0(FP), AX
-	MOVQ     masks_len+8(FP), CX
-	MOVQ     phases_base+24(FP), DX
-	MOVQ     phases_len+32(FP), BX
-	MOVQ     $0x00000000, DI
-	MOVQ     $0x00000001, R8
-	MOVQ     bounds_base+48(FP), SI
-	VMOVDQU8 places<>+0(SB), Z0
-
-loop:
-	DECQ    CX
-	JS      done
-	MOVQ    (AX), R9
-	LEAQ    (DI)(DI*1), R11
-	MOVQ    (DX)(R11*8), R10
-	MOVQ    8(DX)(R11*8), R11
-	PDEPQ   R9, R10, R10
-	PDEPQ   R9, R11, R11
-	CMPQ    R11, 8(AX)
-	JNE     done
-	POPCNTQ R9, R9
-	ADDQ    R9, DI
-	MOVQ    DI, R9
-	SUBQ    BX, R9
-	CMOVQCC R9, DI
-
-	// Offsets go out in groups, present or not, since a branch for each could not be predicted.
-	POPCNTQ      R10, R9
-	KMOVQ        R10, K1
-	VMOVDQA64    Z0, Z1
-	VPCOMPRESSB  Z0, K1, Z1
-	VPBROADCASTD R8, Z2
-	POPCNTQ      R10, R10
-	VPMOVZXBD    X1, Z3
-	VPADDD       Z2, Z3, Z3
-	VMOVDQU32    Z3, (SI)
-	CMPQ         R10, $0x10
-	JBE          emitted
-	VALIGND      $0x04, Z1, Z1, Z1
-	VPMOVZXBD    X1, Z3
-	VPADDD       Z2, Z3, Z3
-	VMOVDQU32    Z3, 64(SI)
-	CMPQ         R10, $0x20
-	JBE          emitted
-	VALIGND      $0x04, Z1, Z1, Z1
-	VPMOVZXBD    X1, Z3
-	VPADDD       Z2, Z3, Z3
-	VMOVDQU32    Z3, 128(SI)
-	CMPQ         R10, $0x30
-	JBE          emitted
-	VALIGND      $0x04, Z1, Z1, Z1
-	VPMOVZXBD    X1, Z1
-	VPADDD       Z2, Z1, Z1
-	VMOVDQU32    Z1, 192(SI)
-
-emitted:
-	LEAQ (SI)(R9*4), SI
-	ADDQ $0x40, R8
-	ADDQ $0x10, AX
-	JMP  loop
-
-done:
-	MOVQ bounds_base+48(FP), AX
-	SUBQ AX, SI
-	SHRQ $0x02, SI
-	MOVQ SI, count+72(FP)
-	RET
-
-DATA places<>+0(SB)/8, $0x0706050403020100
-DATA places<>+8(SB)/8, $0x0f0e0d0c0b0a0908
-DATA places<>+16(SB)/8, $0x1716151413121110
-DATA places<>+24(SB)/8, $0x1f1e1d1c1b1a1918
-DATA places<>+32(SB)/8, $0x2726252423222120
-DATA places<>+40(SB)/8, $0x2f2e2d2c2b2a2928
-DATA places<>+48(SB)/8, $0x3736353433323130
-DATA places<>+56(SB)/8, $0x3f3e3d3c3b3a3938
-GLOBL places<>(SB), RODATA|NOPTR, $64
 
 DATA powersOfTen<>+0(SB)/4, $0x00000001
 DATA powersOfTen<>+4(SB)/4, $0x0000000a

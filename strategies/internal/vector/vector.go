@@ -1,10 +1,8 @@
 // Package vector holds the kernels that scan CSV text 64 bytes at a time. Each
-// has an AVX2 form, and some an AVX-512 one, generated from the asm folder, and a portable twin.
+// has an AVX2 form, generated from the asm folder, and a portable twin.
 //
 // Kernels read up to 64 bytes past the end of their text, so it must have that much capacity to spare.
 package vector
-
-import "sync"
 
 //go:generate go run -C asm . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vector
 
@@ -40,14 +38,6 @@ type Kernels struct {
 func Portable() Kernels {
 	return Kernels{surveyPortable, classifyPortable, pickPortable, decimalsPortable, slotKernels{hashPortable, findPortable, touchPortable, findPortable}}
 }
-
-// Best returns the fastest kernels that this processor can run.
-func Best() Kernels { return best() }
-
-var best = sync.OnceValue(func() Kernels {
-	all := available()
-	return all[len(all)-1]
-})
 
 // Survey counts the line feeds in text and looks for a quote, in one pass.
 func (k Kernels) Survey(text []byte) (lineFeeds int, quotes bool) {

@@ -25,7 +25,7 @@ func checkScanTwins(t *testing.T, text string, width uint8, want uint64) {
 		return masks, regular, traits, bounds[:k.Pick(masks, pattern, bounds)]
 	}
 	twinMasks, twinRegular, twinTraits, twinBounds := scan(Portable())
-	for i, k := range available() {
+	for i, k := range []Kernels{Best(), Portable()} {
 		masks, regular, traits, bounds := scan(k)
 		if !slices.Equal(masks, twinMasks) || regular != twinRegular || !slices.Equal(bounds, twinBounds) || regular == len(text) && traits != twinTraits {
 			t.Fatalf("kernels %d, %q:\n%x %d %b %v\n%x %d %b %v", i, text, masks, regular, traits, bounds, twinMasks, twinRegular, twinTraits, twinBounds)
@@ -70,7 +70,7 @@ func checkDecimals(t *testing.T, text string) {
 	plain := err == nil && strings.Trim(text, "-.0123456789") == "" && !strings.ContainsAny(text, "eE_xXpP")
 	n := uint32(len(text))
 	fields := Fields{padded("7,"+text, "5"), []uint32{0, 2, 2, n + 3, 0, 2, 0, 2, 2, n + 3}, 2}
-	for _, k := range available() {
+	for _, k := range []Kernels{Best(), Portable()} {
 		values := make([]float64, 5)
 		all := k.Decimals(fields, '.', values)
 		for _, got := range []float64{values[1], values[4]} {

@@ -15,19 +15,17 @@ const (
 
 // classifier holds the registers that live through both of classify's loops.
 type classifier struct {
-	isa
-	text, out, end, traits   reg.GPVirtual
-	delimiter, lf, cr, quote reg.VecVirtual
-	crs                      wide
+	text, out, end, traits        reg.GPVirtual
+	delimiter, lf, cr, quote, crs reg.VecVirtual
 }
 
-func classify(v isa) {
-	TEXT("classify"+v.name(), NOSPLIT, "func(text []byte, delimiter byte, masks []struct{ Separators, LineEnds uint64 }) (regular int, traits uint64)")
+func classify() {
+	TEXT("classifyAVX2", NOSPLIT, "func(text []byte, delimiter byte, masks []struct{ Separators, LineEnds uint64 }) (regular int, traits uint64)")
 	Pragma("noescape")
 	c := classifier{
-		isa: v, text: GP64(), out: GP64(), end: GP64(), traits: constant(0),
-		delimiter: v.splat(byteParam("delimiter")), lf: v.splat(constant('\n')), cr: v.splat(constant('\r')),
-		quote: v.splat(constant('"')), crs: v.none(),
+		text: GP64(), out: GP64(), end: GP64(), traits: constant(0),
+		delimiter: splat(byteParam("delimiter")), lf: splat(constant('\n')), cr: splat(constant('\r')),
+		quote: splat(constant('"')), crs: splat(constant(0)),
 	}
 	Load(Param("text").Base(), c.text)
 	Load(Param("text").Len(), c.end)
@@ -41,7 +39,7 @@ func classify(v isa) {
 	SUBQ(Load(Param("text").Base(), GP64()), c.text)
 	Store(c.text, Return("regular"))
 	ORQ(U8(carriageReturnsTrait), c.traits)
-	c.jumpIfAny(c.crs, "return")
+	jumpIfAny(c.crs, "return")
 	XORQ(U8(carriageReturnsTrait), c.traits)
 	Label("return")
 	Store(c.traits, Return("traits"))
@@ -52,10 +50,10 @@ func classify(v isa) {
 func (c classifier) next() (text wide, separators, lineEnds reg.GPVirtual) {
 	CMPQ(c.text, c.end)
 	JAE(LabelRef("done"))
-	text = c.load(Mem{Base: c.text})
-	c.gather(c.equal(text, c.cr), c.crs)
-	lf := c.equal(text, c.lf)
-	return text, c.mask(c.or(c.equal(text, c.delimiter), lf)), c.mask(lf)
+	text = loadWide(Mem{Base: c.text})
+	VPOR(text.equal(c.cr).either(), c.crs, c.crs)
+	lf := text.equal(c.lf)
+	return text, text.equal(c.delimiter).or(lf).mask(), lf.mask()
 }
 
 func (c classifier) advance(loop string) {
@@ -69,7 +67,7 @@ func (c classifier) advance(loop string) {
 func (c classifier) plainLoop() {
 	Label("plain")
 	text, separators, lineEnds := c.next()
-	c.jumpIfAny(c.equal(text, c.quote), "firstQuote")
+	jumpIfAny(text.equal(c.quote).either(), "firstQuote")
 	MOVQ(separators, Mem{Base: c.out})
 	MOVQ(lineEnds, Mem{Base: c.out, Disp: 8})
 	c.advance("plain")
@@ -84,11 +82,11 @@ func (c classifier) quotedLoop() {
 	MOVQ(Mem{Base: c.out, Disp: -16}, mayOpen)
 	SHRQ(U8(63), mayOpen)
 	Label("start")
-	ones := c.splat(constant(0xff))
+	ones := splat(constant(0xff))
 
 	Label("quoted")
 	text, separators, lineEnds := c.next()
-	quotes := c.mask(c.equal(text, c.quote))
+	quotes := text.equal(c.quote).mask()
 	Comment("A carry-less product with all ones is a prefix XOR.")
 	product, quoted := XMM(), GP64()
 	VMOVQ(quotes, product)
@@ -118,7 +116,7 @@ func (c classifier) quotedLoop() {
 	TESTQ(afterCloser, quotes)
 	CMOVQNE(doubled, c.traits)
 	ORQ(quotes, separators)
-	ORQ(c.mask(c.and(c.equal(text, c.cr), c.equal(c.load(Mem{Base: c.text, Disp: 1}), c.lf))), separators)
+	ORQ(text.equal(c.cr).and(loadWide(Mem{Base: c.text, Disp: 1}).equal(c.lf)).mask(), separators)
 	ANDNQ(afterCloser, separators, afterCloser)
 	ORQ(afterCloser, irregular)
 	JNZ(LabelRef("irregular"))

@@ -53,7 +53,6 @@ func decimals() {
 	data, bounds := Load(Param("data").Base(), GP64()), Load(Param("bounds").Base(), GP64())
 	stride := Load(Param("stride"), GP64())
 	out, left := Load(Param("values").Base(), GP64()), Load(Param("values").Len(), GP64())
-	splat := avx2{}.splat
 	point := apply(VPXOR, splat(byteParam("point")), each('0'*lanes))
 	zero, ones, failures := splat(constant(0)), splat(constant(0xff)), splat(constant(0))
 

@@ -10,18 +10,17 @@ import (
 
 func main() {
 	ConstraintExpr("!purego")
-	for _, v := range []isa{avx2{}, avx512{}} {
-		survey(v)
-		classify(v)
-		pick(v)
-	}
+	survey()
+	classify()
+	pick()
 	decimals()
 	slots()
 	Generate()
 }
 
-// broadcast fills v with the low byte of c.
-func broadcast(c reg.GPVirtual, v reg.VecVirtual) reg.VecVirtual {
+// splat returns a vector with the low byte of c in every lane.
+func splat(c reg.GPVirtual) reg.VecVirtual {
+	v := YMM()
 	VMOVQ(c, v.AsX())
 	VPBROADCASTB(v.AsX(), v)
 	return v

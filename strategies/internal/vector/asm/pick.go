@@ -5,14 +5,13 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-func pick(v isa) {
-	TEXT("pick"+v.name(), NOSPLIT, "func(masks []struct{ Separators, LineEnds uint64 }, phases []struct{ wanted, lineEnds uint64 }, bounds []uint32) (count int)")
+func pick() {
+	TEXT("pickBMI2", NOSPLIT, "func(masks []struct{ Separators, LineEnds uint64 }, phases []struct{ wanted, lineEnds uint64 }, bounds []uint32) (count int)")
 	Pragma("noescape")
 	mask, left := Load(Param("masks").Base(), GP64()), Load(Param("masks").Len(), GP64())
 	phases, period := Load(Param("phases").Base(), GP64()), Load(Param("phases").Len(), GP64())
 	out, at, offset := GP64(), constant(0), constant(1)
 	Load(Param("bounds").Base(), out)
-	emit := v.emitter(offset)
 
 	Label("loop")
 	DECQ(left)
@@ -35,7 +34,26 @@ func pick(v isa) {
 	Comment("Offsets go out in groups, present or not, since a branch for each could not be predicted.")
 	count := GP64()
 	POPCNTQ(wanted, count)
-	emit(wanted, out)
+	emit := func(to Mem, n int) {
+		for i := range n {
+			position := GP64()
+			TZCNTQ(wanted, position)
+			ADDQ(offset, position)
+			MOVL(position.As32(), to.Offset(4*i))
+			BLSRQ(wanted, wanted)
+		}
+		JZ(LabelRef("next"))
+	}
+	emit(Mem{Base: out}, 6)
+	emit(Mem{Base: out, Disp: 6 * 4}, 6)
+	cursor := GP64()
+	LEAQ(Mem{Base: out, Disp: 12 * 4}, cursor)
+	Label("more")
+	emit(Mem{Base: cursor}, 8)
+	ADDQ(U8(8*4), cursor)
+	JMP(LabelRef("more"))
+
+	Label("next")
 	LEAQ(Mem{Base: out, Index: count, Scale: 4}, out)
 	ADDQ(U8(64), offset)
 	ADDQ(U8(16), mask)
