@@ -1,0 +1,58 @@
+//go:build !purego
+
+// parse=simd: an IPv4 address fits one vector, and its dots can lie in only 81
+// ways. Their mask looks up a shuffle that lines the digits up, and two multiplies
+// make all four octets. It costs assembly, and falls back to swar without AVX2.
+
+package address
+
+import (
+	"sync"
+
+	"golang.org/x/sys/cpu"
+)
+
+// SIMD returns the fastest parser that this processor can run.
+func SIMD() Parser {
+	if x := &cpu.X86; !x.HasAVX2 || !x.HasBMI1 || !x.HasPOPCNT {
+		return SWAR()
+	}
+	table := layouts()
+	quads := func(text []byte, starts, numbers, others []uint32) int {
+		return quadsAVX2(text, starts, numbers, others, table[:], layoutHash)
+	}
+	return Parser{lineEndsAVX2, quads, parseBare}
+}
+
+// A layout is one way that the lengths of four octets can fall.
+type layout = struct {
+	shuffle [16]byte  // moves each octet's digits to the hundreds, tens and ones of its lane
+	least   [4]uint32 // the smallest octet of each length
+	ends    [8]uint32 // the first has a bit for the byte after each octet; the rest pad to a cache line
+}
+
+// Times layoutHash, the ends of the 81 layouts all differ in their top byte.
+const layoutHash uint32 = 0x56af0e45
+
+var layouts = sync.OnceValue(func() *[256]layout {
+	var table [256]layout
+	for lengths := range 81 {
+		var l layout
+		at := 0
+		for octet := range 4 {
+			digits := lengths%3 + 1
+			lengths /= 3
+			const zero = 0x80 // what a shuffle takes to clear a byte
+			lane := l.shuffle[4*octet:][:4]
+			copy(lane, []byte{zero, zero, zero, zero})
+			for i := range digits {
+				lane[3-digits+i] = byte(at + i)
+			}
+			l.least[octet] = leastOctet[digits]
+			l.ends[0] |= 1 << (at + digits)
+			at += digits + 1
+		}
+		table[l.ends[0]*layoutHash>>24] = l
+	}
+	return &table
+})

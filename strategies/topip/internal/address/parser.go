@@ -1,0 +1,85 @@
+package address
+
+import "bytes"
+
+// A Parser is one way of reading addresses.
+type Parser struct {
+	lineEnds func(text []byte, ends []uint32) int
+	quads    func(text []byte, starts, numbers, others []uint32) (found int)
+	bare     func(text []byte) (Addr, bool)
+}
+
+// LineEnds returns, in the array of ends, the offset that follows each line feed
+// of text. It needs room for [Padding] more than there are.
+func (p Parser) LineEnds(text []byte, ends []uint32) []uint32 {
+	_ = text[:len(text)+Padding]
+	n := p.lineEnds(text, ends)
+	for n > 0 && int(ends[n-1]) > len(text) {
+		n--
+	}
+	return ends[:n]
+}
+
+// Quads reads the usual kind of field, a bare IPv4 address with a blank after it,
+// at each of the given offsets. It returns the addresses, in the array of numbers,
+// and the indexes in starts of the fields of any other kind, in the array of others.
+func (p Parser) Quads(text []byte, starts, numbers, others []uint32) (_, _ []uint32) {
+	_ = text[:len(text)+Padding]
+	found := p.quads(text, starts, numbers[:len(starts)], others[:len(starts)])
+	return numbers[:found], others[:len(starts)-found]
+}
+
+// MaxField is the length of the longest field that can be an address.
+const MaxField = 128
+
+// Parse reads a field that is one address of either family, in any spelling.
+// A port, a zone, brackets and quotes are dropped.
+func (p Parser) Parse(field []byte) (Addr, bool) {
+	if len(field) > MaxField {
+		return Addr{}, false
+	}
+	// Files that were joined keep their byte order marks.
+	field = bytes.TrimPrefix(field, []byte("\ufeff"))
+	for len(field) > 0 && closers[field[0]] != 0 {
+		end := bytes.LastIndexByte(field, closers[field[0]])
+		if end < 1 || end+1 < len(field) && !isPort(field[end+1:]) {
+			return Addr{}, false
+		}
+		field = field[1:end]
+	}
+	// Without brackets, a port can only be told from the end of an address by the dot before it.
+	if dot := bytes.IndexByte(field, '.'); dot >= 0 {
+		if colon := bytes.LastIndexByte(field, ':'); colon > dot && isPort(field[colon:]) {
+			field = field[:colon]
+		}
+	}
+	return p.bare(field)
+}
+
+var closers = [256]byte{'"': '"', '\'': '\'', '[': ']', '(': ')', '<': '>'}
+
+// isPort reports whether text is a colon and a port number.
+func isPort(text []byte) bool {
+	if len(text) < len(":0") || len(text) > len(":65535") || text[0] != ':' {
+		return false
+	}
+	port := 0
+	for _, c := range text[1:] {
+		if c-'0' > 9 {
+			return false
+		}
+		port = port*10 + int(c-'0')
+	}
+	return port <= 65535
+}
+
+func searchLineEnds(text []byte, ends []uint32) int {
+	for n, at := 0, 0; ; n++ {
+		length := bytes.IndexByte(text[at:], '\n')
+		if length < 0 {
+			return n
+		}
+		at += length + 1
+		ends[n] = uint32(at)
+	}
+}
