@@ -87,7 +87,7 @@ func (e *Encoder) appendRow(xml []byte, row []Cell, number int) []byte {
 	var digits snippet
 	digits.size = len(strconv.AppendInt(digits.text[:0], int64(number), 10))
 
-	xml = digits.appendTo(append(xml, `<row r="`...))
+	xml = digits.appendTo(append(slices.Grow(xml, 2*snippetBytes), `<row r="`...))
 	// The row's number counts as one more column.
 	fields := append(e.fields, guided.Field{Start: uint32(len(xml) - digits.size), End: uint32(len(xml)), Column: uint32(len(row))})
 	xml = append(xml, `">`...)
@@ -96,6 +96,7 @@ func (e *Encoder) appendRow(xml []byte, row []Cell, number int) []byte {
 		if cell.Kind == Empty {
 			continue
 		}
+		xml = slices.Grow(xml, 3*snippetBytes)
 		xml = e.heads[cell.Kind].appendTo(digits.appendTo(e.openings[i].appendTo(xml)))
 		start := len(xml)
 		if cell.Kind == Text || cell.Kind == Heading {
@@ -107,7 +108,7 @@ func (e *Encoder) appendRow(xml []byte, row []Cell, number int) []byte {
 			xml = append(xml, cell.Value...)
 		}
 		fields = append(fields, guided.Field{Start: uint32(start), End: uint32(len(xml)), Column: uint32(i)})
-		xml = e.tails[cell.Kind].appendTo(xml)
+		xml = e.tails[cell.Kind].appendTo(slices.Grow(xml, snippetBytes))
 	}
 	e.fields = fields
 	return append(xml, `</row>`...)
@@ -135,10 +136,11 @@ func newSnippet(text string) (s snippet) {
 	return s
 }
 
+// appendTo needs room for the whole array. The compiler moves up to 16 bytes inline.
 func (s *snippet) appendTo(dst []byte) []byte {
 	n := len(dst)
-	dst = slices.Grow(dst, snippetBytes)
-	text := s.text // a local copy cannot overlap dst, so the compiler moves it inline
-	*(*[snippetBytes]byte)(dst[n : n+snippetBytes]) = text
+	to := (*[snippetBytes]byte)(dst[n : n+snippetBytes])
+	*(*[16]byte)(to[:]) = [16]byte(s.text[:])
+	*(*[16]byte)(to[16:]) = [16]byte(s.text[16:])
 	return dst[:n+s.size]
 }

@@ -143,7 +143,7 @@ func serial(t time.Time) (days int64, clock time.Duration) {
 	return seconds / daySeconds, time.Duration(seconds%daySeconds)*time.Second + time.Duration(t.Nanosecond())
 }
 
-// appendSerial writes the nearest float, in full. Any less, and LibreOffice can show a second too few.
+// appendSerial writes the nearest float in full, which is what a spreadsheet makes of the same time.
 func appendSerial(dst []byte, days int64, clock time.Duration) []byte {
 	return strconv.AppendFloat(dst, (float64(days)*day.Seconds()+clock.Seconds())/day.Seconds(), 'f', -1, 64)
 }

@@ -48,11 +48,20 @@ func appendBlock(dst []byte, tokens []token) []byte {
 //
 //go:noinline
 func (a *alphabets) writeTokens(out []byte, w cursor, tokens []token) cursor {
-	for _, t := range tokens {
-		e := &a.table[t.index()]
-		w = w.write(out, code{e.bits + t.extra()*uint32(e.scale), uint32(e.size)})
+	// A token takes 28 bits at most, so two fit beside the seven that may be pending.
+	for i := 1; i < len(tokens); i += 2 {
+		first, second := a.code(tokens[i-1]), a.code(tokens[i])
+		w = w.writeBits(out, uint64(first.bits)|uint64(second.bits)<<(first.size%64), first.size+second.size)
+	}
+	if len(tokens)%2 == 1 {
+		w = w.write(out, a.code(tokens[len(tokens)-1]))
 	}
 	return w
+}
+
+func (a *alphabets) code(t token) code {
+	e := &a.table[t.index()]
+	return code{e.bits + t.extra()*uint32(e.scale), uint32(e.size)}
 }
 
 // estimate counts the tokens or, if there are many, a sample. It then gives every token a count.
@@ -132,9 +141,11 @@ type cursor struct {
 	size    uint32
 }
 
-// write adds c and moves past the bytes that are whole. It always stores eight, to spare a branch.
-func (w cursor) write(out []byte, c code) cursor {
-	pending, size := w.pending|uint64(c.bits)<<(w.size%8), w.size+c.size
+func (w cursor) write(out []byte, c code) cursor { return w.writeBits(out, uint64(c.bits), c.size) }
+
+// writeBits moves past the bytes that are whole. It always stores eight, to spare a branch.
+func (w cursor) writeBits(out []byte, bits uint64, size uint32) cursor {
+	pending, size := w.pending|bits<<(w.size%8), w.size+size
 	binary.LittleEndian.PutUint64(out[w.at:w.at+8], pending)
 	return cursor{w.at + int(size/8), pending >> (size & 56), size % 8}
 }
