@@ -77,7 +77,11 @@ func (p *Plan) Run(ctx context.Context, config Config) (*record.Run, error) {
 		err = r.runTask(ctx, p.tasks[i], r.run.Tasks[i])
 	}
 	r.run.Complete = err == nil
-	return r.run, errors.Join(err, r.save())
+	// After a failure, such as a full disk, a second error would only repeat the first.
+	if saveErr := r.save(); err == nil || ctx.Err() != nil {
+		err = errors.Join(err, saveErr)
+	}
+	return r.run, err
 }
 
 func (r *runner) runTask(ctx context.Context, task plannedTask, recorded *record.Task) (err error) {

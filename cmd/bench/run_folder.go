@@ -34,6 +34,8 @@ func claimRunFolder(dir string, force bool) (string, error) {
 	}
 	if old, err := record.Read(dir); err == nil {
 		harness.RemoveProfiles(dir, old)
+		// Should the new run stop early, the old reports must not pass for its own. They may not exist.
+		_, _ = os.Remove(reports.Markdown), os.Remove(reports.HTML)
 	}
 	return dir, os.MkdirAll(dir, 0o777)
 }
