@@ -100,7 +100,7 @@ func checkPair(c lesson.Claim, a, b *row) (f finding, ok bool) {
 
 // contrast sets two rows' figures side by side, each with the settings that the other lacks.
 func contrast(a, b *row, ofA, ofB string) doc.Text {
-	differing := filter(allFlags, func(flag string) bool { return a.table.spell(flag) != b.table.spell(flag) })
+	differing := filter(allFlags, func(flag string) bool { return a.table.differs(b.table, flag) })
 	for _, flag := range differing {
 		ofA += " (" + flag + " " + a.table.spell(flag) + ")"
 		ofB += " (" + flag + " " + b.table.spell(flag) + ")"

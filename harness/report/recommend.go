@@ -84,10 +84,22 @@ func choose(pool []*row) *advice {
 	near := filter(tied, func(r *row) bool { return pool[0].speedOver(r) <= closeTime })
 	least := slices.MinFunc(near, smallerFirst).peak()
 	smallest := filter(near, func(r *row) bool { return r.peak() <= least*sameMemory })
+	// Simplicity is no reason to leave the default for a strategy that is known to fall behind it elsewhere.
+	if slices.ContainsFunc(smallest, (*row).isDefault) {
+		smallest = slices.DeleteFunc(smallest, (*row).losesElsewhere)
+	}
 	choice := slices.MinFunc(smallest, func(a, b *row) int {
 		return cmp.Or(cmp.Compare(a.complexity(), b.complexity()), cmp.Compare(len(a.settings()), len(b.settings())))
 	})
 	return &advice{choice, find(pool, func(r *row) bool { return r.Name != choice.Name }), tied}
+}
+
+// losesElsewhere reports whether the default clearly beats a strategy in another of the task's cases.
+func (r *row) losesElsewhere() bool {
+	return slices.ContainsFunc(r.table.task.tables, func(t *table) bool {
+		standard, there := t.rankedRow(t.task.Best), t.row(r.Name)
+		return t != r.table && standard != nil && there != nil && (there.outgrown() || there.whole() && standard.against(there) < 0)
+	})
 }
 
 // exceptions returns the choices for those other kinds of input on which this one is not among the fastest.

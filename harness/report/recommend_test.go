@@ -39,6 +39,12 @@ func TestRecommendation(t *testing.T) {
 			cases: []*record.Case{plainCase(timed(best, 100, 20), timed(naive, 101, 21))},
 			want:  []string{"Use " + naive, "less simple"},
 		},
+		"unless it falls behind the default elsewhere": {
+			cases: []*record.Case{
+				plainCase(timed(best, 101, 20), timed(naive, 100, 20)),
+				caseOf(record.Params{Keys: 1e6}, timed(best, 100, 20), timed(naive, 900, 20))},
+			want: []string{"Use " + best, "falls behind in other cases"},
+		},
 		"but not at a high price, when samples are few": {
 			cases: []*record.Case{plainCase(few(1, timed(best, 100, 20)), few(1, timed(naive, 120, 5)))},
 			want:  []string{"Use " + best, "ties (1.20×)"},

@@ -66,7 +66,7 @@ func TestBothRenderingsTellTheStoryAndRegenerateAnywhere(t *testing.T) {
 	for _, name := range []string{"REPORT.md", "report.html"} {
 		wantAll(t, saved[0][name], "The machine was busy. Stop other programs.", "What to use", "Where we lose", "1.67×",
 			"Ranking", "Pareto front", "The ladder", "The effect of each axis", "Time by workers", "The winner changes",
-			"holds here", "z.Scan", "-http=localhost:0", "Test CPU")
+			"holds here", "z.Scan", "go tool pprof -http", "Test CPU")
 	}
 }
 

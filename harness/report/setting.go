@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 
@@ -60,8 +62,8 @@ func (t *table) spell(flag string) string {
 		return round(formatCount(v)) + " rows"
 	case flag == sizeFlag:
 		return round(formatBytes(v))
-	case flag == workersFlag:
-		return round(digits(v))
+	case flag == workersFlag || flag == keysFlag:
+		return humanize.Comma(int64(v))
 	}
 	settings := t.Params.Settings()
 	return settings[slices.IndexFunc(settings, func(s record.Setting) bool { return s.Flag == flag })].Text
@@ -79,8 +81,14 @@ func (t *table) atDefault(flag string) bool {
 // alike reports whether two tables have the same kind of input and, but for some flags, the same settings.
 func (t *table) alike(other *table, except ...string) bool {
 	return t.Name == other.Name && !slices.ContainsFunc(allFlags, func(flag string) bool {
-		return !slices.Contains(except, flag) && t.spell(flag) != other.spell(flag)
+		return !slices.Contains(except, flag) && t.differs(other, flag)
 	})
+}
+
+func (t *table) differs(other *table, flag string) bool {
+	v, known := t.value(flag)
+	w, otherKnown := other.value(flag)
+	return v != w || known != otherKnown
 }
 
 // labelBut is a table's label without some of its settings.

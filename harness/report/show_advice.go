@@ -116,6 +116,8 @@ func (a *advice) margin() doc.Text {
 		why = fmt.Sprintf(" That one needs more memory (%s).", formatBytes(second.peak()))
 	case choice.complexity() < second.complexity():
 		why = " That one is less simple."
+	case choice.isDefault() && second.losesElsewhere():
+		why = " That one falls behind in other cases."
 	}
 	return doc.Textf("It %s the runner-up, `%s`%s.%s", choice.versus(second), second.Name, second.defaultMark(), why)
 }

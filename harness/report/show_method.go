@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/bulkbench/bulkbench/harness/record"
@@ -64,7 +65,10 @@ func (r *Report) warnings() []doc.Block {
 		for _, same := range groupBy(run.Warnings, func(w record.Warning) string { return w.Remedy }) {
 			var causes doc.Text
 			for _, w := range same[:min(len(same), shownCauses)] {
-				causes += doc.Join(": ", doc.Join(" ", doc.Plain(w.Task), doc.Plain(w.Case)), doc.Plain(sentence(w.Cause))) + " "
+				if w.Task != "" {
+					w.Cause = "in " + strings.TrimSpace(w.Task+" "+w.Case) + ", " + w.Cause
+				}
+				causes += doc.Plain(sentence(w.Cause)) + " "
 			}
 			if len(same) > shownCauses {
 				causes += doc.Textf("`%s` lists %d more like these. ", record.FileName, len(same)-shownCauses)

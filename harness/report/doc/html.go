@@ -76,8 +76,14 @@ func (l Link) html(p *page) {
 func (c Code) html(p *page) {
 	source := html.EscapeString(strings.Join(c.lines(), "\n"))
 	if c.Language == "sh" {
-		// A box for each word lets a command wrap between its words, and not after a flag's hyphens.
-		source = "<span>" + strings.NewReplacer(" ", "</span> <span>", "\n", "</span>\n<span>").Replace(source) + "</span>"
+		// In a box of its own, a flag cannot wrap after its hyphens.
+		words := strings.Split(source, " ")
+		for i, word := range words {
+			if strings.HasPrefix(word, "--") {
+				words[i] = "<span>" + word + "</span>"
+			}
+		}
+		source = strings.Join(words, " ")
 	}
 	fmt.Fprintf(p, "<pre class=\"%s\">%s</pre>\n", escape(c.Language), source)
 }
