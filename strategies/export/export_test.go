@@ -169,11 +169,12 @@ func TestRowsComeFromOneSnapshot(t *testing.T) {
 func TestAQueryThatWritesIsRefused(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, u database.URL) {
 		db := dbtest.Open(t, u, createSparse, "INSERT INTO t VALUES (1, 'a')")
-		queries := append(map[database.Dialect][]string{
+		queries := map[database.Dialect][]string{
 			database.SQLite:   {"PRAGMA user_version = 1", "VACUUM INTO '" + t.TempDir() + "/copy'"},
 			database.Postgres: {"WITH d AS (DELETE FROM t RETURNING *) SELECT * FROM d", "SELECT * INTO u FROM t"},
 			database.MySQL:    {"SELECT * FROM t INTO OUTFILE '" + t.TempDir() + "/copy'", "SET @a = 1", "TRUNCATE t"},
-		}[u.Dialect], "DELETE FROM t", "DROP TABLE t", "COMMIT", "INSERT INTO t VALUES (2, 'b') RETURNING id", "SELECT 1; DELETE FROM t")
+		}[u.Dialect]
+		queries = append(queries, "DELETE FROM t", "DROP TABLE t", "COMMIT", "INSERT INTO t VALUES (2, 'b') RETURNING id", "SELECT 1; DELETE FROM t")
 		for _, query := range queries {
 			_, err := Write(t.Context(), io.Discard, Source{DB: u, Query: query}, Options{})
 			// MySQL proper has no RETURNING, and every database has its own words for two statements.

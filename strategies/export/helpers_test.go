@@ -130,8 +130,9 @@ const createSparse = "CREATE TABLE t (id bigint PRIMARY KEY, name varchar(20))"
 
 // endless is a query that gives rows for far longer than any test runs.
 const endless = `WITH d AS (SELECT 0 AS n UNION ALL SELECT 1 UNION ALL SELECT 2 UNION ALL SELECT 3
-	UNION ALL SELECT 4 UNION ALL SELECT 5 UNION ALL SELECT 6 UNION ALL SELECT 7)
-SELECT a.n AS endless FROM d a, d b, d c, d e, d f, d g, d h, d i, d j, d k, d l, d m`
+	UNION ALL SELECT 4 UNION ALL SELECT 5 UNION ALL SELECT 6 UNION ALL SELECT 7),
+k AS (SELECT DISTINCT v.n + 8*w.n + 64*x.n + 512*y.n + 4096*z.n AS n FROM d v, d w, d x, d y, d z)
+SELECT a.n AS endless FROM k a, k m`
 
 func each(name string, values []string) (strategies []string) {
 	for _, value := range values {

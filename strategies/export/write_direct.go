@@ -12,7 +12,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/internal/xlsx/guided"
 )
 
-// directLevel is the fastest level whose files are about the size of excelize's.
+// directLevel is a fast level that keeps files within about a quarter of excelize's size.
 const directLevel = 2
 
 func startDirect(l *layout) workbookFunc {

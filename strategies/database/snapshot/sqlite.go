@@ -77,7 +77,7 @@ func sqliteKind(declared string) Kind {
 	}{
 		{"TIMESTAMP", DateTime}, {"DATETIME", DateTime}, {"DATE", Date}, {"TIME", Time}, {"BOOL", Boolean},
 		{"INT", Integer}, {"CHAR", Characters}, {"TEXT", Characters}, {"CLOB", Characters},
-		{"REAL", Fractional}, {"FLOA", Fractional}, {"DOUB", Fractional}, {"DEC", Fractional}, {"NUM", Fractional},
+		{"REAL", Fractional}, {"FLOAT", Fractional}, {"DOUBLE", Fractional}, {"DEC", Fractional}, {"NUM", Fractional},
 	} {
 		if strings.Contains(strings.ToUpper(declared), rule.word) {
 			return rule.kind

@@ -89,7 +89,8 @@ func (e *Encoder) appendRow(xml []byte, row []Cell, number int) []byte {
 
 	xml = digits.appendTo(append(slices.Grow(xml, 2*snippetBytes), `<row r="`...))
 	// The row's number counts as one more column.
-	fields := append(e.fields, guided.Field{Start: uint32(len(xml) - digits.size), End: uint32(len(xml)), Column: uint32(len(row))})
+	fields := e.fields
+	fields = append(fields, guided.Field{Start: uint32(len(xml) - digits.size), End: uint32(len(xml)), Column: uint32(len(row))})
 	xml = append(xml, `">`...)
 	for i := range row {
 		cell := &row[i]
