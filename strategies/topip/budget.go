@@ -52,7 +52,8 @@ func divide(o Options, choice axis.Choice, plan blocks.Plan) (budget, error) {
 	// A block may be queued, being parsed, and copied to join the line before it.
 	perWorker := workerSize + 3*int64(plan.BlockSize)
 	if choice[blocks.Read.Name] == "mmap" {
-		perWorker += 6 << 20 // pages are unmapped a few huge pages behind the scan
+		// Pages are unmapped up to three steps behind the scan, and a step grows with the block.
+		perWorker += 3 * min(max(8*int64(plan.BlockSize), 2<<20), 8<<20)
 	}
 	b.workers = int(min(int64(plan.Workers), mostWorkers, left/(perWorker+leastCounting)))
 	if b.workers == 0 {

@@ -33,7 +33,7 @@ func parseBare(text []byte) (Addr, bool) {
 }
 
 func parseIPv4(text []byte) (uint32, bool) {
-	if len(text) > len("255.255.255.255") {
+	if len(text) < len("0.0.0.0") || len(text) > len("255.255.255.255") {
 		return 0, false
 	}
 	// The window runs on past the text, but a field is never followed by a digit.

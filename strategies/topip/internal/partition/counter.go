@@ -3,6 +3,7 @@ package partition
 import (
 	"context"
 	"errors"
+	"slices"
 	"unsafe"
 
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"
@@ -29,6 +30,7 @@ type Counter[K address.Key] struct {
 type worker[K address.Key] struct {
 	hot    *hotTable[K]
 	dealer *dealer[K]
+	sieve  *sieve[K]
 	// distinct is the number of keys in the last partition counted. Partitions are much alike.
 	distinct int
 }
@@ -81,7 +83,22 @@ func dealTallies[K address.Key](s *set, byPart [][]address.Tally[K], tallies []a
 
 // Count offers r the addresses of one partition.
 func (c *Counter[K]) Count(ctx context.Context, worker, part int, r Ranker) error {
-	return c.workers[worker].count(ctx, source[K]{c.set, part, c.hot[part], &c.set.space.desks[worker]}, r)
+	w := &c.workers[worker]
+	s := source[K]{set: c.set, part: part, hot: c.hot[part], desk: &c.set.space.desks[worker]}
+	if worthSifting(s.length(), r.Bar()) {
+		if w.sieve == nil {
+			w.sieve = new(sieve[K])
+		}
+		w.sieve.reset(r.Bar())
+		if err := s.addTo(ctx, w.sieve.add); err != nil || !w.sieve.passesAny() {
+			s.set.drop(part)
+			return err
+		}
+		// Every count of a key passes, or none does, so those that are left stay whole.
+		s.hot = slices.DeleteFunc(s.hot, func(t address.Tally[K]) bool { return len(w.sieve.sift([]K{t.Key})) == 0 })
+		s.sieve = w.sieve
+	}
+	return w.count(ctx, s, r)
 }
 
 // A source is all that is known of a partition's keys, and the desk at which it is counted.
@@ -90,6 +107,8 @@ type source[K address.Key] struct {
 	part int
 	hot  []address.Tally[K]
 	desk *desk
+	// sieve, if set, leaves keys out of what is read.
+	sieve *sieve[K]
 }
 
 // length returns the number of keys, with repeats.
@@ -98,7 +117,24 @@ func (s source[K]) length() int {
 }
 
 func (s source[K]) read(ctx context.Context, do func(keys []K) error) error {
-	return s.set.read(ctx, s.desk, s.part, func(data []byte) error { return do(slab.As[K](data)) })
+	return s.set.read(ctx, s.desk, s.part, func(data []byte) error {
+		if s.sieve != nil {
+			return do(s.sieve.sift(slab.As[K](data)))
+		}
+		return do(slab.As[K](data))
+	})
+}
+
+// addTo hands add all the keys, with how many times each counts.
+func (s source[K]) addTo(ctx context.Context, add func(keys []K, times uint64) error) error {
+	var one [1]K
+	for _, hot := range s.hot {
+		one[0] = hot.Key
+		if err := add(one[:], hot.Count); err != nil {
+			return err
+		}
+	}
+	return s.read(ctx, func(keys []K) error { return add(keys, 1) })
 }
 
 // count tries a table that would have suited the last partition, then one that
@@ -124,12 +160,7 @@ func (w *worker[K]) count(ctx context.Context, s source[K], r Ranker) error {
 func (w *worker[K]) countIn(ctx context.Context, s source[K], slots int, r Ranker) error {
 	t := newTable[K](s.desk.table, slots)
 	defer t.clear()
-	for _, hot := range s.hot {
-		if err := t.add([]K{hot.Key}, hot.Count); err != nil {
-			return err
-		}
-	}
-	if err := s.read(ctx, func(keys []K) error { return t.add(keys, 1) }); err != nil {
+	if err := s.addTo(ctx, t.add); err != nil {
 		return err
 	}
 	w.distinct = len(t.used)
@@ -150,7 +181,7 @@ func (w *worker[K]) split(ctx context.Context, s source[K], parts int, r Ranker)
 		return err
 	}
 	for part, hot := range dealTallies(smaller, nil, s.hot) {
-		if err := w.count(ctx, source[K]{smaller, part, hot, s.desk}, r); err != nil {
+		if err := w.count(ctx, source[K]{set: smaller, part: part, hot: hot, desk: s.desk}, r); err != nil {
 			return err
 		}
 	}

@@ -51,7 +51,7 @@ func (s *set) store(d *desk, number int, p page) error {
 	file := owner.file
 	space.mu.Unlock()
 
-	piece := pieceBuffer(&d.write)[:spill.LinkSize]
+	piece := pieceBuffer(&d.writing)[:spill.LinkSize]
 	for _, p := range leaving {
 		piece = append(piece, space.bytesOf(p)...)
 	}

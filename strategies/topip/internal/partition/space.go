@@ -5,6 +5,7 @@
 // partitions. Full pages stay in memory until there are none left; from then on
 // the fullest partition is written out. Then each partition is counted on its own,
 // in a table that fits the cache, and one that does not fit is dealt out again.
+// Once the ranking has a high bar, a cheap sum shows that most need no counting.
 package partition
 
 import (
@@ -43,8 +44,8 @@ type Space struct {
 
 // A desk is one worker's working memory.
 type desk struct {
-	table          []byte
-	reading, write []byte
+	table            []byte
+	reading, writing []byte
 }
 
 // NewSpace returns a space of about so many bytes, and at least 600 KB for each worker. It must be closed.
