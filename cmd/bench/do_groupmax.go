@@ -40,23 +40,27 @@ FILE may be compressed with gzip or zstd, and - is standard input.`,
 			return err
 		}
 		j.noteScan(result.Summary)
-		if j.json {
-			return j.printJSON(map[string]any{"header": result.Header, "rows": result.Rows})
-		}
-		// The writer keeps its first error for Flush.
-		out := bufio.NewWriterSize(j.stdout, 64<<10)
-		printLine := func(text string) {
-			_, _ = out.WriteString(text)
-			_ = out.WriteByte('\n')
-		}
-		if result.Header != "" {
-			printLine(result.Header)
-		}
-		for _, row := range result.Rows {
-			printLine(row.Text)
-		}
-		return out.Flush()
+		return unlessInterrupted(ctx, func() error { return printWinners(j, result) })
 	})
+}
+
+func printWinners(j *job, result *groupmax.Result) error {
+	if j.json {
+		return j.printJSON(map[string]any{"header": result.Header, "rows": result.Rows})
+	}
+	// The writer keeps its first error for Flush.
+	out := bufio.NewWriterSize(j.stdout, 64<<10)
+	printLine := func(text string) {
+		_, _ = out.WriteString(text)
+		_ = out.WriteByte('\n')
+	}
+	if result.Header != "" {
+		printLine(result.Header)
+	}
+	for _, row := range result.Rows {
+		printLine(row.Text)
+	}
+	return out.Flush()
 }
 
 func checkTop(cmd *cobra.Command, top int) error {

@@ -56,13 +56,17 @@ or zstd, and - is standard input.`,
 			}
 			j.notef("%s, the winner is %s at %s with %d", how, m.Instrument, m.Time, m.Volume)
 		}
-		if j.json {
-			return j.printJSON(result.Minutes)
-		}
-		var lines [][]string
-		for _, m := range result.Minutes {
-			lines = append(lines, []string{m.Time, m.Exchange, strconv.FormatInt(m.Volume, 10), m.Instrument})
-		}
-		return csv.NewWriter(j.stdout).WriteAll(lines)
+		return unlessInterrupted(ctx, func() error { return printMinutes(j, result.Minutes) })
 	})
+}
+
+func printMinutes(j *job, minutes []ticks.Minute) error {
+	if j.json {
+		return j.printJSON(minutes)
+	}
+	var lines [][]string
+	for _, m := range minutes {
+		lines = append(lines, []string{m.Time, m.Exchange, strconv.FormatInt(m.Volume, 10), m.Instrument})
+	}
+	return csv.NewWriter(j.stdout).WriteAll(lines)
 }

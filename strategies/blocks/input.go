@@ -51,7 +51,7 @@ type Input struct {
 func Open(ctx context.Context, source Source, encoding string) (*Input, error) {
 	in := &Input{Name: source.Name, stream: source.stream, line: 1}
 	if in.stream == nil {
-		file, err := os.Open(source.Name)
+		file, err := openFile(ctx, source.Name)
 		if err != nil {
 			return nil, err
 		}
@@ -70,6 +70,27 @@ func Open(ctx context.Context, source Source, encoding string) (*Input, error) {
 		return nil, err
 	}
 	return in, nil
+}
+
+// openFile opens a file aside, because a named pipe waits for a writer that may never come.
+func openFile(ctx context.Context, path string) (*os.File, error) {
+	var file *os.File
+	opened := make(chan error)
+	go func() {
+		var err error
+		file, err = os.Open(path)
+		select {
+		case opened <- err:
+		case <-ctx.Done():
+			_ = file.Close() // a nil file only returns an error
+		}
+	}()
+	select {
+	case err := <-opened:
+		return file, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 // inspect notes a regular file, which can be read at offsets or mapped.

@@ -14,6 +14,8 @@ const (
 	DefaultBlockSize = 512 << 10
 	// MaxBlockSize keeps offsets within a block to 32 bits.
 	MaxBlockSize = 1 << 30
+	// MaxWorkers is far above any number of cores, and bounds what is set aside for each worker.
+	MaxWorkers = 4096
 )
 
 // Read is the axis of how a file's bytes get into memory. A pipe, and a file
@@ -50,7 +52,10 @@ type Plan struct {
 // Zero workers means one per core, and a zero block size [DefaultBlockSize].
 func NewPlan(choice axis.Choice, workers, blockSize int) (Plan, error) {
 	if blockSize < 0 || blockSize > MaxBlockSize {
-		return Plan{}, fmt.Errorf("block size %d is not between 1 byte and 1 GiB", blockSize)
+		return Plan{}, fmt.Errorf("block size %d is not between 1 byte and 1 GiB; change --block-size", blockSize)
+	}
+	if workers > MaxWorkers {
+		return Plan{}, fmt.Errorf("%d workers are more than the limit of %d; lower --workers", workers, MaxWorkers)
 	}
 	return Plan{
 		Read:      Read.Pick(choice),

@@ -49,7 +49,7 @@ func (in *Input) Scan(ctx context.Context, plan Plan, frame Framer, do func(work
 	if err != nil {
 		return err
 	}
-	s := scan{in: in, plan: plan, frame: frame, do: do, line: in.line, framing: newTurnstile(), order: newTurnstile()}
+	s := scan{in: in, plan: plan, limit: cmp.Or(plan.MaxRecord, MaxRecord), frame: frame, do: do, line: in.line, framing: newTurnstile(), order: newTurnstile()}
 	var count int64
 	err = plan.FanOut.Run(ctx, plan.Workers, func() (Job, error) {
 		load, err := chunks.next(ctx)
@@ -70,14 +70,17 @@ func (in *Input) Scan(ctx context.Context, plan Plan, frame Framer, do func(work
 type scan struct {
 	in             *Input
 	plan           Plan
+	limit          int
 	frame          Framer
 	do             func(worker int, b *Block) error
 	framing, order *turnstile
 
 	// These belong to the chunk whose turn it is at framing.
-	carry     []byte // the start of the record that the chunks so far leave open
+	carry     []byte // what the chunks so far have not handed on, from the start of a record
 	line      int64  // the line on which that record starts
 	shortened bool   // carry is no longer the input's own bytes
+	// retryAt is the size at which a record that would not end is framed again. Doing so for every chunk would be quadratic.
+	retryAt int
 }
 
 // process frames one chunk and hands it on.
@@ -106,40 +109,46 @@ func (s *scan) process(worker int, index int64, load func() (chunk, error)) (err
 	defer c.release()
 	var g guess
 	if g.start = bytes.IndexByte(c.buf[c.start:], '\n') + 1; g.start > 0 {
-		g.length, g.lines = s.frame(c.buf[c.start+g.start:])
+		g.length, g.lines = s.records(c.buf[c.start+g.start:])
 	}
 	block := Block{Index: index, order: s.order}
-	if err := s.framing.pass(index, func() error { return s.confirm(&block, c, g) }); err != nil || len(block.Data) == 0 {
+	err = s.framing.pass(index, func() error { return s.confirm(&block, c, g) })
+	if len(block.Data) == 0 {
 		return err
 	}
-	return s.do(worker, &block)
+	return cmp.Or(s.do(worker, &block), err)
 }
 
 // A guess is the framing of a chunk from its first line feed on.
 type guess struct{ start, length, lines int }
 
 // confirm fills in the block that ends in c, and carries the rest over.
+// If it fails, the block still holds the records before the one at fault.
 func (s *scan) confirm(b *Block, c chunk, g guess) error {
-	if g.start == 0 {
-		s.carry = c.appendTo(s.carry)
-		if s.plan.Shorten != nil {
-			s.carry, s.shortened = s.plan.Shorten(s.carry), true
-		}
+	if g.start == 0 && s.plan.Shorten != nil {
+		s.carry, s.shortened = s.plan.Shorten(c.appendTo(s.carry)), true
 		return s.checkLength(len(s.carry))
 	}
-	seam := len(s.carry) + g.start
-	if err := s.checkLength(seam - 1); err != nil {
-		return err
+	if size := len(s.carry) + len(c.buf) - c.start; size <= s.limit && (g.start == 0 || size < s.retryAt) {
+		s.carry = c.appendTo(s.carry)
+		return nil
 	}
+	seam := len(s.carry) + g.start
 	data, tookCarry := c.joined(s.carry, s.shortened)
-	length, lines := s.frame(data[:seam])
+	length, lines := s.records(data[:seam])
 	if length == seam {
 		length, lines = seam+g.length, lines+g.lines
 	} else {
-		length, lines = s.frame(data)
+		length, lines = s.records(data)
 	}
 	b.Data, b.Line, b.Lines = data[:length], s.line, int64(lines)
-	s.line, s.shortened = s.line+b.Lines, s.shortened && length == 0
+	s.line, s.shortened, s.retryAt = s.line+b.Lines, s.shortened && length == 0, 0
+	if err := s.checkLength(len(data) - length); err != nil && s.plan.Shorten == nil {
+		return err
+	}
+	if length == 0 {
+		s.retryAt = 2 * len(data)
+	}
 	switch {
 	case !tookCarry:
 		s.carry = append(s.carry[:0], data[length:]...)
@@ -151,22 +160,46 @@ func (s *scan) confirm(b *Block, c chunk, g guess) error {
 	return nil
 }
 
+// records frames data up to the first record that is past the limit, so that
+// the block size has no say in what is refused.
+func (s *scan) records(data []byte) (length, lines int) {
+	if s.plan.Shorten != nil {
+		return s.frame(data)
+	}
+	for {
+		end := min(length+s.limit+1, len(data))
+		more, moreLines := s.frame(data[length:end])
+		if length, lines = length+more, lines+moreLines; more == 0 || end == len(data) {
+			return length, lines
+		}
+	}
+}
+
 func (s *scan) checkLength(recordSoFar int) error {
-	if limit := cmp.Or(s.plan.MaxRecord, MaxRecord); recordSoFar > limit {
-		return &LineError{Input: s.in.Name, Line: s.line, Err: TooLong(limit)}
+	if recordSoFar > s.limit {
+		return &LineError{Input: s.in.Name, Line: s.line, Err: TooLong(s.limit)}
 	}
 	return nil
 }
 
-// finish hands on a last record that has no line end.
+// finish hands on what is still carried, whose last record may have no line end.
 func (s *scan) finish(index int64) error {
-	if len(s.carry) == 0 {
+	data := s.carry
+	if len(data) == 0 {
 		return nil
 	}
-	data := slices.Grow(append(s.carry, '\n'), Padding)
-	length, lines := s.frame(data)
-	if length < len(data) {
-		return &LineError{Input: s.in.Name, Line: s.line, Err: ErrOpenQuote}
+	if data[len(data)-1] != '\n' {
+		data = append(data, '\n')
 	}
-	return s.do(0, &Block{Data: data, Line: s.line, Lines: int64(lines), Index: index, order: s.order})
+	data = slices.Grow(data, Padding)
+	length, lines := s.frame(data)
+	if length > 0 {
+		if err := s.do(0, &Block{Data: data[:length], Line: s.line, Lines: int64(lines), Index: index, order: s.order}); err != nil {
+			return err
+		}
+	}
+	if length < len(data) {
+		return &LineError{Input: s.in.Name, Line: s.line + int64(lines), Err: ErrOpenQuote}
+	}
+	return nil
 }

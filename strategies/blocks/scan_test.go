@@ -151,3 +151,37 @@ func TestScanLeavesSilentPipe(t *testing.T) {
 		}
 	})
 }
+
+func TestLimitIsTheSameForAnyBlockSize(t *testing.T) {
+	fits := "a\n" + strings.Repeat("x", 200) + "\nb\n"
+	for _, size := range []int{7, 150, 4096} {
+		everyPlan(t, size, func(t *testing.T, plan Plan) {
+			plan.MaxRecord = 200
+			got, err := reassemble(t, tempFile(t, fits+strings.Repeat("x", 201)+"\n"+strings.Repeat("c\n", 200)), plan)
+			if at, ok := errors.AsType[*LineError](err); !ok || at.Line != 4 || !errors.Is(err, ErrTooLong) || got != fits {
+				t.Errorf("blocks of %d: got %q, %v", size, got, err)
+			}
+		})
+	}
+}
+
+func TestOpenRecordIsFramedInLinearTime(t *testing.T) {
+	text := strings.Repeat("a\n", 20_000)
+	in, err := Open(t.Context(), Stream("in", strings.NewReader(text)), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer in.Close()
+	framed := 0
+	neverEnds := func(data []byte) (length, lines int) { framed += len(data); return 0, 0 }
+	err = in.Scan(t.Context(), Plan{Read: readStream, FanOut: runSerial, Workers: 1, BlockSize: 16}, neverEnds, nil)
+	if !errors.Is(err, ErrOpenQuote) || framed > 8*len(text) {
+		t.Errorf("framed %d bytes of %d: %v", framed, len(text), err)
+	}
+}
+
+func TestNewPlanRefusesTooManyWorkers(t *testing.T) {
+	if _, err := NewPlan(axis.Choice{"read": "mmap", "fanout": "channel"}, MaxWorkers+1, 0); err == nil {
+		t.Error("no error")
+	}
+}

@@ -15,6 +15,8 @@ import (
 type Notation struct {
 	// Point is the decimal mark. Group is the other one of '.' and ',' if that may group thousands, or else zero.
 	Point, Group byte
+	// wary says that nothing has settled the mark in a file of semicolons, where 1.234 may be a whole number.
+	wary bool
 }
 
 var (
@@ -128,6 +130,11 @@ func Faithful(text []byte, value float64) bool {
 func (n Notation) reads(text []byte) bool {
 	_, ok := n.parse(text, nil)
 	return ok
+}
+
+// doubts reports a number that a wary notation must not guess at.
+func (n Notation) doubts(text []byte) bool {
+	return n.wary && bytes.IndexByte(text, '.') >= 0 && n.reads(text) && commaNotation.reads(text)
 }
 
 func isNumber(text string) bool {

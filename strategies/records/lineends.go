@@ -3,6 +3,7 @@ package records
 import (
 	"bytes"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/transform"
 )
@@ -12,7 +13,8 @@ import (
 func EndsLinesWithCR(head []byte) bool {
 	quoted := false
 	for i, c := range head {
-		if c == '"' {
+		// The delimiter is not known yet, but a quote behind a letter or digit opens no field.
+		if c == '"' && (quoted || i == 0 || !isWordByte(head[i-1])) {
 			quoted = !quoted
 		} else if !quoted && (c == '\r' || c == '\n') {
 			return !bytes.HasPrefix(bytes.TrimLeft(head[i:], "\r"), crlf[1:])
@@ -20,6 +22,8 @@ func EndsLinesWithCR(head []byte) bool {
 	}
 	return false
 }
+
+func isWordByte(c byte) bool { return c-'0' <= 9 || (c|0x20)-'a' < 26 || c >= utf8.RuneSelf }
 
 // CRToLF returns a transformer that turns the carriage returns that end records
 // into line feeds, and leaves those inside quotes. A zero delimiter stands for the usual ones.

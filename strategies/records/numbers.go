@@ -27,8 +27,7 @@ func (r *Reader) Notation(column int) (Notation, error) {
 				onlyComma++
 			// "1.234" is in doubt only among semicolons, which decimal commas bring with them.
 			case point && doubt == nil && (bytes.IndexByte(text, ',') >= 0 || r.Delimiter == ';' && bytes.IndexByte(text, '.') >= 0):
-				doubt = &blocks.LineError{Input: r.Name(), Line: line, Column: r.describe(column), Err: fmt.Errorf(
-					"the mark in %s could be a decimal mark or group thousands; name the decimal mark with --decimal . or --decimal ,", Excerpt(text))}
+				doubt = &blocks.LineError{Input: r.Name(), Line: line, Column: r.describe(column), Err: inDoubt(text)}
 			}
 		}
 		line += int64(countLines(rest[:length]))
@@ -42,10 +41,12 @@ func (r *Reader) Notation(column int) (Notation, error) {
 	case onlyComma > onlyPoint:
 		return Notation{Point: ','}, nil
 	case onlyPoint > 0:
-		doubt = nil
+		return Notation{Point: '.'}, nil
 	}
-	return Notation{Point: '.'}, doubt
+	return Notation{Point: '.', wary: r.Delimiter == ';'}, doubt
 }
+
+func inDoubt(text []byte) error { return fmt.Errorf("%s %w", Excerpt(text), errDoubtfulMark) }
 
 // Numbers converts a column to the nearest float64s, which keep the numbers'
 // order but may make two equal. It returns them in the array of values.
@@ -57,7 +58,15 @@ func (b *Batch) Numbers(column int, notation Notation, values []float64) (_ []fl
 	}
 	values = values[:b.Len]
 	fields := &b.Columns[column].Fields
-	if b.worker.kernels.Decimals(*fields, notation.Point, values) {
+	all := b.worker.kernels.Decimals(*fields, notation.Point, values)
+	if notation.wary {
+		for row := range values {
+			if text := fields.Text(row); len(text) > 4 && text[len(text)-4] == '.' {
+				values[row], all = math.NaN(), false
+			}
+		}
+	}
+	if all {
 		return values, true
 	}
 	faithful = true
@@ -65,7 +74,9 @@ func (b *Batch) Numbers(column int, notation Notation, values []float64) (_ []fl
 		if !math.IsNaN(value) {
 			continue
 		}
-		if text := bytes.TrimSpace(fields.Text(row)); len(text) > 0 {
+		if text := bytes.TrimSpace(fields.Text(row)); notation.doubts(text) {
+			b.Reject(row, column, inDoubt(text))
+		} else if len(text) > 0 {
 			if values[row] = notation.approximate(text); math.IsNaN(values[row]) {
 				b.Reject(row, column, notNumber(text, notation))
 			} else {

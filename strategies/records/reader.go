@@ -2,6 +2,7 @@ package records
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -67,9 +68,15 @@ func (r *Reader) settle(ctx context.Context, wanted []string) error {
 		}
 		whole := len(head) < size
 		// A carriage return at the very end of the head may yet be followed by a line feed.
-		if EndsLinesWithCR(head) && (whole || EndsLinesWithCR(bytes.TrimRight(head, "\r"))) {
+		if r.LineEnd != "\r" && EndsLinesWithCR(head) && (whole || EndsLinesWithCR(bytes.TrimRight(head, "\r"))) {
 			r.in.Filter(func(text io.Reader) io.Reader { return transform.NewReader(text, CRToLF(r.format.Delimiter)) })
 			r.LineEnd = "\r"
+			continue
+		}
+		if r.format.Skip > 0 {
+			if err := r.skipLines(ctx); err != nil {
+				return err
+			}
 			continue
 		}
 		peeked := len(head)
@@ -92,6 +99,23 @@ func (r *Reader) settle(ctx context.Context, wanted []string) error {
 		r.in.Skip(min(best.BodyStart, peeked) - min(best.HeaderStart, peeked))
 		return nil
 	}
+}
+
+// skipLines uses up the format's lines to skip, which may be far more than a head holds.
+func (r *Reader) skipLines(ctx context.Context) error {
+	last := int64(r.format.Skip)
+	for r.format.Skip = 0; r.in.Line() <= last; {
+		head, err := r.in.Peek(ctx, headSize)
+		if err = cmp.Or(err, ctx.Err()); err != nil || len(head) == 0 {
+			return err
+		}
+		for line := range bytes.Lines(head) {
+			if r.in.Line() <= last {
+				r.in.Skip(len(line))
+			}
+		}
+	}
+	return nil
 }
 
 func (r *Reader) adopt(best reading, head []byte, whole bool) error {

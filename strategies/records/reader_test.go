@@ -1,7 +1,9 @@
 package records
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -66,6 +68,12 @@ func TestOpenSettlesForm(t *testing.T) {
 		{text: "", want: `[] []`},
 		{text: "city,2024\nOslo,1\n", format: Format{Header: true}, want: `["city" "2024"] [["Oslo" "1"]]`},
 		{text: "Oslo,1\nRome,2\n", want: "line 1: the first row looks like data"},
+		{text: "Oslo,5\nRome,N/A\nBern,3\n", want: "line 1: the first row looks like data"},
+		{text: "Oslo,\nRome,2\n", want: "line 1: the first row looks like data"},
+		{text: "city,5\" n\rOslo,1\r", want: `["city" "5\" n"] [["Oslo" "1"]]`},
+		{text: strings.Repeat(strings.Repeat("x", 99_999)+"\n", 200) + "city,n\nOslo,1\nRome,2\n", format: Format{Skip: 200}, want: clean},
+		{text: "x\ry\ra,b\r1,2\r3\r", format: Format{Skip: 2}, want: "line 5: the row has 1 field"},
+		{text: "a,b\n1,2", format: Format{Skip: 9}, want: `[] []`},
 		{text: "a,b;c\nd,e;f\n", want: "--delimiter"},
 		{text: "a,b\n1,2,3\n4,5,6\n", want: "line 2: the row has 3 fields where the first has 2"},
 		{text: "a,b\n1,2\n\"3,4\n", want: "line 3: a quote opens"},
@@ -100,12 +108,12 @@ func FuzzOpen(f *testing.F) {
 
 func TestNotationIsSettledByTheFirstRows(t *testing.T) {
 	for text, want := range map[string]string{
-		"k;v\na;1,234\nb;2,5\n":  "{44 46}",
-		"k;v\na;1,234\nb;2.5\n":  "{46 44}",
-		"k,v\na,1.234\nb,987\n":  "{46 0}",
-		"k;v\na;12\nb;1,234\n":   `line 3, column 2 ("v"): the mark in "1,234"`,
+		"k;v\na;1,234\nb;2,5\n":  "{44 46 false}",
+		"k;v\na;1,234\nb;2.5\n":  "{46 44 false}",
+		"k,v\na,1.234\nb,987\n":  "{46 0 false}",
+		"k;v\na;12\nb;1,234\n":   `line 3, column 2 ("v"): "1,234" has a mark`,
 		"k;v\na;1.234\nb;987\n":  "--decimal",
-		"k,v\na,\"1,234,567\"\n": "{46 44}",
+		"k,v\na,\"1,234,567\"\n": "{46 44 false}",
 	} {
 		r, err := Open(t.Context(), stream(text), Format{})
 		if err != nil {
@@ -143,5 +151,57 @@ func TestCSVSpectrum(t *testing.T) {
 		if err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: got %q, %v", path, got, err)
 		}
+	}
+}
+
+func TestSplitBoundsItsFields(t *testing.T) {
+	var record Record
+	text := []byte(strings.Repeat(",", 3*MaxColumns) + "x\n")
+	if n, err := record.Split(text, ','); n != len(text) || err != nil || len(record.Fields) != MaxColumns+1 || record.Blank() {
+		t.Errorf("%d bytes, %d fields, %v", n, len(record.Fields), err)
+	}
+}
+
+// scanNumbers converts the second column of text as one block, and calls each after every batch.
+func scanNumbers(ctx context.Context, t *testing.T, text string, each func()) (Notation, error) {
+	r, err := Open(ctx, stream(text), Format{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	notation, err := r.Notation(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	plan, _ := NewPlan(axis.Choice{"read": "bufio", "fanout": "serial", "parse": "simd"}, 1, len(text))
+	_, err = r.Scan(ctx, plan, []int{1}, func(_ int, block *Block) error {
+		for b := range block.Batches() {
+			b.Numbers(0, notation, nil)
+			each()
+		}
+		return nil
+	})
+	return notation, err
+}
+
+func TestLateMarkInDoubtIsRefused(t *testing.T) {
+	for late, refused := range map[string]bool{"1.500": true, "+12.500": true, "1.5": false, "0.500": false, "1234.500": false} {
+		notation, err := scanNumbers(t.Context(), t, "k;v\n"+strings.Repeat("a;999\n", 20_000)+"a;"+late+"\n", func() {})
+		_, spellErr := notation.AppendPlain(nil, []byte(late))
+		for _, err := range []error{err, spellErr} {
+			if refused && !errors.Is(err, errDoubtfulMark) || !refused && err != nil {
+				t.Errorf("%q: got %v", late, err)
+			}
+		}
+	}
+}
+
+func TestCancellationEndsABlock(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	batches := 0
+	_, err := scanNumbers(ctx, t, "k,v\n"+strings.Repeat("a,1\n", 50_000), func() { batches++; cancel() })
+	if batches != 1 || !errors.Is(err, context.Canceled) {
+		t.Errorf("%d batches, %v", batches, err)
 	}
 }

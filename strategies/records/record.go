@@ -3,7 +3,6 @@ package records
 import (
 	"bytes"
 	"errors"
-	"math"
 )
 
 // ErrAfterQuote reports text between a closing quote and the end of its field.
@@ -100,12 +99,16 @@ type Record struct {
 
 // Split reads the first record of data, which it leaves unchanged, and returns
 // its length with the LF or CRLF that ends it. The length is zero if data ends first.
+// What lies past [MaxColumns] fields counts as one more, which bounds its memory.
 // The only error is [ErrAfterQuote], and the fields are set even then.
 func (r *Record) Split(data []byte, delimiter byte) (length int, err error) {
 	r.Fields, r.Quoted, r.undoubled = r.Fields[:0], r.Quoted[:0], r.undoubled[:0]
 	c := &r.cut
-	if c.careful(data, delimiter, math.MaxInt); c.length == 0 {
+	if c.careful(data, delimiter, MaxColumns); c.length == 0 {
 		return 0, nil
+	}
+	if c.fields > MaxColumns {
+		c.starts, c.fields = append(c.starts, uint32(c.length)), MaxColumns+1
 	}
 	for i, start := range c.starts[:c.fields] {
 		from, to := unwrap(data, start, c.starts[i+1]-1, i == c.fields-1)

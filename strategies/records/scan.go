@@ -47,6 +47,7 @@ func (r *Reader) Scan(ctx context.Context, plan Plan, columns []int, do func(wor
 	err := r.in.Scan(ctx, plan.Plan, Framer(r.Delimiter), func(i int, b *blocks.Block) error {
 		if workers[i] == nil {
 			workers[i] = newWorker(r, plan.Parse, columns)
+			workers[i].cancelled = ctx.Err
 		}
 		w := workers[i]
 		w.rest, w.line = b.Data, b.Line
@@ -70,7 +71,7 @@ type Block struct {
 	worker *worker
 }
 
-// Batches yields the block's rows in order. It ends early at a bad row that fails the scan.
+// Batches yields the block's rows in order. It ends early at a bad row that fails the scan, or on cancellation.
 func (b *Block) Batches() iter.Seq[*Batch] {
 	return func(yield func(*Batch) bool) {
 		for w := b.worker; len(w.rest) > 0 && w.failure() == nil; {
@@ -97,6 +98,8 @@ type worker struct {
 	columns []int
 	parse   func()
 	kernels vector.Kernels
+	// cancelled is asked for each batch, since a block may take seconds.
+	cancelled func() error
 
 	rest    []byte // what is left of the block
 	line    int64  // the line that rest starts on
@@ -122,7 +125,7 @@ func (w *worker) reject(line int64, column int, cause error) {
 
 func (w *worker) failure() error {
 	if w.summary.Bad == 0 || w.reader.format.SkipBad {
-		return nil
+		return w.cancelled()
 	}
 	return fmt.Errorf("%w (--skip-bad passes over such rows)", w.summary.FirstBad[0])
 }

@@ -71,7 +71,7 @@ func bestReading(head []byte, format Format, wanted []string) (reading, error) {
 		best = other
 	}
 	if best.Fields > MaxColumns {
-		return best, fmt.Errorf("the first row has %d columns, and the limit is %d", best.Fields, MaxColumns)
+		return best, fmt.Errorf("the first row has too many columns: the limit is %d", MaxColumns)
 	}
 	return best, nil
 }
@@ -131,7 +131,7 @@ func cellsOf(record *Record, splitErr error) []string {
 	if splitErr != nil {
 		return []string{string(record.Fields[0][:min(len(record.Fields[0]), longestName)])}
 	}
-	cells := make([]string, min(len(record.Fields), MaxColumns+1))
+	cells := make([]string, len(record.Fields))
 	for i := range cells {
 		cells[i] = string(bytes.TrimSpace(record.Fields[i][:min(len(record.Fields[i]), longestName)]))
 	}
@@ -156,12 +156,18 @@ func (r reading) commasAreDecimal() bool {
 
 var errHeaderLooksLikeData = errors.New("the first row looks like data, not like a header; say which it is with --no-header or --header")
 
-// headerLooksLikeData reports a header that has a number above a number, and that no wanted name vouches for.
+// headerLooksLikeData reports a header that no wanted name vouches for, and that
+// has a number above a number or a gap, or only gaps above numbers.
 func (r reading) headerLooksLikeData() bool {
-	below := r.rows[min(1, len(r.rows)-1)].cells
-	for i, name := range r.Names[:min(len(r.Names), len(below))] {
-		if r.named == 0 && isNumber(name) && (below[i] == "" || isNumber(below[i])) {
-			return true
+	if r.named > 0 {
+		return false
+	}
+	lone := r.rows[0].lone()
+	for _, below := range r.rows[min(1, len(r.rows)-1):] {
+		for i, cell := range below.cells[:min(len(r.Names), len(below.cells))] {
+			if isNumber(r.Names[i]) && (cell == "" || isNumber(cell)) || lone && i > 0 && isNumber(cell) {
+				return true
+			}
 		}
 	}
 	return false

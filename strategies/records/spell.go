@@ -9,14 +9,18 @@ import (
 const maxPlainExponent = 400
 
 var (
-	errNotNumber = errors.New("is not a number")
-	errOtherMark = errors.New("does not fit the decimal mark that the first rows suggest, which --decimal overrides")
-	errExponent  = errors.New("is out of range")
+	errNotNumber    = errors.New("is not a number")
+	errOtherMark    = errors.New("does not fit the decimal mark that the first rows suggest, which --decimal overrides")
+	errDoubtfulMark = errors.New("has a mark that could be decimal or group thousands; name the decimal mark with --decimal . or --decimal ,")
+	errExponent     = errors.New("is out of range")
 )
 
 // AppendPlain appends a number exactly, as in -1234.50: with a point, and with no
 // grouping, exponent or leading zeros. Its errors complete a sentence that starts with the text.
 func (n Notation) AppendPlain(dst, text []byte) ([]byte, error) {
+	if n.doubts(text) {
+		return nil, errDoubtfulMark
+	}
 	if n.isPlain(text) {
 		return append(dst, text...), nil
 	}

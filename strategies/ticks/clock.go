@@ -8,8 +8,9 @@ import (
 )
 
 // parseClock returns the minute of the day in a time such as 09:00:01, 9:00:01,
-// 09:00:01.500 or 9:00:01 PM, which may stand behind a date and before a zone.
+// 09:00:01.500, 9:00:01 PM or 下午 9:00:01, which may stand behind a date and before a zone.
 func parseClock(text []byte) (clock uint16, ok bool) {
+	text = bytes.TrimSpace(text)
 	colon := bytes.IndexByte(text, ':')
 	if colon < 0 {
 		return 0, false
@@ -21,16 +22,33 @@ func parseClock(text []byte) (clock uint16, ok bool) {
 	if _, after, hasSeconds := cutSixtieths(rest); hasSeconds {
 		rest = skipFraction(after)
 	}
-	switch rest = bytes.TrimSpace(rest); {
+	rest = bytes.TrimSpace(rest)
+	// A word in the place of the date may be "afternoon" in some language, and must not be passed over.
+	if date := bytes.TrimRight(text[:hourAt], " T_,.日"); len(date) > 0 && date[len(date)-1]-'0' > 9 {
+		half := date[bytes.LastIndexByte(date, ' ')+1:]
+		if len(rest) > 0 || !isMorning(half) && !isAfternoon(half) {
+			return 0, false
+		}
+		rest = half
+	}
+	switch {
 	case len(rest) == 0, isZone(rest):
-	case hour >= 1 && hour <= 12 && bytes.EqualFold(rest, []byte("AM")):
+	case hour >= 1 && hour <= 12 && isMorning(rest):
 		hour %= 12
-	case hour >= 1 && hour <= 12 && bytes.EqualFold(rest, []byte("PM")):
+	case hour >= 1 && hour <= 12 && isAfternoon(rest):
 		hour = hour%12 + 12
 	default:
 		return 0, false
 	}
 	return hour*60 + minute, hourOK && minuteOK && hour < 24 && minute < 60
+}
+
+func isMorning(word []byte) bool {
+	return bytes.EqualFold(word, []byte("AM")) || string(word) == "上午"
+}
+
+func isAfternoon(word []byte) bool {
+	return bytes.EqualFold(word, []byte("PM")) || string(word) == "下午"
 }
 
 func smallNumber(text []byte) (n uint16, ok bool) {
