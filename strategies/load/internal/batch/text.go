@@ -83,7 +83,7 @@ func (t *textReader) encode(size int) {
 	t.buffer, t.ends, t.column, t.at = out, ends, column, at
 	if len(ends) > 0 && len(out) < size {
 		i := slices.Index(t.specials[:], at)
-		t.buffer, t.at = append(out, '\\', letters[i]), at+1
+		t.buffer, t.at = append(t.buffer, '\\', letters[i]), at+1
 		t.findSpecial(i)
 	}
 }
