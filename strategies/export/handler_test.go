@@ -5,6 +5,7 @@ import (
 	"io"
 	"log"
 	"mime"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -26,7 +27,10 @@ func serve(t *testing.T, src Source, opts HandlerOptions) (*Handler, string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	server := httptest.NewServer(h)
+	server := httptest.NewUnstartedServer(h)
+	// With a small buffer, a client that does not read is soon a stalled one.
+	server.Config.ConnState = func(conn net.Conn, _ http.ConnState) { _ = conn.(*net.TCPConn).SetWriteBuffer(64 << 10) }
+	server.Start()
 	t.Cleanup(server.Close)
 	return h, server.URL + "/?token=" + h.Token()
 }
@@ -139,6 +143,7 @@ func TestAClientThatLeavesOrStallsFreesItsQuery(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
+			defer r.Body.Close()
 			if timeout == time.Hour {
 				if second := get(t, address); second.status != http.StatusServiceUnavailable {
 					t.Errorf("a second export got status %d", second.status)
@@ -147,7 +152,6 @@ func TestAClientThatLeavesOrStallsFreesItsQuery(t *testing.T) {
 			}
 			eventually(t, "a free slot", func() bool { return len(h.slots) == 0 })
 			waitUntilIdle(t, u)
-			_ = r.Body.Close()
 		}
 	})
 }
