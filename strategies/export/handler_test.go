@@ -132,11 +132,13 @@ func TestTheTokenIsRequiredAndNamesSurvive(t *testing.T) {
 
 func TestAClientThatLeavesOrStallsFreesItsQuery(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, u database.URL) {
-		dbtest.Open(t, u, createSparse)
+		if u.Dialect == database.SQLite {
+			return // it has no server to watch
+		}
 		for _, timeout := range []time.Duration{time.Hour, 100 * time.Millisecond} {
 			// Random text fills the socket's buffers soon.
 			random := map[database.Dialect]string{
-				database.SQLite: "randomblob(200)", database.Postgres: "sha512(random()::text::bytea)", database.MySQL: "SHA2(RAND(), 512)",
+				database.Postgres: "sha512(random()::text::bytea)", database.MySQL: "SHA2(RAND(), 512)",
 			}[u.Dialect]
 			h, address := serve(t, Source{DB: u, Query: strings.Replace(endless, "a.n", random, 1)}, HandlerOptions{MaxExports: 1, StallTimeout: timeout})
 			r, err := http.Get(address)
