@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -61,22 +60,6 @@ func (j *job) source(path string) blocks.Source {
 		return blocks.Stream("standard input", j.stdin)
 	}
 	return blocks.File(path)
-}
-
-// unlessInterrupted runs write aside and leaves it behind on an interrupt, since
-// a write to a pipe that nobody reads never returns.
-func unlessInterrupted(ctx context.Context, write func() error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	done := make(chan error, 1)
-	go func() { done <- write() }()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }
 
 // noteScan records how many rows a scan read, and tells of those that --skip-bad passed over.

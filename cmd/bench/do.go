@@ -14,6 +14,7 @@ import (
 	"github.com/bulkbench/bulkbench/harness/record"
 	"github.com/bulkbench/bulkbench/harness/suite"
 	"github.com/bulkbench/bulkbench/strategies/axis"
+	"github.com/bulkbench/bulkbench/strategies/blocks"
 )
 
 func doCommand(tasks ...*cobra.Command) *cobra.Command {
@@ -83,10 +84,10 @@ func taskCommand(cmd *cobra.Command, do func(ctx context.Context, j *job, args [
 	flags.StringVar(&j.statsFile, "stats", "", "write rows, peak memory, allocations and GC work to `FILE` as JSON")
 	flags.StringVar(&j.profileDir, "profile", "", "write CPU and heap profiles into `DIR`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if j.workers < 0 {
-			return usagef("--workers must be 1 or more")
+		if j.workers < 0 || j.workers > blocks.MaxWorkers {
+			return usagef("--workers must be from 1 to %d", blocks.MaxWorkers)
 		}
-		j.stdin, j.stdout, j.stderr = cmd.InOrStdin(), cmd.OutOrStdout(), cmd.ErrOrStderr()
+		j.stdin, j.stdout, j.stderr = cmd.InOrStdin(), interruptible(cmd.Context(), cmd.OutOrStdout()), cmd.ErrOrStderr()
 		if j.profileDir != "" {
 			stop, err := child.StartProfiles(j.profileDir)
 			if err != nil {

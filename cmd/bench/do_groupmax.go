@@ -40,7 +40,7 @@ FILE may be compressed with gzip or zstd, and - is standard input.`,
 			return err
 		}
 		j.noteScan(result.Summary)
-		return unlessInterrupted(ctx, func() error { return printWinners(j, result) })
+		return printWinners(j, result)
 	})
 }
 

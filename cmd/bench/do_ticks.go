@@ -56,7 +56,7 @@ or zstd, and - is standard input.`,
 			}
 			j.notef("%s, the winner is %s at %s with %d", how, m.Instrument, m.Time, m.Volume)
 		}
-		return unlessInterrupted(ctx, func() error { return printMinutes(j, result.Minutes) })
+		return printMinutes(j, result.Minutes)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -42,10 +43,24 @@ func (in *Input) decompress(ctx context.Context, maxWindow int64) error {
 	return nil
 }
 
-func (in *Input) decode(ctx context.Context, name string) error {
-	encoding, err := htmlindex.Get(cmp.Or(name, "utf-8"))
+// CheckEncoding returns an error if [Open] would not know an encoding's name.
+func CheckEncoding(name string) error {
+	_, err := encodingNamed(name)
+	return err
+}
+
+func encodingNamed(name string) (encoding.Encoding, error) {
+	found, err := htmlindex.Get(cmp.Or(name, "utf-8"))
 	if err != nil {
-		return fmt.Errorf("--encoding %q is not known; names look like gbk, windows-1252 or utf-16le", name)
+		return nil, fmt.Errorf("--encoding %q is not known; names look like gbk, windows-1252 or utf-16le", name)
+	}
+	return found, nil
+}
+
+func (in *Input) decode(ctx context.Context, name string) error {
+	named, err := encodingNamed(name)
+	if err != nil {
+		return err
 	}
 	head, err := in.Peek(ctx, 3)
 	switch {
@@ -53,8 +68,8 @@ func (in *Input) decode(ctx context.Context, name string) error {
 		return err
 	case string(head) == "\ufeff":
 		in.Skip(len(head))
-	case encoding != unicode.UTF8 || bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff")):
-		in.Filter(func(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(encoding.NewDecoder())) })
+	case named != unicode.UTF8 || bytes.HasPrefix(head, []byte("\xff\xfe")) || bytes.HasPrefix(head, []byte("\xfe\xff")):
+		in.Filter(func(r io.Reader) io.Reader { return transform.NewReader(r, unicode.BOMOverride(named.NewDecoder())) })
 		in.decoded = true
 	}
 	return nil

@@ -5,18 +5,20 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // errAbandoned never reaches a caller: the earlier block's own error comes first.
 var errAbandoned = errors.New("an earlier block failed")
 
-// spins covers the usual wait for a neighbour, which is shorter than being
-// put to sleep and woken.
-const spins = 200
+// patience covers the usual wait for a neighbour on another core. Sleeping takes
+// longer, and lets a spare worker start a block that pushes this one out of the cache.
+const patience = 200 * time.Microsecond
 
 // A turnstile lets numbered blocks through in order.
 type turnstile struct {
-	turn atomic.Int64
+	turn  atomic.Int64
+	cores int64
 
 	mu     sync.Mutex
 	moved  sync.Cond
@@ -25,18 +27,20 @@ type turnstile struct {
 }
 
 func newTurnstile() *turnstile {
-	t := &turnstile{left: map[int64]bool{}}
+	t := &turnstile{cores: int64(runtime.GOMAXPROCS(0)), left: map[int64]bool{}}
 	t.moved.L = &t.mu
 	return t
 }
 
 // wait returns once all earlier blocks have left.
 func (t *turnstile) wait(block int64) error {
-	for range spins {
+	if t.turn.Load() == block {
+		return nil
+	}
+	for start := time.Now(); block-t.turn.Load() < t.cores && time.Since(start) < patience; {
 		if t.turn.Load() == block {
 			return nil
 		}
-		runtime.Gosched()
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -3,6 +3,8 @@ package records
 import (
 	"errors"
 	"fmt"
+
+	"github.com/bulkbench/bulkbench/strategies/blocks"
 )
 
 // MaxColumns is the number of fields in the widest row.
@@ -37,5 +39,5 @@ func (f Format) Validate() error {
 	case f.Skip < 0:
 		return errors.New("--skip cannot be negative")
 	}
-	return nil
+	return blocks.CheckEncoding(f.Encoding)
 }
