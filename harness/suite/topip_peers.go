@@ -12,7 +12,7 @@ import (
 	"github.com/bulkbench/bulkbench/harness/peer"
 )
 
-const sortPeerName = "sort"
+const sortPeerName = "sort-uniq"
 
 // peers returns the other tools. They group by an address's text and check
 // nothing, which is less work than the strategies do, and enough for these fixtures.

@@ -26,13 +26,13 @@ func newLockedMap[K address.Key](m *meter) *lockedMap[K] {
 	return &lockedMap[K]{meter: m, counts: counts[K]{}}
 }
 
-func (l *lockedMap[K]) add(_ int, keys []K) error {
+func (l *lockedMap[K]) Add(_ int, keys []K) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.counts.add(keys, l.meter)
 }
 
-func (l *lockedMap[K]) rank(_ context.Context, j *job) error {
+func (l *lockedMap[K]) Rank(_ context.Context, j *job) error {
 	l.counts.offerTo(j.ranking)
 	return nil
 }

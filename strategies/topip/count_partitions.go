@@ -27,9 +27,7 @@ func partitionAll(ctx context.Context, j *job, scan func(context.Context, sink) 
 
 type partitioned[K address.Key] struct{ *partition.Counter[K] }
 
-func (p partitioned[K]) add(worker int, keys []K) error { return p.Add(worker, keys) }
-
-func (p partitioned[K]) rank(ctx context.Context, j *job) error {
+func (p partitioned[K]) Rank(ctx context.Context, j *job) error {
 	parts, err := p.Seal()
 	if err != nil {
 		return err

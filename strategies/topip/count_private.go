@@ -28,12 +28,12 @@ func newPrivateMaps[K address.Key](j *job, m *meter) *privateMaps[K] {
 	return p
 }
 
-func (p *privateMaps[K]) add(worker int, keys []K) error {
+func (p *privateMaps[K]) Add(worker int, keys []K) error {
 	return p.byWorker[worker].add(keys, p.meter)
 }
 
 // rank merges the maps in pairs, halving their number each round.
-func (p *privateMaps[K]) rank(ctx context.Context, j *job) error {
+func (p *privateMaps[K]) Rank(ctx context.Context, j *job) error {
 	maps := p.byWorker
 	for len(maps) > 1 {
 		kept := (len(maps) + 1) / 2

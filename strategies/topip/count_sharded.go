@@ -38,7 +38,7 @@ func newShardedMap[K address.Key](m *meter) *shardedMap[K] {
 	return s
 }
 
-func (s *shardedMap[K]) add(_ int, keys []K) error {
+func (s *shardedMap[K]) Add(_ int, keys []K) error {
 	grown := 0
 	for _, key := range keys {
 		shard := &s.shards[address.Hash(key, s.seed)>>(64-shardBits)]
@@ -51,7 +51,7 @@ func (s *shardedMap[K]) add(_ int, keys []K) error {
 	return s.meter.charge(counts[K].cost(nil, grown))
 }
 
-func (s *shardedMap[K]) rank(ctx context.Context, j *job) error {
+func (s *shardedMap[K]) Rank(ctx context.Context, j *job) error {
 	return j.each(ctx, len(s.shards), func(_, shard int) error {
 		s.shards[shard].counts.offerTo(j.ranking)
 		return nil

@@ -9,30 +9,30 @@ import (
 
 // A family counts the addresses of one size. Most values of the count axis are written once for both.
 type family[K address.Key] interface {
-	// add counts keys, and may overwrite them. Calls overlap only if their workers differ.
-	add(worker int, keys []K) error
-	// rank offers every address to the job's ranking, after the last add.
-	rank(ctx context.Context, j *job) error
+	// Add counts keys, and may overwrite them. Calls overlap only if their workers differ.
+	Add(worker int, keys []K) error
+	// Rank offers every address to the job's ranking, after the last Add.
+	Rank(ctx context.Context, j *job) error
 }
 
 // countFamilies deals what scan finds to its family, and then ranks both.
 func countFamilies(ctx context.Context, j *job, scan func(context.Context, sink) error, v4 family[uint32], v6 family[address.Addr]) error {
 	err := scan(ctx, func(worker int, b *batch) (err error) {
 		if len(b.v4) > 0 {
-			err = v4.add(worker, b.v4)
+			err = v4.Add(worker, b.v4)
 		}
 		if len(b.v6) > 0 && err == nil {
-			err = v6.add(worker, b.v6)
+			err = v6.Add(worker, b.v6)
 		}
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if err := v4.rank(ctx, j); err != nil {
+	if err := v4.Rank(ctx, j); err != nil {
 		return err
 	}
-	return v6.rank(ctx, j)
+	return v6.Rank(ctx, j)
 }
 
 // counts is the Go map that the in-memory strategies count in.

@@ -25,6 +25,8 @@ type Counter[K address.Key] struct {
 	workers []worker[K]
 	// hot holds, by partition, what the hot tables counted.
 	hot [][]address.Tally[K]
+
+	leastSifted int
 }
 
 type worker[K address.Key] struct {
@@ -37,7 +39,7 @@ type worker[K address.Key] struct {
 
 // NewCounter returns an empty counter.
 func NewCounter[K address.Key](space *Space) *Counter[K] {
-	c := &Counter[K]{set: space.newSet(ways), workers: make([]worker[K], len(space.desks))}
+	c := &Counter[K]{set: space.newSet(ways), workers: make([]worker[K], len(space.desks)), leastSifted: leastSifted}
 	space.sets = append(space.sets, c.set)
 	return c
 }
@@ -85,7 +87,7 @@ func dealTallies[K address.Key](s *set, byPart [][]address.Tally[K], tallies []a
 func (c *Counter[K]) Count(ctx context.Context, worker, part int, r Ranker) error {
 	w := &c.workers[worker]
 	s := source[K]{set: c.set, part: part, hot: c.hot[part], desk: &c.set.space.desks[worker]}
-	if worthSifting(s.length(), r.Bar()) {
+	if s.length() >= c.leastSifted && worthSifting(s.length(), r.Bar()) {
 		if w.sieve == nil {
 			w.sieve = new(sieve[K])
 		}

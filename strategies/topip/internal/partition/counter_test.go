@@ -54,6 +54,7 @@ func addShare[K address.Key](c *Counter[K], keys []K, worker int) error {
 }
 
 func countAll[K address.Key](c *Counter[K], into *collector) error {
+	c.leastSifted = 0
 	parts, err := c.Seal()
 	if err != nil {
 		return err

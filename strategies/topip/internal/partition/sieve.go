@@ -6,7 +6,11 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
-const sieveBits = 13
+const (
+	sieveBits = 13
+	// leastSifted is the number of keys from which sifting repays clearing and searching the sums.
+	leastSifted = 4 << sieveBits
+)
 
 // A sieve sums a partition's keys by hash, which is several times cheaper than
 // telling them apart. A key whose slot stays under the ranking's bar cannot rank,
