@@ -57,16 +57,6 @@ func settings(spec Spec) []byte {
 	return text
 }
 
-// Has reports whether Get would find the fixture ready.
-func (c Cache) Has(spec Spec) bool {
-	root, err := c.root()
-	if err != nil {
-		return false
-	}
-	_, err = load(filepath.Join(root, ID(spec)), spec)
-	return err == nil
-}
-
 // Get returns the fixture, making it first if it is missing or has been changed.
 func (c Cache) Get(ctx context.Context, spec Spec) (*Fixture, error) {
 	e, err := c.hold(ctx, ID(spec))

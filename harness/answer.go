@@ -16,7 +16,8 @@ import (
 
 // check compares a run's output with the right answer, or else with that of the first contender to finish.
 func (r *race) check(ctx context.Context, e *entrant, output string) (record.Outcome, string) {
-	c, answer := e.course, readAnswer
+	c := e.course
+	answer := readAnswer(c.Want, largestAnswer)
 	if e.program.Answer != nil {
 		answer = e.program.Answer
 	} else if c.Answer != nil {
@@ -52,18 +53,25 @@ func (r *race) check(ctx context.Context, e *entrant, output string) (record.Out
 // largestAnswer is the size above which an output is compared by its checksum, so as not to hold it in memory.
 const largestAnswer = 256 << 20
 
-// readAnswer is the default [AnswerFunc].
-func readAnswer(ctx context.Context, output string) ([]byte, error) {
-	info, err := os.Stat(output)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return nil, errors.New("it wrote no output")
-	case err != nil:
-		return nil, err
-	case info.Mode().IsRegular() && info.Size() <= largestAnswer:
-		return os.ReadFile(output)
+// readAnswer returns the default [AnswerFunc]: a file's content, up to largest bytes, or else checksums.
+// A right answer that is known raises that limit, since no checksum would equal it.
+func readAnswer(want []byte, largest int) AnswerFunc {
+	return func(ctx context.Context, output string) ([]byte, error) {
+		info, err := os.Stat(output)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, errors.New("it wrote no output")
+		case err != nil:
+			return nil, err
+		case info.Mode().IsRegular() && info.Size() <= int64(max(largest, len(want))):
+			return os.ReadFile(output)
+		default:
+			return listChecksums(ctx, output)
+		}
 	}
-	var listing []byte
+}
+
+func listChecksums(ctx context.Context, output string) (listing []byte, err error) {
 	err = filepath.WalkDir(output, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() {
 			return errors.Join(err, ctx.Err())

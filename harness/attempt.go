@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -55,16 +56,20 @@ func (r *race) attempt(ctx context.Context, e *entrant, profiled bool) (sample r
 
 	said := lastWords(w.stderr())
 	outcome, detail := judge(command, exit, stats, said)
-	if message, orderly := strings.CutPrefix(said, messagePrefix); orderly &&
-		outcome == record.Crashed && r.plan.selection.OwnData() && e == r.entrants[0] {
-		return sample, &DataError{Message: message, Usage: exit.Status == 2}
+	if refusal := r.refusal(e, exit, said); refusal != nil && outcome == record.Crashed {
+		return sample, refusal
 	}
 	if outcome == record.OK && e.Kind != record.Ceiling {
 		outcome, detail = r.check(ctx, e, w.output(e.course))
 	}
+	if err := ctx.Err(); err != nil {
+		return sample, err
+	}
+	// Nobody is blamed for an input that has moved on, and a user's program must leave it as it was.
+	if (outcome != record.OK || e.Kind == record.Command) && e.course.files.Stamp() != e.course.stamp {
+		return sample, fmt.Errorf("the input changed, while or before %s ran; time a copy that nothing writes to", e.Name)
+	}
 	switch {
-	case ctx.Err() != nil:
-		return sample, ctx.Err()
 	case outcome != record.OK:
 		e.retire(outcome, r.scrub(detail))
 		return exit.Sample, nil

@@ -18,6 +18,8 @@ import (
 type course struct {
 	*Workload
 	files *pagecache.Files
+	// stamp is that of the files when the race began.
+	stamp pagecache.Stamp
 	// input is where its measures are recorded.
 	input *record.Input
 	// Where no right answer is known, the first contender to finish sets these.
@@ -50,6 +52,9 @@ func (r *race) enter(ctx context.Context, env *Env) error {
 	whole, err := r.openCourse(ctx, env, r.Params.Size, &r.recorded.Input)
 	if err != nil {
 		return err
+	}
+	if r.Params.Cold && len(whole.Inputs) == 0 {
+		return fmt.Errorf("%w: a database server holds the input, and its cache cannot be made cold", ErrUnavailable)
 	}
 	r.recorded.Projection, r.recorded.Notes = whole.Projection, r.scrubAll(whole.Notes)
 	if !r.Side && !r.plan.selection.NoPeers {

@@ -18,8 +18,8 @@ import (
 // messagePrefix begins every message of `bench do`, but not that of a panic.
 const messagePrefix = "bench: "
 
-// DataError says that the simplest strategy refused the user's own data, or
-// the flags that describe it. The run stops, since the rest would fail alike.
+// DataError says that the simplest strategy refused the user's own data or
+// settings. The run stops, since the rest would fail alike.
 type DataError struct {
 	Message string
 	// Usage is true if the flags are at fault.
@@ -27,6 +27,17 @@ type DataError struct {
 }
 
 func (e *DataError) Error() string { return e.Message }
+
+// refusal returns an error if the first contender ended with a message about something that the user gave.
+func (r *race) refusal(e *entrant, exit spawn.Exit, said string) *DataError {
+	s := r.plan.selection
+	message, orderly := strings.CutPrefix(said, messagePrefix)
+	usage := exit.Status == 2
+	if orderly && e == r.entrants[0] && (s.OwnData() || usage && len(s.Sweep.changes()) > 0) {
+		return &DataError{Message: message, Usage: usage}
+	}
+	return nil
+}
 
 // judge says how a process ended, and why. Whether its output is right is still to be seen.
 func judge(c spawn.Command, exit spawn.Exit, stats child.Stats, said string) (record.Outcome, string) {
@@ -65,7 +76,7 @@ func lastWords(path string) string {
 		return ""
 	}
 	defer file.Close()
-	const mostRead, mostKept = 1 << 20, 400
+	const mostRead = 1 << 20
 	text, _ := io.ReadAll(io.LimitReader(file, mostRead)) // Whatever was read will do.
 	var said string
 	for line := range strings.Lines(string(text)) {
@@ -79,5 +90,5 @@ func lastWords(path string) string {
 			break
 		}
 	}
-	return said[:min(len(said), mostKept)]
+	return said
 }

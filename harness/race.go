@@ -49,6 +49,9 @@ func (r *race) hold(ctx context.Context, env *Env) (err error) {
 			humanize.Bytes(uint64(r.Disk)), humanize.Bytes(uint64(free)))
 	}
 
+	for _, c := range r.courses {
+		c.stamp = c.files.Stamp()
+	}
 	defer r.watchLoad()()
 	defer r.checkCache()
 	r.end = time.Now().Add(r.Budget)

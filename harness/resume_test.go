@@ -66,9 +66,24 @@ func TestResumeRefusesAnotherPlanOrMachine(t *testing.T) {
 	if _, err := s.try(t.Context(), t, sumTask(nil), Selection{Strategies: []string{"default"}}); err == nil || !strings.Contains(err.Error(), "other cases") {
 		t.Errorf("another plan: %v", err)
 	}
+	if _, err := s.try(t.Context(), t, sumTask(nil), Selection{Request: Request{DB: "other.db"}}); err == nil || !strings.Contains(err.Error(), "--db") {
+		t.Errorf("another database: %v", err)
+	}
 	s.config.Resume.Machine.Cores++
 	if _, err := s.try(t.Context(), t, sumTask(nil), Selection{}); err == nil || !strings.Contains(err.Error(), "this machine") {
 		t.Errorf("another machine: %v", err)
+	}
+}
+
+func TestResumeRefusesAnotherCommandOfTheSameName(t *testing.T) {
+	t.Parallel()
+	with := func(program string) Selection { return Selection{Commands: []Command{{"mine", []string{program}}}} }
+	s := newStage(t, nil)
+	s.config.Count = 1
+	s.config.Resume = s.perform(t, sumTask(nil), with("old"))
+	s.perform(t, sumTask(nil), with("old"))
+	if _, err := s.try(t.Context(), t, sumTask(nil), with("new")); err == nil || !strings.Contains(err.Error(), "--cmd") {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -14,7 +14,7 @@ func (p *Plan) blankRecord(seed uint64) *record.Run {
 	s := p.selection
 	run := &record.Run{
 		Format: record.Format, Date: time.Now().UTC().Truncate(time.Second),
-		Scale: string(s.Scale), Shapes: s.Shapes, Matrix: s.Matrix, Seed: seed,
+		Scale: string(s.Scale), Shapes: s.Shapes, Matrix: s.Matrix, Seed: seed, Terms: s.terms(),
 	}
 	for _, t := range p.tasks {
 		task := &record.Task{
@@ -30,6 +30,14 @@ func (p *Plan) blankRecord(seed uint64) *record.Run {
 		run.Tasks = append(run.Tasks, task)
 	}
 	return run
+}
+
+// terms is too short a checksum to give away a password that went into it.
+func (s Selection) terms() string {
+	if !s.OwnData() && s.DB == "" && len(s.Commands) == 0 {
+		return ""
+	}
+	return digest(fmt.Appendf(nil, "%q %q %q %q", s.Inputs, s.Flags, s.DB, s.Commands))[:4]
 }
 
 func (p *Plan) blankCase(task Task, c Case) *record.Case {
@@ -58,6 +66,9 @@ func (r *runner) adopt(earlier *record.Run) error {
 	}
 	if earlier.Seed != r.Seed || earlier.Scale != r.run.Scale || !slices.Equal(plannedRows(earlier), plannedRows(r.run)) {
 		return fmt.Errorf("%s holds a run of other cases or contenders; repeat the command that began it, adding --resume", r.Out)
+	}
+	if earlier.Terms != r.run.Terms {
+		return fmt.Errorf("%s was begun with another --input, --db, --cmd or data flag; repeat that command, adding --resume", r.Out)
 	}
 	r.run = earlier
 	if !earlier.Complete && (then.Commit != now.Commit || then.Go != now.Go) {

@@ -2,12 +2,16 @@ package harness
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 )
+
+// longestMessage is how many characters of a message are kept. They are counted last, as half a secret would not be recognised.
+const longestMessage = 400
 
 // newScrubber returns a function that makes a program's message fit to be shared. It
 // takes out the names of hosts and what redact hides, and cuts absolute paths down to their last element.
@@ -23,7 +27,7 @@ func newScrubber(paths, hosts []string, redact func(string) string) func(string)
 		}
 	}
 	known := strings.NewReplacer(pairs...)
-	folders := regexp.MustCompile(`(^|[\s"'(=\[<]|: ?)(?:[A-Za-z]:\\|/)(?:[^\s"'/\\]*[/\\])*([^\s"'/\\])`)
+	folders := regexp.MustCompile(`(^|[\s"'\x60‘“(=\[{<>,;|]|\\t|: ?)(?:[A-Za-z]:\\|/)(?:[^\s"'/\\]*[/\\])*([^\s"'/\\])`)
 
 	own, _ := os.Hostname()
 	var hidden []*regexp.Regexp
@@ -40,6 +44,6 @@ func newScrubber(paths, hosts []string, redact func(string) string) func(string)
 		for _, host := range hidden {
 			text = host.ReplaceAllString(text, "${1}HOST$2")
 		}
-		return text
+		return fmt.Sprintf("%.*s", longestMessage, text)
 	}
 }

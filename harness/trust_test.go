@@ -1,6 +1,9 @@
 package harness
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -35,5 +38,33 @@ func TestCacheWarnings(t *testing.T) {
 		default:
 			t.Errorf("%+v gives %v", test, got)
 		}
+	}
+}
+
+func TestNoCaseIsCalledColdWithoutFilesToDrop(t *testing.T) {
+	t.Parallel()
+	run := newStage(t, nil).perform(t, sumTask(nil), Selection{Sweep: Sweep{Cold: []bool{true}}})
+	wantResult(t, run.Tasks[0].Cases[0], best, record.Unavailable, 0, "cache")
+}
+
+func TestARefusedSettingIsWrongUsageNotACrash(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, func(_ string, _ int, a *act) {
+		a.Failure, a.Status, a.stderr = "exit status 2", 2, "bench: --memory must be 64MB or more\n"
+	})
+	_, err := s.try(t.Context(), t, sumTask(nil), Selection{Sweep: Sweep{Memory: []int64{50e6}}})
+	if refusal, ok := errors.AsType[*DataError](err); !ok || !refusal.Usage {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestALongRightAnswerIsComparedWhole(t *testing.T) {
+	t.Parallel()
+	output := filepath.Join(t.TempDir(), "output")
+	if err := os.WriteFile(output, []byte(rightAnswer), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := readAnswer([]byte(rightAnswer), 1)(t.Context(), output); err != nil || string(got) != rightAnswer {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

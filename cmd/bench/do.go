@@ -87,6 +87,9 @@ func taskCommand(cmd *cobra.Command, do func(ctx context.Context, j *job, args [
 		if j.workers < 0 || j.workers > blocks.MaxWorkers {
 			return usagef("--workers must be from 1 to %d", blocks.MaxWorkers)
 		}
+		if j.statsFile != "" && !child.Replaceable(j.statsFile) {
+			return usagef("--stats names the file to write, and %s holds something else; choose another name", j.statsFile)
+		}
 		j.stdin, j.stdout, j.stderr = cmd.InOrStdin(), interruptible(cmd.Context(), cmd.OutOrStdout()), cmd.ErrOrStderr()
 		if j.profileDir != "" {
 			stop, err := child.StartProfiles(j.profileDir)

@@ -60,6 +60,8 @@ func fixtureCommand(cmd *cobra.Command, describe func(size datagen.Size, seed ui
 			return usagef("say how much to generate, such as --size 1GB or --rows 1000000")
 		case to.path == "":
 			return usagef("say where to write with -o PATH, or -o - for standard output")
+		case to.answers != "" && to.path != "-" && (within(to.path, to.answers) || within(to.answers, to.path)):
+			return usagef("--answers makes a folder of its own; name one beside %s", to.path)
 		case workers < 0 || workers > 1024:
 			return usagef("--workers must be from 1 to 1024")
 		}
@@ -79,6 +81,14 @@ func fixtureCommand(cmd *cobra.Command, describe func(size datagen.Size, seed ui
 		})
 	}
 	return cmd
+}
+
+// within reports whether path is dir, or lies under it.
+func within(path, dir string) bool {
+	path, _ = filepath.Abs(path) // Without a current folder, writing fails later.
+	dir, _ = filepath.Abs(dir)
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
 }
 
 // genTarget is where `bench gen` writes.

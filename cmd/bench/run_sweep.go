@@ -7,9 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
 
 	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/strategies/blocks"
 )
 
 // addSweepFlags adds a list flag for each parameter. Those that the task lacks are hidden, and the plan refuses them.
@@ -22,7 +24,7 @@ func addSweepFlags(flags *pflag.FlagSet, s *harness.Sweep, task harness.Task) {
 	flags.Var(listOf(&s.Workers, amount[int]), "workers", "use each number of workers in `LIST`")
 	flags.Var(listOf(&s.Cold, isCold), "cache", "start each run with the page cache hot, cold, or both as a `LIST`")
 	flags.Var(listOf(&s.Memory, amount[int64]), "memory", "cap every contender's memory at each size in `LIST`")
-	flags.Var(listOf(&s.BlockSize, amount[int64]), "block-size", "read blocks of each size in `LIST`")
+	flags.Var(listOf(&s.BlockSize, sweptBlockSize), "block-size", "read blocks of each size in `LIST`")
 	flags.Var(listOf(&s.BatchSize, amount[int]), "batch-size", "send batches of each number of rows in `LIST`")
 	flags.Var(listOf(&s.Keys, amount[int64]), "keys", "generate inputs with each number of distinct keys in `LIST`")
 	flags.Var(listOf(&s.Skew, skew), "skew", "generate inputs with each skew in `LIST`: 0 is even, 1 is like words in a text")
@@ -60,6 +62,14 @@ func amount[T int | int64](text string) (T, error) {
 		return 0, fmt.Errorf("%q is not a positive amount such as 8, 100k or 256MB", text)
 	}
 	return T(n), nil
+}
+
+func sweptBlockSize(text string) (int64, error) {
+	size, err := amount[int64](text)
+	if size > blocks.MaxBlockSize {
+		return 0, fmt.Errorf("%s is above the largest block, %s", text, humanize.IBytes(blocks.MaxBlockSize))
+	}
+	return size, err
 }
 
 func skew(text string) (float64, error) {

@@ -30,6 +30,20 @@ type Stats struct {
 	GCPause    time.Duration `json:"gcPause"`
 }
 
+// Replaceable reports whether Save would destroy nothing at path but earlier stats.
+func Replaceable(path string) bool {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
+		return true
+	}
+	const largest = 1 << 20
+	if info.Size() > largest {
+		return false
+	}
+	earlier, err := ReadStats(path)
+	return err == nil && earlier.Allocs > 0
+}
+
 // Save fills in the figures of this process and writes the file.
 func (s Stats) Save(path string) error {
 	var heap runtime.MemStats

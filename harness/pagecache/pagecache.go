@@ -42,6 +42,20 @@ func List(roots []string) (*Files, error) {
 	return &files, nil
 }
 
+// Stamp sums up the state of files well enough to notice that one was written to or removed.
+type Stamp struct{ bytes, times int64 }
+
+// Stamp looks at the files as they are now.
+func (f *Files) Stamp() (s Stamp) {
+	for _, path := range f.paths {
+		if info, err := os.Stat(path); err == nil {
+			s.bytes += info.Size()
+			s.times += info.ModTime().UnixNano()
+		}
+	}
+	return s
+}
+
 // Warm reads the files unless they are cached already, and returns the share that then is.
 func (f *Files) Warm(ctx context.Context) (cached float64, err error) {
 	// The first time it reads them anyway: for another user's file, mincore says that every page is cached.

@@ -23,6 +23,9 @@ type Run struct {
 	Matrix bool   `json:"matrix,omitempty"`
 	// Seed settles the fixtures and the order within each round.
 	Seed uint64 `json:"seed"`
+	// Terms is a short checksum of the user's own inputs, flags, database and commands,
+	// if there are any, so that a run is not resumed with others.
+	Terms string `json:"terms,omitempty"`
 	// Complete is false if the run was stopped before its end.
 	Complete bool      `json:"complete"`
 	Machine  Machine   `json:"machine"`

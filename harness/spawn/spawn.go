@@ -1,5 +1,5 @@
 // Package spawn runs one command in a fresh process and measures it from outside.
-// On Unix, none of its processes outlives the call, even if the caller is killed.
+// On Unix, its process group does not outlive the call, even if the caller is killed.
 package spawn
 
 import (

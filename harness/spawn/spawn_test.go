@@ -134,3 +134,11 @@ func TestTemporaryDiskIsSeenWhileItExists(t *testing.T) {
 		t.Errorf("saw %d bytes", exit.Sample.TempDisk)
 	}
 }
+
+func TestTimeoutReachesAGroupOfTheCommandsOwn(t *testing.T) {
+	t.Parallel()
+	c := shell(t, "timeout 30 sh -c 'echo $$; exec sleep 30'; true")
+	c.Timeout = time.Second
+	_, pid := run(t, c)
+	wantGone(t, pid)
+}

@@ -8,8 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"syscall"
 
+	"github.com/bulkbench/bulkbench/harness/procmem"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 
@@ -17,7 +19,11 @@ import (
 // is a shell that waits on a pipe from us and kills the group when that closes.
 // So the group dies with us even after kill -9, which a parent-death signal
 // would ensure only for the first process of a pipeline.
-type group struct{ leader *exec.Cmd }
+type group struct {
+	leader, cmd *exec.Cmd
+	// ids holds its number, and those of the groups that its processes made for themselves, as timeout(1) does.
+	ids []int
+}
 
 const leaderScript = `trap '' TERM HUP; echo; read _; kill -KILL 0`
 
@@ -33,7 +39,7 @@ func newGroup(cmd *exec.Cmd) (*group, error) {
 	if err := leader.Start(); err != nil {
 		return nil, fmt.Errorf("start a process group: %w", err)
 	}
-	g := &group{leader}
+	g := &group{leader: leader, cmd: cmd, ids: []int{leader.Process.Pid}}
 	// Once it has spoken it is idle, and takes no CPU from the command.
 	if _, err := ready.Read(make([]byte, 1)); err != nil {
 		g.close()
@@ -43,13 +49,26 @@ func newGroup(cmd *exec.Cmd) (*group, error) {
 	return g, nil
 }
 
-// The group's number cannot be reused until close has reaped the leader, and
-// signalling can fail only if nobody is left to signal.
-func (g *group) terminate() { _ = syscall.Kill(-g.leader.Process.Pid, syscall.SIGTERM) }
-func (g *group) kill()      { _ = syscall.Kill(-g.leader.Process.Pid, syscall.SIGKILL) }
+func (g *group) terminate() { g.gather(); g.signal(syscall.SIGTERM) }
+func (g *group) kill()      { g.gather(); g.signal(syscall.SIGKILL) }
+
+// gather notes the groups that the running command has spread to.
+func (g *group) gather() {
+	for _, pid := range procmem.Tree(g.cmd.Process.Pid) {
+		if id, err := syscall.Getpgid(pid); err == nil && id > 1 && id != syscall.Getpgrp() && !slices.Contains(g.ids, id) {
+			g.ids = append(g.ids, id)
+		}
+	}
+}
+
+func (g *group) signal(signal syscall.Signal) {
+	for _, id := range g.ids {
+		_ = syscall.Kill(-id, signal) // It fails only if nobody is left to signal.
+	}
+}
 
 func (g *group) close() {
-	g.kill()
+	g.signal(syscall.SIGKILL)
 	_ = g.leader.Wait() // It reports the kill.
 }
 
