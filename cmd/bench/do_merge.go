@@ -36,6 +36,7 @@ columns in another form are rewritten, and other columns are an error.`,
 	flags.BoolVar(&each, "each", false, "write one file for each folder under ROOT that holds CSV files")
 	flags.BoolVar(&opts.Resume, "resume", false, "with --each, skip the outputs that exist")
 	flags.BoolVar(&opts.Force, "force", false, "replace outputs that exist")
+	flags.BoolVar(&opts.KeepOrder, "keep-order", false, "take the paths as they are named, not in natural order")
 	flags.BoolVar(&opts.Union, "union", false, "accept files with other columns, and fill in blanks")
 	flags.BoolVar(&opts.Check, "check", false, "validate every row of every file")
 	flags.BoolVar(&opts.NoHeader, "no-header", false, "the files have no header: keep every row")

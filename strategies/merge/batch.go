@@ -61,8 +61,8 @@ func (b *batch) add(ctx context.Context, m *merger, i int) error {
 		return err
 	}
 	defer in.close()
-	size, headSize := in.size, m.form.headSize()
-	if b.bytes += size; size <= smallFile {
+	headSize := m.form.headSize()
+	if b.bytes += in.size; in.size <= smallFile {
 		headSize = smallFile
 	}
 	if b.head, err = in.readHead(b.head, headSize); err != nil {

@@ -1,7 +1,7 @@
 package merge
 
 // chunkSize is the unit in which an output is filled and written.
-const chunkSize = 1 << 20
+const chunkSize = 512 << 10
 
 // A chunk is a stretch of the output. Text is put in while it is planned;
 // spans of files leave gaps, which the worker that writes it fills.

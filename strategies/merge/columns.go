@@ -44,7 +44,9 @@ func (m *merger) columnsOf(t *table) ([]int, error) {
 		return from, nil
 	}
 	remedy := "use --union to keep all columns and fill in blanks"
-	if len(missing) == f.width {
+	if f.titled || t.Titles > 0 {
+		remedy = "lines above a header were taken for a title, so use --header if the first line is the header; otherwise " + remedy
+	} else if len(missing) == f.width {
 		remedy += ", or --no-header if the first rows are data"
 	}
 	return nil, fmt.Errorf("%s: %w from those of %s: it %s; %s", t.Name(), ErrColumns, f.origin, strings.Join(differences, " and "), remedy)
@@ -59,7 +61,7 @@ func matchColumns(wanted, has []string) (from []int, extra []string) {
 	}
 	from = slices.Repeat([]int{absent}, len(wanted))
 	taken := make([]bool, len(has))
-	for _, key := range []func(string) string{strings.Clone, foldCase} {
+	for _, key := range []func(string) string{strings.Clone, fold} {
 		free := map[string][]int{}
 		for i, name := range has {
 			if !taken[i] {
@@ -80,8 +82,9 @@ func matchColumns(wanted, has []string) (from []int, extra []string) {
 	return from, extra
 }
 
-// foldCase leaves other encodings than UTF-8 alone: in GBK, the second byte of a character may look like a letter.
-func foldCase(name string) string {
+// fold evens out line breaks, and case in UTF-8 only: in GBK, the second byte of a character may look like a letter.
+func fold(name string) string {
+	name = strings.ReplaceAll(strings.ReplaceAll(name, "\r\n", "\n"), "\r", "\n")
 	if !utf8.ValidString(name) {
 		return name
 	}

@@ -6,6 +6,7 @@ package merge
 
 import (
 	"context"
+	"errors"
 
 	"golang.org/x/sys/unix"
 )
@@ -29,10 +30,24 @@ type directSink struct {
 func (s *directSink) prepare(offset, expected int64) func([]byte, error) error {
 	if offset == 0 {
 		if err := s.setFlags(unix.O_DIRECT); err != nil {
-			s.m.notef("O_DIRECT was refused (%v), so the output went through the page cache", err)
+			s.noteRefusal(err)
 		}
 	}
-	return s.fileSink.prepare(offset, expected)
+	write := s.fileSink.prepare(offset, expected)
+	return func(chunk []byte, fillErr error) error {
+		err := write(chunk, fillErr)
+		// Some file systems take the flag and then refuse the write. A write that is cut short at a
+		// limit is refused too, for being unaligned, and only a plain one tells the real cause.
+		if fillErr == nil && errors.Is(err, unix.EINVAL) && s.setFlags(0) == nil {
+			s.noteRefusal(unix.EINVAL)
+			return write(chunk, nil)
+		}
+		return err
+	}
+}
+
+func (s *directSink) noteRefusal(err error) {
+	s.m.notef("O_DIRECT was refused (%v), so the output went through the page cache", err)
 }
 
 func (s *directSink) finish(rest []byte, offset int64) error {

@@ -82,6 +82,25 @@ func TestEachRefusesClashingOutputs(t *testing.T) {
 	wantTree(t, dir, append(inputs, "data.csv", "a\n1\n")...)
 }
 
+func TestEachKeepsLinksFromMixingInputsAndOutputs(t *testing.T) {
+	for link, target := range map[string]string{
+		"out/d":              "root/d",
+		"out/d.csv":          "root/d/1.csv",
+		"root/old":           "out/kept",
+		"root/all":           "out",
+		"root/d/1/again.csv": "out/kept/1.csv",
+	} {
+		dir := writeTree(t, "root/d/1.csv", "a\n1\n", "root/d/1/x.csv", "a\n2\n", "out/kept/1.csv", "a\n3\n")
+		must(t, os.Symlink(filepath.Join(dir, target), filepath.Join(dir, link)))
+		got, _ := merge.Each(t.Context(), filepath.Join(dir, "root"), filepath.Join(dir, "out"), merge.Options{Force: true}, nil)
+		if got.Failed != 1 {
+			t.Errorf("%s: got %+v", link, got)
+		}
+		must(t, os.Remove(filepath.Join(dir, link)))
+		wantTree(t, filepath.Join(dir, "root"), "d/1/x.csv", "a\n2\n", "d/1.csv", "a\n1\n")
+	}
+}
+
 func TestEachStopsWhenCancelled(t *testing.T) {
 	root, out := writeTree(t, "x/1.csv", "a\n1\n", "y/1.csv", "a\n2\n"), t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())

@@ -31,6 +31,9 @@ type form struct {
 	delimiter byte
 	lineEnd   string
 	quoted    bool
+	// firstHeader is header before a union adds to it, and titled says that a title stood above it.
+	firstHeader string
+	titled      bool
 
 	bom   bool
 	utf16 encoding.Encoding // nil for UTF-8 and whatever else extends ASCII
@@ -92,6 +95,7 @@ func formOf(t *table) (*form, error) {
 	f := &form{
 		origin: t.Name(), header: t.Header, names: slices.Clone(t.Names), width: t.Fields,
 		delimiter: t.Delimiter, lineEnd: t.LineEnd, quoted: t.quoted(),
+		firstHeader: t.Header, titled: t.Titles > 0,
 	}
 	if t.file == nil {
 		return f, nil
@@ -181,7 +185,7 @@ func (m *merger) bodyStart(head []byte) (start int64, same bool) {
 	text := bytes.TrimPrefix(head, []byte(byteOrderMark))
 	start = int64(len(head) - len(text))
 	if f.names == nil {
-		return start, f.startsWithRow(text)
+		return start, f.startsWithRow(text, m.opts.Delimiter != 0)
 	}
 	if len(text) < len(f.header) || string(text[:len(f.header)]) != f.header {
 		return 0, false
@@ -191,9 +195,13 @@ func (m *merger) bodyStart(head []byte) (start int64, same bool) {
 }
 
 // startsWithRow stands in for the comparison of headers when there are none.
-func (f *form) startsWithRow(text []byte) bool {
+func (f *form) startsWithRow(text []byte, delimiterGiven bool) bool {
 	end := bytes.IndexAny(text, "\r\n")
 	if end < 0 || lineEndAt(text[end:]) != f.lineEnd || !isPlainText(text[:end]) {
+		return false
+	}
+	// "1,5;2" has two fields either way, so more rows must tell the delimiter.
+	if !delimiterGiven && f.delimiter == ',' && bytes.ContainsAny(text[:end], ";\t|") {
 		return false
 	}
 	layout, err := records.Sniff(text[:end+len(f.lineEnd)], records.Format{NoHeader: true, Delimiter: f.delimiter})

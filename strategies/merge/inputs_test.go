@@ -33,10 +33,42 @@ func TestNamedInputs(t *testing.T) {
 		opts := merge.Options{Strategy: strategy, Stdin: strings.NewReader("a,b\nin,put"), Union: true}
 		got, _, err := mergeToText(t, opts, filepath.Join(dir, "e.txt"), filepath.Join(dir, "d", "10.csv"), filepath.Join(dir, "d"), "-")
 		must(t, err)
-		if want := "a,b\n2,\n10,\ne,\nin,put\n"; got != want {
+		if want := "a,b\ne,\n10,\n2,\nin,put\n"; got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	})
+}
+
+func TestOrderOfNamedInputs(t *testing.T) {
+	dir := writeTree(t, "2.csv", "n\n2\n", "10.csv", "n\n10\n", "d/2.csv", "n\nd2\n", "d/10.csv", "n\nd10\n", "d/e/notes.txt", "")
+	t.Chdir(dir)
+	must(t, os.Symlink(filepath.Join("d", "e"), "link"))
+	for _, c := range []struct {
+		paths, want, note string
+		keep              bool
+	}{
+		{paths: "10.csv 2.csv", want: "n 2 10"},
+		{paths: "d 2.csv", want: "n 2 d2 d10", note: "--keep-order"},
+		{paths: "d 10.csv 2.csv", keep: true, want: "n d2 d10 10 2"},
+		{paths: "2.csv DIR/2.csv", keep: true, want: "n 2", note: "more than once"},
+		{paths: "2.csv link/../2.csv", want: "n 2 d2"},
+	} {
+		paths := strings.Fields(c.paths)
+		paths[1] = strings.Replace(paths[1], "DIR", dir, 1)
+		got, result, err := mergeToText(t, merge.Options{KeepOrder: c.keep}, paths...)
+		must(t, err)
+		notes := strings.Join(result.Notes, "")
+		if strings.Join(strings.Fields(got), " ") != c.want || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
+			t.Errorf("%s: got %q with notes %q", c.paths, got, notes)
+		}
+	}
+}
+
+func TestTitleInAPipeIsNoted(t *testing.T) {
+	got, result, err := mergeToText(t, merge.Options{Stdin: strings.NewReader("Monday\na,b\n1,2\n")}, "-")
+	if err != nil || got != "a,b\n1,2\n" || len(result.Notes) != 1 {
+		t.Errorf("got %q, %+v and %v", got, result, err)
+	}
 }
 
 func TestOutputIsNeverAnInput(t *testing.T) {

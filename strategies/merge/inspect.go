@@ -29,6 +29,9 @@ type verdict struct {
 func (m *merger) inspect(ctx context.Context, in *input, head []byte) (verdict, error) {
 	size := in.size
 	start, same := m.bodyStart(head)
+	if !same && int64(len(head)) == size && m.form.isPartOfHeader(head) {
+		return verdict{}, cutOff(in, 1, "is only the start of the header")
+	}
 	if !same || m.opts.Check {
 		t, err := m.tableOf(ctx, in, m.formatFor(head, same))
 		if err != nil {
@@ -52,6 +55,12 @@ func (m *merger) inspect(ctx context.Context, in *input, head []byte) (verdict, 
 	}
 	lineEnd, err := m.missingLineEnd(ctx, in, head, start)
 	return verdict{body: span{in.index, in.id, start, size}, lineEnd: lineEnd}, err
+}
+
+// isPartOfHeader reports whether a file stops short within the first file's header, which a union would take for new columns.
+func (f *form) isPartOfHeader(file []byte) bool {
+	text := bytes.TrimPrefix(file, []byte(byteOrderMark))
+	return len(text) > 0 && len(text) < len(f.firstHeader) && f.firstHeader[:len(text)] == string(text)
 }
 
 type knownHeader struct {

@@ -1,12 +1,11 @@
 package merge
 
 import (
-	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
@@ -57,12 +56,12 @@ func (l *list) close() {
 }
 
 // listInputs finds the files that paths stand for. Output describes the output file, if that exists.
-func listInputs(paths []string, stdin io.Reader, output fs.FileInfo) (*list, error) {
+func listInputs(paths []string, opts Options, output fs.FileInfo) (*list, error) {
 	l := &list{names: new(nameList), streams: map[string]*stream{}}
 	for _, path := range paths {
-		if path == "-" && stdin != nil {
+		if path == "-" && opts.Stdin != nil {
 			l.names.add(path)
-			l.streams[path] = &stream{source: blocks.Stream("standard input", stdin)}
+			l.streams[path] = &stream{source: blocks.Stream("standard input", opts.Stdin)}
 			continue
 		}
 		info, err := os.Stat(path)
@@ -84,11 +83,23 @@ func listInputs(paths []string, stdin io.Reader, output fs.FileInfo) (*list, err
 	if l.len() == 0 {
 		return nil, fmt.Errorf("%w in %q; name the files, or use --each to look in the folders below", ErrNoInput, strings.Join(paths, " "))
 	}
-	l.names.sort()
 	if len(paths) > 1 {
+		// The name of a pipe says nothing of its place: shells number them downwards.
+		if !opts.KeepOrder && len(l.streams) == 0 {
+			l.sortNamed(paths)
+		}
 		l.dropRepeats()
 	}
 	return l, nil
+}
+
+// sortNamed says so if it changes an order that looks chosen, and not like that of a shell's pattern.
+func (l *list) sortNamed(paths []string) {
+	l.names.sort()
+	ignoringCase := func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) }
+	if !slices.IsSortedFunc(paths, compareNatural) && !slices.IsSorted(paths) && !slices.IsSortedFunc(paths, ignoringCase) {
+		l.notes = append(l.notes, "the inputs were merged in natural order, starting with "+l.path(0)+"; --keep-order takes them as named")
+	}
 }
 
 func (l *list) addFolder(path string, output fs.FileInfo, alone bool) error {
@@ -100,9 +111,14 @@ func (l *list) addFolder(path string, output fs.FileInfo, alone bool) error {
 	if output != nil {
 		f.files.deleteFunc(func(name string) bool {
 			info, err := os.Stat(f.prefix + name)
-			return err == nil && os.SameFile(info, output)
+			isOutput := err == nil && os.SameFile(info, output)
+			if isOutput {
+				l.notes = append(l.notes, f.prefix+name+" is the output, so what it held was not merged")
+			}
+			return isOutput
 		})
 	}
+	f.files.sort()
 	if alone {
 		l.prefix, l.names = f.prefix, &f.files
 		return nil
@@ -113,72 +129,24 @@ func (l *list) addFolder(path string, output fs.FileInfo, alone bool) error {
 	return nil
 }
 
-// dropRepeats keeps overlapping arguments from doubling rows.
+// dropRepeats keeps overlapping arguments from doubling rows, however their
+// folders are spelled. Two names for one file, such as hard links, are two inputs.
 func (l *list) dropRepeats() {
-	seen := make(map[string]bool, l.len())
+	type entry struct{ folder, name string }
+	seen, realFolders := make(map[entry]bool, l.len()), map[string]string{}
 	l.names.deleteFunc(func(path string) bool {
-		path = filepath.Clean(path)
-		repeat := seen[path]
-		seen[path] = true
+		folder, name := filepath.Split(path)
+		if l.streams[path] == nil {
+			if realFolders[folder] == "" {
+				realFolders[folder] = realPath(folder)
+			}
+			folder = realFolders[folder]
+		}
+		repeat := seen[entry{folder, name}]
+		seen[entry{folder, name}] = true
 		if repeat {
 			l.notes = append(l.notes, path+" is named more than once, and was merged once")
 		}
 		return repeat
 	})
-}
-
-// A folder is what a directory holds, in no order.
-type folder struct {
-	prefix     string // its path, with a separator at the end
-	files      nameList
-	folders    []string
-	compressed int
-}
-
-func readFolder(path string) (*folder, error) {
-	dir, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer dir.Close()
-	f := &folder{prefix: strings.TrimSuffix(path, string(filepath.Separator)) + string(filepath.Separator)}
-	for {
-		entries, err := dir.ReadDir(1024)
-		for _, entry := range entries {
-			f.add(entry)
-		}
-		if errors.Is(err, io.EOF) {
-			return f, nil
-		} else if err != nil {
-			return nil, err
-		}
-	}
-}
-
-func (f *folder) add(entry fs.DirEntry) {
-	name, isDir := entry.Name(), entry.IsDir()
-	if entry.Type()&fs.ModeSymlink != 0 {
-		info, err := os.Stat(f.prefix + name)
-		isDir = err == nil && info.IsDir()
-	}
-	switch {
-	case isDir:
-		f.folders = append(f.folders, name)
-	case strings.HasPrefix(name, "._"): // macOS keeps a file's attributes in such a twin.
-	case hasSuffixFold(name, ".csv"):
-		f.files.add(name)
-	case hasSuffixFold(name, ".csv.gz") || hasSuffixFold(name, ".csv.zst"):
-		f.compressed++
-	}
-}
-
-func (f *folder) notes() []string {
-	if f.compressed == 0 {
-		return nil
-	}
-	return []string{fmt.Sprintf("%s: compressed files left out: %d; they are merged only if named", f.prefix, f.compressed)}
-}
-
-func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
 }

@@ -26,6 +26,9 @@ type Options struct {
 	Strategy string
 	Workers  int
 
+	// KeepOrder takes the paths as they are given, which is also what happens if one is a pipe.
+	// The files of a folder are still in natural order.
+	KeepOrder bool
 	// Union accepts files with other columns. The output has them all, with blanks where a file lacks one.
 	Union bool
 	// Check validates every row, also of the files that are copied as they are.
@@ -79,7 +82,7 @@ func ToFile(ctx context.Context, paths []string, output string, opts Options) (R
 	}
 	defer r.close()
 	existing, _ := os.Stat(output) // Creating the output reports any trouble with it.
-	inputs, err := listInputs(paths, opts.Stdin, existing)
+	inputs, err := listInputs(paths, opts, existing)
 	if err != nil {
 		return Result{}, err
 	}
@@ -93,7 +96,7 @@ func ToWriter(ctx context.Context, paths []string, w io.Writer, opts Options) (R
 		return Result{}, err
 	}
 	defer r.close()
-	inputs, err := listInputs(paths, opts.Stdin, regularFile(w))
+	inputs, err := listInputs(paths, opts, regularFile(w))
 	if err != nil {
 		return Result{}, err
 	}

@@ -22,9 +22,9 @@ func (m *merger) openTable(ctx context.Context, i int) (t *table, done func(), e
 		if s.table == nil {
 			reader, err := records.Open(ctx, s.source, m.opts.format(), m.form.wanted()...)
 			if err != nil {
-				return nil, nil, err
+				return nil, nil, explainNUL(err)
 			}
-			s.table = &table{Reader: reader}
+			s.table = m.newTable(reader, nil)
 		}
 		return s.table, func() {}, nil
 	}
@@ -56,12 +56,25 @@ func (m *merger) tableOf(ctx context.Context, in *input, format records.Format) 
 		reader, err = open(format)
 	}
 	if err != nil {
-		return nil, err
+		return nil, explainNUL(err)
 	}
+	return m.newTable(reader, in), nil
+}
+
+func (m *merger) newTable(reader *records.Reader, file *input) *table {
 	if reader.Titles > 0 {
 		m.notef("lines above a header were taken for a title and left out; --header takes each file's first line as its header")
 	}
-	return &table{Reader: reader, file: in}, nil
+	return &table{Reader: reader, file: file}
+}
+
+// explainNUL replaces the advice to name an encoding, which a merge does not take.
+func explainNUL(err error) error {
+	if bad, ok := errors.AsType[*blocks.LineError](err); ok && errors.Is(err, blocks.ErrEncoding) {
+		return &blocks.LineError{Input: bad.Input, Line: bad.Line, Err: errors.New(
+			"the header holds a NUL byte: the file is damaged, not CSV, or UTF-16 with no byte order mark; remove it, or save it as UTF-8")}
+	}
+	return err
 }
 
 // quoted reports whether the names in the header stand in quotes.

@@ -25,6 +25,7 @@ type pending struct {
 }
 
 func newTree(root, outDir string) (*tree, error) {
+	root, outDir = filepath.Clean(root), filepath.Clean(outDir) // as the paths below them will be
 	info, err := os.Stat(root)
 	if err != nil {
 		return nil, err
@@ -53,10 +54,14 @@ func (t *tree) walk(ctx context.Context, relative string, above []fs.FileInfo, y
 		p.Output = filepath.Join(t.outDir, t.rootName+".csv")
 	}
 	info, err := os.Stat(p.Folder)
-	// The output folder may come into being during the walk, and a link may lead back up.
-	out, _ := os.Stat(t.outDir)
-	if os.SameFile(info, out) || slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(info, a) }) {
-		return true
+	if slices.ContainsFunc(above, func(a fs.FileInfo) bool { return os.SameFile(info, a) }) {
+		return true // A link has led back up.
+	}
+	if err == nil && t.sideOf(p.Folder) == amongOutputs {
+		if t.sideOf(filepath.Join(realPath(t.outDir), "..")) == amongInputs {
+			return true // The output folder lies in the root, and is not searched.
+		}
+		err = t.leadsToOutputs(p.Folder)
 	}
 	var f *folder
 	if err == nil {
@@ -66,7 +71,7 @@ func (t *tree) walk(ctx context.Context, relative string, above []fs.FileInfo, y
 		return yield(p)
 	}
 	if f.files.len() > 0 {
-		p.inputs, p.Err = &list{prefix: f.prefix, names: &f.files, notes: f.notes()}, t.checkOutput(relative, p.Output)
+		p.inputs, p.Err = &list{prefix: f.prefix, names: &f.files, notes: f.notes()}, t.checkDevice(f, relative, p.Output)
 		if !yield(p) {
 			return false
 		}
@@ -80,18 +85,55 @@ func (t *tree) walk(ctx context.Context, relative string, above []fs.FileInfo, y
 	return true
 }
 
-// checkOutput refuses an output that would clash with another, or land among the inputs.
-func (t *tree) checkOutput(relative, output string) error {
+// checkDevice refuses an output that would clash with another or land among the inputs, and an input that may be an output.
+func (t *tree) checkDevice(f *folder, relative, output string) error {
 	if relative == "" {
 		if twin, err := readFolder(filepath.Join(t.root, t.rootName)); err == nil && twin.files.len() > 0 {
 			return fmt.Errorf("its own files and those of %s would both go to %s; merge one of them by itself", twin.prefix, output)
 		}
 	}
-	// If outDir is above the root, a mirrored path can lead back into the root.
-	for dir := filepath.Dir(relative); dir != "."; dir = filepath.Dir(dir) {
-		if info, _ := os.Stat(filepath.Join(t.outDir, dir)); os.SameFile(info, t.rootInfo) {
-			return fmt.Errorf("its output %s would lie among the inputs; choose another output folder", output)
+	// A mirrored path can lead back into the root through a link, or if outDir is above the root.
+	_, err := os.Stat(t.outDir)
+	if err == nil && t.sideOf(output) == amongInputs || filepath.Dir(realPath(output)) == realPath(f.prefix) {
+		return fmt.Errorf("its output %s would lie among the inputs; choose another output folder", output)
+	}
+	for _, name := range f.links {
+		if t.sideOf(f.prefix+name) == amongOutputs {
+			return t.leadsToOutputs(f.prefix + name)
 		}
 	}
 	return nil
+}
+
+func (t *tree) leadsToOutputs(link string) error {
+	return fmt.Errorf("%s leads into %s, so outputs could be read as inputs; remove the link, or choose another output folder", link, t.outDir)
+}
+
+type side int
+
+const (
+	elsewhere side = iota
+	amongInputs
+	amongOutputs
+)
+
+// sideOf tells whether the root or the output folder is the nearer one above
+// the place that path leads to, or would lead to if it existed.
+func (t *tree) sideOf(path string) side {
+	for ; filepath.Dir(path) != path; path = filepath.Dir(path) {
+		if _, err := os.Stat(path); err == nil {
+			break
+		}
+	}
+	out, _ := os.Stat(t.outDir) // It may come into being during the walk.
+	for path = realPath(path); ; path = filepath.Dir(path) {
+		switch info, _ := os.Stat(path); {
+		case os.SameFile(info, out):
+			return amongOutputs
+		case os.SameFile(info, t.rootInfo):
+			return amongInputs
+		case filepath.Dir(path) == path:
+			return elsewhere
+		}
+	}
 }
