@@ -1,13 +1,9 @@
 package report
 
 import (
-	"fmt"
-	"io"
 	"math"
 	"slices"
 
-	"github.com/bulkbench/bulkbench/harness/record"
-	"github.com/bulkbench/bulkbench/harness/report/doc"
 	"github.com/bulkbench/bulkbench/harness/report/lesson"
 )
 
@@ -86,8 +82,11 @@ func (m matched) changes() []change {
 
 // sameSize reports whether two rows' times can be compared. Another seed moves a fixture's size a little.
 func sameSize(a, b *row) bool {
-	asked := a.table.Params.Size
-	return asked != 0 && asked == b.table.Params.Size && a.Slice == nil && b.Slice == nil || math.Abs(a.work()/b.work()-1) < 0.01
+	tolerance := 0.01
+	if asked := a.table.Params.Size; asked != 0 && asked == b.table.Params.Size {
+		tolerance = 0.1
+	}
+	return math.Abs(a.work()/b.work()-1) < tolerance
 }
 
 func (c change) either() *row { return track{c.old, c.new}.entered()[0] }
@@ -98,59 +97,8 @@ func (c change) bothFinished() bool {
 
 func (c change) comparable() bool { return c.bothFinished() && sameSize(c.old, c.new) }
 
-// gated reports whether a change can fail a build. Peers, twins and ceilings are not the code under test.
-func (c change) gated() bool { return c.either().ours() || c.either().Kind == record.Command }
-
 // delta is benchstat's column: the change in percent, or ~ if it is not significant.
 func (c change) delta(m lesson.Measure) string {
 	before, after := c.old.measure(m), c.new.measure(m)
 	return test(before, after).FormatDelta(before.median(), after.median())
-}
-
-// regression says how a result got worse, or returns "". A slowdown counts if it is significant and above limit, a fraction.
-func (c change) regression(limit float64) string {
-	wasFine := c.old != nil && c.old.finished()
-	switch {
-	case c.new != nil && c.new.faulty() && (c.old == nil || !c.old.faulty()):
-		return fmt.Sprintf("is now %s", c.new.Outcome)
-	case !wasFine:
-		return ""
-	case c.new == nil:
-		return "is missing from the new run"
-	case !c.new.finished():
-		return fmt.Sprintf("is missing from the new run: %s", c.new.Outcome)
-	case !c.comparable():
-		return "ran on an input of another size, so its time is missing from the new run"
-	}
-	if result := test(c.old.time, c.new.time); result.P <= result.Alpha && c.old.speedOver(c.new) > 1+limit {
-		return fmt.Sprintf("is slower: %s (%s)", c.delta(lesson.Time), result)
-	}
-	return ""
-}
-
-// Gate prints the results that got worse, and returns their number. A slowdown
-// counts if it is significant and above limit, a fraction.
-func (c *Comparison) Gate(w io.Writer, limit float64) (regressions int, err error) {
-	var found doc.List
-	judged, untestable := 0, 0
-	for _, m := range c.cases {
-		for _, ch := range filter(m.changes(), change.gated) {
-			if how := ch.regression(limit); how != "" {
-				found = append(found, doc.Textf("%s: `%s` %s.", m.first().title(), ch.either().Name, how))
-			} else if ch.comparable() && testable(ch.old.time, ch.new.time) {
-				judged++
-			} else if ch.comparable() {
-				untestable++
-			}
-		}
-	}
-	blocks := []doc.Block{doc.Heading{Level: 2, Text: "Regressions"}, found}
-	if found == nil {
-		blocks = append(blocks, doc.Paragraph(doc.Textf("None over %s in %s.", round(digits(100*limit))+"%", plural(judged, "result"))))
-	}
-	if untestable > 0 {
-		blocks = append(blocks, doc.Warning(doc.Textf(
-			"%s had too few samples for any slowdown to be significant. Run both sides with `--count 6` or more.", plural(untestable, "result"))))
-	}
-	return len(found), doc.WriteText(w, blocks...)
 }

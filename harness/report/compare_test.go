@@ -9,23 +9,29 @@ import (
 
 func TestGate(t *testing.T) {
 	old := reportOf(t, plainCase(timed(best, 100, 10), timed("duckdb", 100, 10)))
+	halved := plainCase(timed(best, 100, 10))
+	halved.Input.Bytes /= 2
 	for name, c := range map[string]struct {
 		now         *record.Case
 		regressions int
 		says        string
 	}{
-		"the same":        {plainCase(timed(best, 101, 10)), 0, "None over 10% in 1 result"},
-		"faster":          {plainCase(timed(best, 50, 10)), 0, "None"},
-		"under the limit": {plainCase(timed(best, 108, 10)), 0, "None"},
-		"a slower peer":   {plainCase(timed(best, 100, 10), timed("duckdb", 900, 10)), 0, "None"},
-		"too few samples": {plainCase(few(1, timed(best, 900, 10))), 0, "too few samples"},
-		"slower":          {plainCase(timed(best, 120, 10)), 1, "is slower: +20.00% (p=0.002 n=6)"},
-		"wrong":           {plainCase(failed(best, record.Wrong)), 1, "is now wrong"},
-		"new and wrong":   {plainCase(timed(best, 100, 10), failed(open, record.Crashed)), 1, "is now crashed"},
-		"timed out":       {plainCase(failed(best, record.TimedOut)), 1, "missing from the new run: timed out"},
-		"left out":        {plainCase(timed(open, 100, 10)), 1, "is missing"},
-		"case left out":   {caseOf(record.Params{Cold: true}, timed(best, 100, 10)), 1, "is missing"},
-		"another size":    {caseOf(record.Params{Size: mb}, timed(best, 1, 10)), 1, "another size"},
+		"the same":          {plainCase(timed(best, 101, 10)), 0, "None over 10% in 1 result"},
+		"faster":            {plainCase(timed(best, 50, 10)), 0, "None"},
+		"under the limit":   {plainCase(timed(best, 108, 10)), 0, "None"},
+		"a slower peer":     {plainCase(timed(best, 100, 10), timed("duckdb", 900, 10)), 0, "None"},
+		"too few samples":   {plainCase(few(1, timed(best, 120, 10))), 0, "too few samples"},
+		"too slow to test":  {plainCase(few(1, timed(best, 900, 10))), 1, "takes 8.78× as long, beyond every old sample"},
+		"a wrong twin":      {plainCase(timed(best, 100, 10), failed("twin", record.Wrong)), 1, "twin is now wrong"},
+		"a wrong peer":      {plainCase(timed(best, 100, 10), failed("duckdb", record.Wrong)), 0, "None"},
+		"a smaller fixture": {halved, 1, "another size"},
+		"slower":            {plainCase(timed(best, 120, 10)), 1, "is slower: +20.00% (p=0.002 n=6)"},
+		"wrong":             {plainCase(failed(best, record.Wrong)), 1, "is now wrong"},
+		"new and wrong":     {plainCase(timed(best, 100, 10), failed(open, record.Crashed)), 1, "is now crashed"},
+		"timed out":         {plainCase(failed(best, record.TimedOut)), 1, "missing from the new run: timed out"},
+		"left out":          {plainCase(timed(open, 100, 10)), 1, "is missing"},
+		"case left out":     {caseOf(record.Params{Cold: true}, timed(best, 100, 10)), 1, "is missing"},
+		"another size":      {caseOf(record.Params{Size: mb}, timed(best, 1, 10)), 1, "another size"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var regressions int
@@ -37,6 +43,30 @@ func TestGate(t *testing.T) {
 				t.Errorf("%d regressions in: %s", regressions, text)
 			}
 		})
+	}
+}
+
+func TestGateHeedsWhatTheOldRunKnew(t *testing.T) {
+	answering := func(answer string) *record.Result {
+		r := timed(best, 100, 10)
+		r.Answer = answer
+		return r
+	}
+	for name, c := range map[string]struct {
+		before, after *record.Result
+		want          int
+	}{
+		"the same answer":     {answering("a"), answering("a"), 0},
+		"another answer":      {answering("a"), answering("b"), 1},
+		"still wrong":         {failed(best, record.Wrong), failed(best, record.Wrong), 0},
+		"crashed, then wrong": {failed(best, record.Crashed), failed(best, record.Wrong), 1},
+		"one sample each":     {few(1, timed(best, 100, 10)), few(1, timed(best, 200, 10)), 0},
+		"three samples each":  {few(3, timed(best, 100, 10)), few(3, timed(best, 200, 10)), 1},
+	} {
+		got, err := Compare(reportOf(t, plainCase(c.before)), reportOf(t, plainCase(c.after))).Gate(io.Discard, 0.05)
+		if got != c.want || err != nil {
+			t.Errorf("%s: %d regressions (%v)", name, got, err)
+		}
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/bulkbench/bulkbench/harness/record"
 	"github.com/bulkbench/bulkbench/harness/report/lesson"
 )
 
@@ -42,33 +43,54 @@ func (l Limits) admits(t *table) bool {
 	return t.spell(cacheFlag) == cache && (l.Workers == 0 || int(workers) == l.Workers) && (l.Case == "" || t.Name == l.Case)
 }
 
-// fitting returns a table's verified strategies that kept within the limits.
+// fitting returns a table's strategies that kept within the limits, and were right in every case.
 func (l Limits) fitting(t *table) []*row {
-	return filter(t.ranked, func(r *row) bool {
-		return r.ours() && l.admits(t) && (l.MaxMemory == 0 || 0 < r.peak() && r.peak() <= float64(l.MaxMemory))
+	return filter(l.verified(t), func(r *row) bool { return l.MaxMemory == 0 || 0 < r.peak() && r.peak() <= float64(l.MaxMemory) })
+}
+
+func (l Limits) verified(t *table) []*row {
+	return filter(t.ranked, func(r *row) bool { return r.ours() && l.admits(t) && !t.task.everWrong(r.Name) })
+}
+
+// everWrong reports whether a strategy, or its twin, gave a wrong answer in any case.
+func (t *task) everWrong(name string) bool {
+	return slices.ContainsFunc(t.tables, func(t *table) bool {
+		return slices.ContainsFunc(t.rows, func(r *row) bool { return r.Outcome == record.Wrong && cmp.Or(r.TwinOf, r.Name) == name })
 	})
+}
+
+// evidence returns the tables to judge by. The memory limit has no say in it:
+// to fit on a small input says nothing when the same run shows a larger one.
+func (t *task) evidence(l Limits) []*table {
+	tables := filter(t.tables, func(t *table) bool { return len(l.verified(t)) > 0 })
+	// Side cases time a few strategies only.
+	tables = prefer(tables, func(t *table) bool { return !t.Side })
+	return filter(tables, func(t *table) bool {
+		return !slices.ContainsFunc(tables, func(other *table) bool { return other.alike(t, sizeFlag) && other.Params.Size > t.Params.Size })
+	})
+}
+
+// prefer returns the tables that are wanted, or all if none is.
+func prefer(tables []*table, wanted func(*table) bool) []*table {
+	if some := filter(tables, wanted); len(some) > 0 {
+		return some
+	}
+	return tables
 }
 
 // advise returns the advice for a task, or nil if the run cannot give any.
 func (t *task) advise(l Limits) *advice {
-	tables := filter(t.tables, func(t *table) bool { return len(l.fitting(t)) > 0 })
-	prefer := func(wanted func(*table) bool) {
-		if some := filter(tables, wanted); len(some) > 0 {
-			tables = some
-		}
-	}
+	tables := filter(t.evidence(l), func(t *table) bool { return len(l.fitting(t)) > 0 })
 	if len(tables) == 0 {
 		return nil
 	}
-	// Side cases time a few strategies only, and a cap that nobody asked for is a handicap.
-	prefer(func(t *table) bool { return !t.Side })
-	if l.MaxMemory == 0 {
-		prefer(func(t *table) bool { return t.atDefault(memoryFlag) })
+	if l.MaxMemory == 0 { // a cap that nobody asked for is a handicap
+		tables = prefer(tables, func(t *table) bool { return t.atDefault(memoryFlag) })
 	}
 	first := tables[0]
-	prefer(func(t *table) bool { return t.alike(first, append([]string{sizeFlag}, tuningFlags...)...) })
+	tables = filter(tables, func(t *table) bool { return t.alike(first, append([]string{sizeFlag}, tuningFlags...)...) })
 	largest := slices.MaxFunc(tables, func(a, b *table) int { return cmp.Compare(a.Params.Size, b.Params.Size) })
-	prefer(func(t *table) bool { return t.Params.Size == largest.Params.Size })
+	tables = filter(tables, func(t *table) bool { return t.Params.Size == largest.Params.Size })
 
 	var pool []*row
 	for _, t := range tables {
@@ -98,7 +120,7 @@ func choose(pool []*row) *advice {
 func (r *row) losesElsewhere() bool {
 	return slices.ContainsFunc(r.table.task.tables, func(t *table) bool {
 		standard, there := t.rankedRow(t.task.Best), t.row(r.Name)
-		return t != r.table && standard != nil && there != nil && (there.outgrown() || there.whole() && standard.against(there) < 0)
+		return t != r.table && standard != nil && there != nil && (there.failed() || there.whole() && standard.against(there) < 0)
 	})
 }
 
@@ -114,7 +136,11 @@ func (t *task) exceptions(l Limits, choice *row) []*row {
 		narrowed := l
 		narrowed.Case = other.Name
 		a := t.advise(narrowed)
-		if a != nil && a.runnerUp != nil && !slices.ContainsFunc(a.tied, func(r *row) bool { return r.Name == choice.Name }) {
+		if a == nil || slices.ContainsFunc(a.tied, func(r *row) bool { return r.Name == choice.Name }) {
+			continue
+		}
+		// A lone entrant has won nothing, unless the choice was tried there and fell out.
+		if there := a.choice.table.row(choice.Name); a.runnerUp != nil || there != nil && (there.failed() || there.whole()) {
 			found = append(found, a.choice)
 		}
 	}

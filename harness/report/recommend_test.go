@@ -21,6 +21,8 @@ func TestRecommendation(t *testing.T) {
 	side.Side = true
 	other := plainCase(timed(best, 200, 10), timed(naive, 100, 10))
 	other.Name = "short"
+	deadly := plainCase(failed(best, record.OverMemory), timed(naive, 100, 10))
+	deadly.Name = "huge"
 	for name, c := range map[string]struct {
 		cases  []*record.Case
 		limits Limits
@@ -47,7 +49,7 @@ func TestRecommendation(t *testing.T) {
 		},
 		"but not at a high price, when samples are few": {
 			cases: []*record.Case{plainCase(few(1, timed(best, 100, 20)), few(1, timed(naive, 120, 5)))},
-			want:  []string{"Use " + best, "ties (1.20×)"},
+			want:  []string{"Use " + best, "ties, at 1.20× the speed, with the runner-up, " + naive + ". bench do"},
 		},
 		"within a memory limit, under the cap that was measured": {
 			cases: []*record.Case{
@@ -74,6 +76,25 @@ func TestRecommendation(t *testing.T) {
 			cases: []*record.Case{caseOf(record.Params{Size: mb}, timed(naive, 1, 5), timed(best, 2, 5)), plainCase(timed(naive, 900, 5), timed(best, 100, 5))},
 			want:  []string{"Use " + best},
 		},
+		"never one that was wrong in another case": {
+			cases: []*record.Case{
+				plainCase(timed(best, 100, 20), timed(open, 200, 20)),
+				caseOf(record.Params{Keys: 1e6}, failed(best, record.Wrong))},
+			want: []string{"Use " + open, "takes 2.00× as long as the default"},
+		},
+		"nor one whose twin was": {
+			cases: []*record.Case{plainCase(timed(best, 100, 20), timed(open, 200, 20), failed("twin", record.Wrong))},
+			want:  []string{"Use " + open, "twin is listed as wrong"},
+		},
+		"saying when no cap enforced the limit": {
+			cases:  []*record.Case{plainCase(timed(best, 100, 20))},
+			limits: Limits{MaxMemory: 256 * mb},
+			want:   []string{"Nothing held it to your limit", "bench run groupmax --memory 256MB"},
+		},
+		"with the inputs on which it fails": {
+			cases: []*record.Case{plainCase(timed(best, 100, 20)), deadly},
+			want:  []string{"On huge, use " + naive},
+		},
 		"with the inputs on which it loses": {
 			cases: []*record.Case{plainCase(timed(best, 100, 20)), other},
 			want:  []string{"Use " + best, "On short, use " + naive},
@@ -89,7 +110,10 @@ func TestRecommendation(t *testing.T) {
 }
 
 func TestRecommendNamesTheRunThatWouldTell(t *testing.T) {
-	r := reportOf(t, plainCase(timed(best, 100, 20)))
+	// That less memory will do on a smaller input, or in a side case, is no answer.
+	side := caseOf(record.Params{Keys: 5}, timed(best, 1, 1))
+	side.Side = true
+	r := reportOf(t, plainCase(timed(best, 100, 20)), caseOf(record.Params{Size: mb}, timed(best, 1, 1)), side)
 	for want, limits := range map[string]Limits{
 		"bench run groupmax --workers 8 --cache cold": {Workers: 8, Cache: "cold"},
 		"needed 20.0 MB":  {MaxMemory: mb},

@@ -3,7 +3,7 @@
 // [Load] builds one model: tasks, each with its tables of ranked rows and its sweeps.
 // The files named show_* compose that model into blocks of package doc, which renders
 // them for the terminal, as Markdown and as HTML. Nothing but the records and the
-// embedded lessons goes in, so a report regenerates byte for byte.
+// embedded lessons goes in, so a run's report regenerates byte for byte.
 package report
 
 import (
@@ -38,7 +38,7 @@ type task struct {
 }
 
 // Load reads the runs in one or more folders, which must come from one machine.
-// Where two runs timed the same case, the one named last counts.
+// Where two runs timed the same case, the last to finish it counts.
 func Load(dirs ...string) (*Report, error) {
 	r := new(Report)
 	for _, dir := range dirs {
@@ -80,10 +80,10 @@ func (r *Report) add(added *run) error {
 }
 
 func (t *task) add(added *table) {
-	if i := slices.IndexFunc(t.tables, func(old *table) bool { return old.Label() == added.Label() }); i >= 0 {
-		t.tables[i] = added
-	} else {
+	if i := slices.IndexFunc(t.tables, func(old *table) bool { return old.Label() == added.Label() }); i < 0 {
 		t.tables = append(t.tables, added)
+	} else if added.Done || !t.tables[i].Done {
+		t.tables[i] = added
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"pgregory.net/rapid"
 
@@ -76,7 +77,15 @@ func TestLinksLeadFromWhereTheReportIsWritten(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS(store(t, fullRun("duckdb")))); err != nil {
 		t.Fatal(err)
 	}
-	save(t, load(t, dir), Files{Markdown: filepath.Join(root, "REPORT.md"), Charts: filepath.Join(root, "results", "charts")})
+	published := Files{Markdown: filepath.Join(root, "REPORT.md"), Charts: filepath.Join(root, "results", "charts")}
+	save(t, load(t, dir), published)
+	if text := contents(t, root)["REPORT.md"]; strings.Contains(text, ".pprof") || !strings.Contains(text, "z.Scan") {
+		t.Errorf("without profiles, want the functions and no command:\n%s", text)
+	}
+	if err := os.CopyFS(dir, fstest.MapFS{"profiles/a b.pprof": {}}); err != nil {
+		t.Fatal(err)
+	}
+	save(t, load(t, dir), published)
 	files := contents(t, root)
 	wantAll(t, files["REPORT.md"], "](results/charts/", "](results/full/run.json)", "'results/full/profiles/a b.pprof'")
 	for _, link := range regexp.MustCompile(`\]\((.*)\)`).FindAllStringSubmatch(files["REPORT.md"], -1) {
@@ -104,10 +113,27 @@ func TestSaveTouchesOnlyItsOwnFiles(t *testing.T) {
 	}
 }
 
+func TestLossesToPeersAndToOurOwnAreToldApart(t *testing.T) {
+	dir := store(t, runOf(
+		plainCase(timed(best, 100, 10), timed("duckdb", 50, 10)),
+		caseOf(record.Params{Cold: true}, timed(best, 300, 10), timed(open, 100, 10)),
+		caseOf(record.Params{Memory: 5 * mb}, failed(best, record.OverMemory))))
+	save(t, load(t, dir), In(dir))
+	wantAll(t, contents(t, dir)["REPORT.md"],
+		"fails in these cases:\n\n- groupmax wide/memory=5MB, 100 MB: **over memory**.",
+		"A peer is clearly faster than the default in these cases:\n\n- groupmax wide, 100 MB: it takes **2.00×** as long as `duckdb`.",
+		"strategies is clearly faster than the default in these cases:\n\n- groupmax wide/cache=cold, 100 MB: it takes **3.00×**")
+}
+
 func TestCombinedRunsKeepTheLaterCase(t *testing.T) {
 	r := load(t, store(t, fullRun("duckdb")), store(t, runOf(plainCase(timed(best, 7, 10)))))
 	if tables := r.tables(); len(tables) != 2 || len(tables[0].rows) != 1 {
 		t.Errorf("got %d tables, the first with %d rows", len(tables), len(tables[0].rows))
+	}
+	stopped := plainCase(failed(best, record.Pending))
+	stopped.Done = false
+	if r := load(t, store(t, fullRun("duckdb")), store(t, runOf(stopped))); !r.tables()[0].Done {
+		t.Error("an unfinished case replaced a finished one")
 	}
 }
 

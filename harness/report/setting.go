@@ -69,6 +69,20 @@ func (t *table) spell(flag string) string {
 	return settings[slices.IndexFunc(settings, func(s record.Setting) bool { return s.Flag == flag })].Text
 }
 
+// size is the input in the task's unit or, for a case that was never opened, what was asked for.
+func (t *table) size() string {
+	switch {
+	case t.Input.Bytes == 0 && t.Input.Rows == 0 && t.Params.Size == 0:
+		return ""
+	case t.Input.Bytes == 0 && t.Input.Rows == 0:
+		return t.spell(sizeFlag)
+	case t.countsRows():
+		return formatInput(record.Input{Rows: t.Input.Rows})
+	default:
+		return formatInput(record.Input{Bytes: t.Input.Bytes})
+	}
+}
+
 // atDefault reports whether the setting is what `bench do` would choose.
 func (t *table) atDefault(flag string) bool {
 	v, known := t.value(flag)

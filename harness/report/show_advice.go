@@ -31,12 +31,34 @@ func (r *Report) Recommend(w io.Writer, l Limits) (answered bool, err error) {
 }
 
 // recommendations opens a report: a card for each task, under the conditions of its headline.
-func (r *Report) recommendations() []doc.Block {
+func (r *Report) recommendations() doc.Cards {
 	var cards doc.Cards
 	for _, t := range r.tasks {
 		cards = append(cards, t.adviceCard(Limits{}))
 	}
-	return []doc.Block{doc.Heading{Level: 2, Text: "What to use"}, cards}
+	return cards
+}
+
+// overview is the recommendations at a glance.
+func (r *Report) overview() []doc.Block {
+	grid := doc.Table{Columns: slices.Concat(
+		doc.Words("task", "use"), doc.Numbers("input", "time", "memory"), doc.Words("best peer"), doc.Numbers("our speed"))}
+	for _, t := range r.tasks {
+		a := t.advise(Limits{})
+		if a == nil {
+			continue
+		}
+		choice := a.choice
+		cells := []doc.Text{doc.Plain(t.Name), choice.labelText(), doc.Plain(choice.table.size()), choice.timeText(), choice.peakText()}
+		if peer := choice.table.bestPeer(); peer != nil {
+			cells = append(cells, doc.Plain(peer.Name), lead(choice, peer))
+		}
+		grid.Add(cells...)
+	}
+	if len(grid.Rows) < 2 {
+		return nil
+	}
+	return []doc.Block{grid, doc.Notes{"* marks the default, which needs no --strategy. Our speed is the peer's time over ours: above 1× we are faster."}}
 }
 
 func (t *task) adviceCard(l Limits) doc.Card {
@@ -51,14 +73,21 @@ func (t *task) adviceCard(l Limits) doc.Card {
 
 	facts := doc.List{
 		doc.Textf("Use `%s`%s.", choice.Name, choice.defaultMark()),
-		doc.Textf("It takes **%s** and %s on %s (%s).", formatSeconds(choice.time.median()), formatBytes(choice.peak()), table.Name, conditions(table)),
+		doc.Textf("It takes **%s** (%s) and %s of memory on the %s case: %s.",
+			formatSeconds(choice.time.median()), choice.spread(), formatBytes(choice.peak()), table.Name, conditions(table)),
 		a.margin(),
+	}
+	if standard := table.rankedRow(t.Best); standard != nil && standard != choice && standard != a.runnerUp {
+		facts = append(facts, doc.Textf("It %s the default, which needs %s.", choice.versus(standard), formatBytes(standard.peak())))
 	}
 	if peer := table.bestPeer(); peer != nil {
 		facts = append(facts, doc.Textf("It %s %s, the best peer.", choice.versus(peer), peer.Name))
 		if choice.against(peer) < 0 {
 			card.Figure, card.Legend = formatRatio(choice.speedOver(peer)), "as fast as "+peer.Name
 		}
+	}
+	if held := table.Params.Memory; l.MaxMemory > 0 && t.takes(memoryFlag) && (held == 0 || held > l.MaxMemory) {
+		facts = append(facts, doc.Textf("Nothing held it to your limit, so another input may need more. `%s` times the strategies under it.", l.command(t)))
 	}
 	if p := table.Projection; p != nil {
 		facts = append(facts, doc.Textf("A projection, not measured: %s would take %s.", p.Label, formatSeconds(choice.time.median()*p.Factor)))
@@ -85,7 +114,7 @@ func (r *row) defaultMark() string {
 // conditions says what a table was measured on.
 func conditions(t *table) string {
 	workers, _ := t.value(workersFlag)
-	parts := []string{formatInput(t.Input), plural(int(workers), "worker"), t.spell(cacheFlag) + " cache"}
+	parts := []string{cmp.Or(formatInput(t.Input), t.size()), plural(int(workers), "worker"), t.spell(cacheFlag) + " cache"}
 	if !t.atDefault(memoryFlag) {
 		parts = append(parts, "capped at "+t.spell(memoryFlag))
 	}
@@ -100,7 +129,7 @@ func (r *row) versus(other *row) doc.Text {
 	case 1:
 		return doc.Textf("takes **%s** as long as", formatRatio(other.speedOver(r)))
 	default:
-		return doc.Textf("ties (%s) with", formatRatio(r.speedOver(other)))
+		return doc.Textf("ties, at %s the speed, with", formatRatio(r.speedOver(other)))
 	}
 }
 
@@ -111,7 +140,7 @@ func (a *advice) margin() doc.Text {
 	}
 	why := ""
 	switch {
-	case !slices.Contains(a.tied, second):
+	case !slices.Contains(a.tied, second) || choice.speedOver(second) > closeTime:
 	case choice.peak()*sameMemory < second.peak():
 		why = fmt.Sprintf(" That one needs more memory (%s).", formatBytes(second.peak()))
 	case choice.complexity() < second.complexity():
@@ -124,11 +153,9 @@ func (a *advice) margin() doc.Text {
 
 // noAdvice says why the run has no answer, and which run would have one.
 func (t *task) noAdvice(l Limits) []doc.Block {
-	unlimited := l
-	unlimited.MaxMemory = 0
 	var verified []*row
-	for _, table := range t.tables {
-		verified = append(verified, unlimited.fitting(table)...)
+	for _, table := range t.evidence(l) {
+		verified = append(verified, l.verified(table)...)
 	}
 	why := doc.Text("This run has no verified result under these conditions. This one would tell:")
 	command := l.command(t)

@@ -38,7 +38,7 @@ func (s SideBySide) document(origin) doc.Document {
 		runs, warnings = append(runs, r.runs[0]), append(warnings, warningsOf(names[i], r)...)
 	}
 	blocks := slices.Concat([]doc.Block{doc.Heading{Level: 2, Text: "Machines"}, machines(runs, names)}, warnings,
-		[]doc.Block{doc.Heading{Level: 2, Text: "What to use"}, s.choices(names)})
+		[]doc.Block{whatToUse, s.choices(names)})
 	for _, name := range s.taskNames() {
 		blocks = append(blocks, doc.Heading{Level: 2, Text: name})
 		for _, m := range filter(cases, func(m matched) bool { return m.first().task.Name == name }) {

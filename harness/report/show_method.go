@@ -77,7 +77,7 @@ func (r *Report) warnings() []doc.Block {
 		}
 	}
 	for _, t := range r.tables() {
-		for _, failed := range filter(t.rows, func(r *row) bool { return r.ours() && r.faulty() }) {
+		for _, failed := range filter(t.rows, func(r *row) bool { return (r.ours() || r.Kind == record.Twin) && r.faulty() }) {
 			warn(doc.Textf("%s: `%s` is listed as %s. That is a fault in bulkbench.", t.title(), failed.Name, failed.timeText()))
 		}
 	}
@@ -100,8 +100,9 @@ func (r *Report) method(from origin) []doc.Block {
 			doc.Textf("Two times tie unless a Mann-Whitney test tells them apart at p ≤ 0.05, as in benchstat. Where samples are too few for that, "+
 				"they tie unless their ranges are apart and their medians differ by more than %s.", formatShare(plainGap-1)),
 			doc.Text(legend),
+			"A peer's time includes its start, such as loading Python. A database server shares the cores, and its CPU time and memory are not counted.",
 			doc.Markup("We wrote the strategies, the fixtures and the peers' queries, and tuned the strategies on such fixtures. " +
-				"`docs/method.md` lists the biases. To be sure, run `bench run TASK --input FILE` on your own data."),
+				"bulkbench's `docs/method.md` lists the biases. To be sure, run `bench run TASK --input FILE` on your own data."),
 		},
 		machines(r.runs, days),
 	}, records...)

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"os"
 	"path"
+	"path/filepath"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -30,32 +32,46 @@ func (t *table) hotSpots() doc.Gallery {
 // profiles lists each strategy's hottest functions, and the command that opens its flame graph.
 func (t *task) profiles(from origin) []doc.Block {
 	var blocks []doc.Block
+	opened := false
 	for _, table := range t.tables {
-		for _, r := range table.rows {
-			if r.CPUProfile == nil {
-				continue
-			}
-			blocks = append(blocks, doc.Paragraph(doc.Textf("`%s` on %s", r.Name, table.Label())))
+		for _, r := range filter(table.rows, func(r *row) bool { return r.CPUProfile != nil }) {
 			var functions doc.Notes
 			var commands []string
-			for _, kind := range []struct {
-				name    string
-				profile *record.Profile
-			}{{"CPU", r.CPUProfile}, {"Allocation", r.HeapProfile}} {
-				if kind.profile == nil {
-					continue
+			describe := func(kind string, p *record.Profile) {
+				if p == nil {
+					return
 				}
-				functions = append(functions, doc.Textf("%s: %s", kind.name, hottest(kind.profile)))
-				commands = append(commands, "go tool pprof -http=localhost:0 "+shellquote.Join(path.Join(from(table.run), kind.profile.Path)))
+				functions = append(functions, doc.Textf("%s: %s", kind, hottest(p)))
+				if table.run.offers(p, from) {
+					commands = append(commands, "go tool pprof -http=localhost:0 "+shellquote.Join(path.Join(from(table.run), p.Path)))
+				}
 			}
-			blocks = append(blocks, functions, doc.Code{Language: "sh", Source: strings.Join(commands, "\n")})
+			describe("CPU", r.CPUProfile)
+			describe("Allocation", r.HeapProfile)
+			blocks = append(blocks, doc.Paragraph(doc.Textf("`%s` on %s", r.Name, table.Label())), functions)
+			if commands != nil {
+				blocks, opened = append(blocks, doc.Code{Language: "sh", Source: strings.Join(commands, "\n")}), true
+			}
 		}
 	}
 	if blocks == nil {
 		return nil
 	}
-	intro := doc.Paragraph("Run a command in this report's folder, then choose View, Flame Graph.")
-	return []doc.Block{doc.Details{Summary: "Hottest functions of each strategy", Blocks: append([]doc.Block{intro}, blocks...)}}
+	intro := doc.Textf("The profiles were not kept with this run. `bench run %s` makes them, for flame graphs.", t.Name)
+	if opened {
+		intro = "Run a command in this report's folder, then choose View, Flame Graph."
+	}
+	return []doc.Block{doc.Details{Summary: "Hottest functions of each strategy", Blocks: append([]doc.Block{doc.Paragraph(intro)}, blocks...)}}
+}
+
+// offers reports whether a document may point at a profile. The report in a run's own folder
+// follows from the record alone. One written elsewhere is for publishing, often without the profiles.
+func (r *run) offers(p *record.Profile, from origin) bool {
+	if from(r) == "." {
+		return true
+	}
+	_, err := os.Stat(filepath.Join(r.dir, filepath.FromSlash(p.Path)))
+	return err == nil
 }
 
 func hottest(p *record.Profile) doc.Text {

@@ -10,6 +10,12 @@ import (
 	"github.com/bulkbench/bulkbench/harness/report/doc"
 )
 
+const introduction doc.Paragraph = "Each job below was done in several ways, by our strategies and by other programs, the peers. " +
+	"Every output was checked, and only right ones are ranked. The figures hold for this machine and these inputs; " +
+	"the method and its biases are at the end."
+
+var whatToUse = doc.Heading{Level: 2, Text: "What to use"}
+
 // origin gives the path from the folder of a document to that of a run.
 type origin func(*run) string
 
@@ -27,7 +33,7 @@ func (r *Report) Print(w io.Writer) error {
 			blocks = append(blocks, s.blocks()...)
 		}
 	}
-	return doc.WriteText(w, slices.Concat(blocks, []doc.Block{legend}, r.warnings(), r.recommendations())...)
+	return doc.WriteText(w, slices.Concat(blocks, []doc.Block{legend}, r.warnings(), []doc.Block{whatToUse, r.recommendations()})...)
 }
 
 // sweepsTell reports whether a table is a side case in which all went well and all is shown by a sweep.
@@ -41,7 +47,8 @@ func (t *task) sweepsTell(table *table) bool {
 
 func (r *Report) document(from origin) doc.Document {
 	first := r.runs[0]
-	blocks := slices.Concat(r.warnings(), r.recommendations(), r.peers())
+	blocks := slices.Concat([]doc.Block{introduction}, r.warnings(),
+		[]doc.Block{whatToUse}, r.overview(), []doc.Block{r.recommendations()}, r.peers())
 	for _, t := range r.tasks {
 		blocks = append(blocks, t.section(from)...)
 	}

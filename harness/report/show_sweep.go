@@ -55,7 +55,7 @@ func (s *sweep) findings() doc.Notes {
 	var notes doc.Notes
 	reigns := s.reigns()
 	if len(reigns) == 1 && reigns[0].to-reigns[0].from == len(s.steps) {
-		notes = append(notes, doc.Textf("The winner does not change: nothing clearly beats `%s` at any step.", reigns[0].winner.Name))
+		notes = append(notes, doc.Textf("The winner does not change: of those timed at every step, none clearly beats `%s`.", reigns[0].winner.Name))
 	}
 	for i := 1; i < len(reigns); i++ {
 		old, next := reigns[i-1], reigns[i]

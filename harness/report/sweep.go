@@ -104,7 +104,7 @@ func (s *sweep) reigns() []reign {
 			for to < len(s.steps) && slices.Contains(winners[to], s.steps[to].row(candidate.Name)) {
 				to++
 			}
-			if to > longest.to {
+			if to > longest.to || to == longest.to && candidate.isDefault() {
 				longest = reign{candidate, from, to}
 			}
 		}

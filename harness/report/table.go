@@ -164,6 +164,8 @@ func (r *row) faulty() bool { return r.Outcome == record.Wrong || r.Outcome == r
 // outgrown reports whether the job was too much for it, which unlike a crash is a fair result.
 func (r *row) outgrown() bool { return r.Outcome == record.OverMemory || r.Outcome == record.TimedOut }
 
+func (r *row) failed() bool { return r.faulty() || r.outgrown() }
+
 func (r *row) measure(m lesson.Measure) samples { return gather(r.Samples, measureOf(m).of) }
 
 // peak is the most memory that any of its runs held.

@@ -71,7 +71,7 @@ func TestSweepNamesWhereTheWinnerChanges(t *testing.T) {
 	wantAll(t, printed(t, reportOf(t, at(8, 100, 30), at(1, 100, 150), at(4, 100, 99)).Print),
 		"The winner changes between workers 4 and 8, from "+locked+" to "+best)
 	wantAll(t, printed(t, reportOf(t, at(1, 100, 101), at(4, 100, 99), at(8, 100, 30)).Print),
-		"The winner does not change: nothing clearly beats "+best)
+		"The winner does not change: of those timed at every step, none clearly beats "+best)
 }
 
 func TestSweepOfTheMemoryCap(t *testing.T) {

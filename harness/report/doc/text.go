@@ -59,10 +59,10 @@ func Join(sep Text, parts ...Text) Text {
 	return joined
 }
 
-// Printable turns control characters, which could steer a terminal or break a table, into spaces.
+// Printable turns control characters, which could steer a terminal, break a table or reverse a line, into spaces.
 func Printable(s string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
 			return ' '
 		}
 		return r

@@ -3,6 +3,8 @@ package lesson
 import (
 	"fmt"
 	"strings"
+
+	"github.com/kballard/go-shellquote"
 )
 
 // Where a recipe takes the strategy's name.
@@ -40,7 +42,7 @@ func parseRecipe(s Section) (Recipe, error) {
 
 // Command returns the `bench do` line that uses a strategy.
 func (r Recipe) Command(strategy string, settings []Setting) string {
-	filled := "--strategy " + strategy
+	filled := "--strategy " + shellquote.Join(strategy)
 	for _, s := range settings {
 		filled += " --" + s.Flag + " " + s.Text
 	}
