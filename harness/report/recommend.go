@@ -36,6 +36,8 @@ type advice struct {
 	tied []*row
 }
 
+func (l Limits) covers(t *task) bool { return l.Task == "" || l.Task == t.Name }
+
 // admits reports whether a table was measured under the conditions asked for.
 func (l Limits) admits(t *table) bool {
 	workers, _ := t.value(workersFlag)

@@ -132,3 +132,19 @@ func TestACapThatWasOnlyWatchedIsNoFlag(t *testing.T) {
 	text, _ := recommended(t, load(t, store(t, run)), Limits{})
 	wantAll(t, text, "--strategy "+best+" import")
 }
+
+func TestOverviewHasALineForEachTask(t *testing.T) {
+	run := runOf(plainCase(timed(best, 100, 20), timed("duckdb", 300, 90)))
+	second := runOf(plainCase(timed(open, 200, 10))).Tasks[0]
+	second.Name = "ticks"
+	run.Tasks = append(run.Tasks, second)
+	dir := store(t, run)
+	save(t, load(t, dir), In(dir))
+	wantAll(t, contents(t, dir)["REPORT.md"],
+		"| groupmax | **3.00×** duckdb | `mmap/open *` | 100 MB | 102 ms | 20.0 MB |", "| ticks | none was ranked | `bufio/open` |")
+}
+
+func TestARecordCannotPutWordsIntoTheCommand(t *testing.T) {
+	text, _ := recommended(t, reportOf(t, plainCase(timed("read=a;\u202eecho b", 100, 20))), Limits{})
+	wantAll(t, text, "--strategy 'read=a; echo b'")
+}

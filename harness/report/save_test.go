@@ -121,8 +121,8 @@ func TestLossesToPeersAndToOurOwnAreToldApart(t *testing.T) {
 	save(t, load(t, dir), In(dir))
 	wantAll(t, contents(t, dir)["REPORT.md"],
 		"fails in these cases:\n\n- groupmax wide/memory=5MB, 100 MB: **over memory**.",
-		"A peer is clearly faster than the default in these cases:\n\n- groupmax wide, 100 MB: it takes **2.00×** as long as `duckdb`.",
-		"strategies is clearly faster than the default in these cases:\n\n- groupmax wide/cache=cold, 100 MB: it takes **3.00×**")
+		"A peer is clearly faster in these cases:\n\n- groupmax wide, 100 MB: the default takes **2.00×** as long as `duckdb`.",
+		"strategies is clearly faster in these cases:\n\n- groupmax wide/cache=cold, 100 MB: the default takes **3.00×**")
 }
 
 func TestCombinedRunsKeepTheLaterCase(t *testing.T) {

@@ -16,13 +16,8 @@ import (
 // Recommend prints the strategy to use for each task within the limits.
 // Where the run cannot tell, it prints the run that would; it reports whether it could tell for any.
 func (r *Report) Recommend(w io.Writer, l Limits) (answered bool, err error) {
-	var cards doc.Cards
-	for _, t := range r.tasks {
-		if l.Task == "" || l.Task == t.Name {
-			cards = append(cards, t.adviceCard(l))
-			answered = answered || t.advise(l) != nil
-		}
-	}
+	cards := r.recommendations(l)
+	answered = slices.ContainsFunc(r.tasks, func(t *task) bool { return l.covers(t) && t.advise(l) != nil })
 	if len(cards) == 0 {
 		absent := task{Task: &record.Task{Name: cmp.Or(l.Task, "TASK")}}
 		cards = append(cards, absent.adviceCard(l))
@@ -30,35 +25,33 @@ func (r *Report) Recommend(w io.Writer, l Limits) (answered bool, err error) {
 	return answered, doc.WriteText(w, append(r.warnings(), cards)...)
 }
 
-// recommendations opens a report: a card for each task, under the conditions of its headline.
-func (r *Report) recommendations() doc.Cards {
+// recommendations is a card for each task asked about.
+func (r *Report) recommendations(l Limits) doc.Cards {
 	var cards doc.Cards
-	for _, t := range r.tasks {
-		cards = append(cards, t.adviceCard(Limits{}))
+	for _, t := range filter(r.tasks, l.covers) {
+		cards = append(cards, t.adviceCard(l))
 	}
 	return cards
 }
 
-// overview is the recommendations at a glance.
+// overview is the recommendations at a glance, where there are several.
 func (r *Report) overview() []doc.Block {
-	grid := doc.Table{Columns: slices.Concat(
-		doc.Words("task", "use"), doc.Numbers("input", "time", "memory"), doc.Words("best peer"), doc.Numbers("our speed"))}
+	grid := doc.Table{Columns: slices.Concat(doc.Words("task", "against the best peer", "use"), doc.Numbers("input", "time", "memory"))}
 	for _, t := range r.tasks {
 		a := t.advise(Limits{})
 		if a == nil {
 			continue
 		}
-		choice := a.choice
-		cells := []doc.Text{doc.Plain(t.Name), choice.labelText(), doc.Plain(choice.table.size()), choice.timeText(), choice.peakText()}
+		choice, standing := a.choice, doc.Text("none was ranked")
 		if peer := choice.table.bestPeer(); peer != nil {
-			cells = append(cells, doc.Plain(peer.Name), lead(choice, peer))
+			standing = doc.Join(" ", lead(choice, peer), doc.Plain(peer.Name))
 		}
-		grid.Add(cells...)
+		grid.Add(doc.Plain(t.Name), standing, choice.labelText(), doc.Plain(choice.table.size()), choice.timeText(), choice.peakText())
 	}
 	if len(grid.Rows) < 2 {
 		return nil
 	}
-	return []doc.Block{grid, doc.Notes{"* marks the default, which needs no --strategy. Our speed is the peer's time over ours: above 1× we are faster."}}
+	return []doc.Block{grid, doc.Paragraph(doc.Markup("Above 1× we are faster than the peer. A star marks the default, which needs no `--strategy`."))}
 }
 
 func (t *task) adviceCard(l Limits) doc.Card {

@@ -62,7 +62,7 @@ func (r *Report) losses() []doc.Block {
 			if rival == nil || !standard.whole() || standard.against(rival) <= 0 {
 				return nil
 			}
-			return doc.List{doc.Textf("%s: it %s `%s`.", where, standard.versus(rival), rival.Name)}
+			return doc.List{doc.Textf("%s: the default %s `%s`.", where, standard.versus(rival), rival.Name)}
 		}
 		toPeers, toOurs = append(toPeers, beatenBy(t.bestPeer())...), append(toOurs, beatenBy(find(t.ranked, (*row).ours))...)
 	}
@@ -73,10 +73,10 @@ func (r *Report) losses() []doc.Block {
 		}
 	}
 	add(failures, "The default fails in these cases:")
-	add(toPeers, "A peer is clearly faster than the default in these cases:")
+	add(toPeers, "A peer is clearly faster in these cases:")
 	if failures == nil && toPeers == nil {
 		blocks = append(blocks, doc.Paragraph("No peer is clearly faster than the default in these results."))
 	}
-	add(toOurs, "Another of our strategies is clearly faster than the default in these cases:")
+	add(toOurs, "Another of our strategies is clearly faster in these cases:")
 	return blocks
 }

@@ -33,7 +33,7 @@ func (r *Report) Print(w io.Writer) error {
 			blocks = append(blocks, s.blocks()...)
 		}
 	}
-	return doc.WriteText(w, slices.Concat(blocks, []doc.Block{legend}, r.warnings(), []doc.Block{whatToUse, r.recommendations()})...)
+	return doc.WriteText(w, slices.Concat(blocks, []doc.Block{legend}, r.warnings(), []doc.Block{whatToUse, r.recommendations(Limits{})})...)
 }
 
 // sweepsTell reports whether a table is a side case in which all went well and all is shown by a sweep.
@@ -48,7 +48,7 @@ func (t *task) sweepsTell(table *table) bool {
 func (r *Report) document(from origin) doc.Document {
 	first := r.runs[0]
 	blocks := slices.Concat([]doc.Block{introduction}, r.warnings(),
-		[]doc.Block{whatToUse}, r.overview(), []doc.Block{r.recommendations()}, r.peers())
+		[]doc.Block{whatToUse}, r.overview(), []doc.Block{r.recommendations(Limits{})}, r.peers())
 	for _, t := range r.tasks {
 		blocks = append(blocks, t.section(from)...)
 	}
