@@ -85,6 +85,15 @@ func atFullSize(c harness.Case, size int64, budget time.Duration) harness.Case {
 	return c
 }
 
+// besidePeers times only the default and the peers on a shape.
+func besidePeers(s csvShape, job csvJob, p harness.Params, budget time.Duration) harness.Case {
+	c := s.caseOf(job, p, budget)
+	c.Strategies = []string{""}
+	return c
+}
+
+var quotedMarket = csvShape{name: "quoted", form: datagen.Form{Quoted: true}}
+
 // sideOf is c with other settings, on its own size unless they name one, for a lesson on a few strategies.
 func sideOf(c harness.Case, p harness.Params, budget time.Duration, strategies ...string) harness.Case {
 	p.Size = cmp.Or(p.Size, c.Params.Size)
@@ -117,7 +126,7 @@ func marketShapes(job csvJob, scale harness.Scale) []harness.Case {
 	for _, shape := range []csvShape{
 		{name: "pipe", pipe: true},
 		{name: "gzip", gzip: true},
-		{name: "quoted", form: datagen.Form{Quoted: true}},
+		quotedMarket,
 		{name: "line-breaks", form: datagen.Form{LineBreaks: true}},
 		{name: "crlf", form: datagen.Form{CRLF: true}},
 		{name: "long-keys", form: datagen.Form{KeyPrefix: longKeyPrefix}},

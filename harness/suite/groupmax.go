@@ -32,7 +32,7 @@ func groupmaxTask() harness.Task {
 
 func groupmaxCases(r harness.Request) []harness.Case {
 	// Budgets are counted in units of about one run of a slow strategy.
-	unit := harness.ByScale(r.Scale, 70*time.Millisecond, time.Second, 6*time.Second)
+	unit := harness.ByScale(r.Scale, 70*time.Millisecond, time.Second, 4*time.Second)
 	wide := csvShape{name: "wide"}.caseOf(groupmaxJob,
 		harness.Params{Size: harness.ByScale[int64](r.Scale, 1e6, 128e6, 1e9)}, 13*unit)
 	short := csvShape{name: "short", short: true}.caseOf(groupmaxJob,
@@ -50,8 +50,13 @@ func groupmaxCases(r harness.Request) []harness.Case {
 		sideOf(short, harness.Params{Keys: 1e6}, 6*unit, "", "table=locked", "table=sharded", "table=private"),
 	}
 	if r.Scale == harness.Full {
-		wides = slices.Insert(wides, 0, atFullSize(wide, 10e9, 200*time.Second))
-		shorts = slices.Insert(shorts, 0, atFullSize(short, 1400e6, 80*time.Second))
+		wides = slices.Insert(wides, 0, atFullSize(wide, 10e9, 100*time.Second))
+		shorts = slices.Insert(shorts, 0, atFullSize(short, 1400e6, 60*time.Second))
+		shorts = append(shorts,
+			besidePeers(csvShape{name: "many-keys", short: true}, groupmaxJob, harness.Params{Size: 1600e6, Keys: 1e6}, time.Minute),
+			besidePeers(csvShape{name: "crlf", form: datagen.Form{CRLF: true}}, groupmaxJob, harness.Params{Size: 2 << 30}, 20*time.Second),
+			besidePeers(quotedMarket, groupmaxJob, harness.Params{Size: 2 << 30}, 20*time.Second),
+		)
 	}
 	return append(wides, shorts...)
 }

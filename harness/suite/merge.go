@@ -41,11 +41,11 @@ func mergeCases(r harness.Request) []harness.Case {
 	unparsed := slices.Compact([]string{"copy=blocks", "copy=mmap", "copy=sendfile", "copy=copy_file_range", "copy=offsets", best})
 
 	devices := mergeCase("devices", harness.ByScale[int64](r.Scale, 1e6, 100e6, 8*deviceDay), datagen.DevicesOfSize)
-	devices.Budget = seconds(1.5, 18, 150)
+	devices.Budget = seconds(1.5, 18, 100)
 	tiny := mergeCase("tiny-files", harness.ByScale[int64](r.Scale, 100e3, 10e6, 100e6), filesOf(1e3))
-	tiny.Strategies, tiny.Budget = unparsed, seconds(0.5, 7, 45)
+	tiny.Strategies, tiny.Budget = unparsed, seconds(0.5, 7, 35)
 	large := mergeCase("large-files", harness.ByScale[int64](r.Scale, 1e6, 100e6, 400e6), filesOf(5e6))
-	large.Strategies, large.Budget = unparsed, seconds(0.5, 8, 40)
+	large.Strategies, large.Budget = unparsed, seconds(0.5, 8, 20)
 
 	// A second size shows that memory does not grow with the number of devices.
 	other := mergeCase("devices", harness.ByScale[int64](r.Scale, 250e3, 25e6, 10e9), datagen.DevicesOfSize)
@@ -55,7 +55,7 @@ func mergeCases(r harness.Request) []harness.Case {
 	}
 	other.Strategies = []string{"copy=csv/fanout=serial", "copy=blocks", "copy=copy_file_range", best}
 	other.Slices = map[string]int64{"copy=csv": 2 * deviceDay, "awk": 8 * deviceDay}
-	other.Budget = 240 * time.Second
+	other.Budget = 150 * time.Second
 	return []harness.Case{other, devices, tiny, large}
 }
 

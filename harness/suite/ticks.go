@@ -32,17 +32,18 @@ func ticksTask() harness.Task {
 }
 
 func ticksCases(r harness.Request) []harness.Case {
-	unit := harness.ByScale(r.Scale, 70*time.Millisecond, time.Second, 4*time.Second)
+	unit := harness.ByScale(r.Scale, 70*time.Millisecond, time.Second, 2*time.Second)
 	size := harness.ByScale[int64](r.Scale, 1e6, 256e6, 1e9)
 	wide := csvShape{name: "wide"}.caseOf(ticksJob, harness.Params{Size: size}, 30*unit)
 	cases := []harness.Case{
 		wide,
 		sideOf(wide, harness.Params{BlockSize: 64 << 10}, unit, ""),
-		sideOf(wide, harness.Params{BlockSize: 2 << 20}, unit, ""),
+		sideOf(wide, harness.Params{BlockSize: 1 << 20}, unit, ""),
 		sideOf(wide, harness.Params{Size: size / 4}, 2*unit, "", "keep=minutes"),
 	}
 	if r.Scale == harness.Full {
-		cases = slices.Insert(cases, 0, atFullSize(wide, 10e9, 300*time.Second))
+		cases = slices.Insert(cases, 0, atFullSize(wide, 10e9, 110*time.Second))
+		cases = append(cases, besidePeers(quotedMarket, ticksJob, harness.Params{Size: 2 << 30}, 25*time.Second))
 	}
 	return cases
 }
