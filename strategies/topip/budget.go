@@ -9,6 +9,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/internal/slab"
 )
 
 const (
@@ -40,8 +41,9 @@ type budget struct {
 
 // divide settles the shares, and takes fewer workers than the plan if it must.
 func divide(o Options, choice axis.Choice, plan blocks.Plan) (budget, error) {
-	b := budget{total: o.Memory}
-	left := o.Memory
+	// A cap is not a demand: one above what the machine has must work too.
+	b := budget{total: max(int64(slab.Most(int(o.Memory))), LeastMemory)}
+	left := b.total
 	if o.WholeProcess {
 		left -= codeSize + runtimeSize
 	}

@@ -90,10 +90,13 @@ func (j *job) suggestion() string {
 			}
 		}
 	}
-	if most == 0 {
-		return "no other field seems to hold one either; name the right one with --field, and --delimiter for CSV"
+	switch {
+	case most > 0:
+		return "try " + best
+	case bytes.IndexByte(j.lines.first[0].text, 0) >= 0:
+		return "the input has zero bytes, so it is not text, or is UTF-16 and needs --encoding utf-16le or utf-16be"
 	}
-	return "try " + best
+	return "no other field seems to hold one either; name the right one with --field, and --delimiter for CSV"
 }
 
 func fieldsOf(line []byte, delimiter byte) [][]byte {

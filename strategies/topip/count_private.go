@@ -32,7 +32,7 @@ func (p *privateMaps[K]) Add(worker int, keys []K) error {
 	return p.byWorker[worker].add(keys, p.meter)
 }
 
-// rank merges the maps in pairs, halving their number each round.
+// Rank merges the maps in pairs, halving their number each round.
 func (p *privateMaps[K]) Rank(ctx context.Context, j *job) error {
 	maps := p.byWorker
 	for len(maps) > 1 {

@@ -34,6 +34,7 @@ func TestFormsOfInput(t *testing.T) {
 			"CSV", "note,ip\r\n\"a,\n2.2.2.2\", 1.1.1.1 \r\nb,\"1.1.1.1\",more\r\nc,1.1.1.1 x\r\n\r\nshort\r\n,::1\r\n",
 			Options{Field: 2, Delimiter: ','}, "[{1.1.1.1 2} {::1 1}] [1 5 7]",
 		},
+		{"rows of empty cells", "a,::1\r\n,\r\n\"\",\"\"\r\n , \r\nb,\r\n", Options{Field: 2, Delimiter: ','}, "[{::1 1}] [5]"},
 		{"quoted fields of a log", `"GET / HTTP/1.1" 1.1.1.1` + "\n", Options{Field: 2, Delimiter: ' '}, "[{1.1.1.1 1}] []"},
 		{"a dot between fields", "::1.2.3.4\n", Options{Delimiter: '.'}, "[{::1 1}] []"},
 	} {
@@ -77,6 +78,7 @@ func TestWrongFieldSuggestsTheRightOne(t *testing.T) {
 		{"1 May,\"a,b\",1.1.1.1\n", Options{Delimiter: ','}, "try --field 3"},
 		{"x 1.1.1.1 y\n", Options{Delimiter: ','}, "try --field 2 without --delimiter"},
 		{"a\nb\n1.1.1.1\n", Options{}, "no other field"},
+		{":\x00:\x001\x00\n\x00", Options{}, "--encoding utf-16le"},
 	} {
 		if _, err := Run(t.Context(), save(t, "in", c.text), c.options); !errors.Is(err, ErrNoAddresses) || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %q", c.text, err, c.want)
@@ -118,6 +120,17 @@ func TestRotatedLogs(t *testing.T) {
 	if _, err := Run(t.Context(), save(t, "cut.gz", gz[:len(gz)/2]), Options{}); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("a file cut short gives %v", err)
 	}
+}
+
+func TestCapAboveWhatTheMachineHas(t *testing.T) {
+	sources := save(t, "in", "::1\n1.1.1.1\n::1\n")
+	eachCounter(t, func(t *testing.T, o Options, _ bool) {
+		o.Memory, o.K = 1<<50, 1<<40
+		result, err := Run(t.Context(), sources, o)
+		if err != nil || fmt.Sprint(result.Top) != "[{::1 2} {1.1.1.1 1}]" {
+			t.Errorf("got %v, %v", result, err)
+		}
+	})
 }
 
 func TestWhatCannotFitIsRefused(t *testing.T) {

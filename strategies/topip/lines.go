@@ -2,6 +2,7 @@ package topip
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/records"
@@ -83,12 +84,17 @@ func (r *lineReader) fillFromRecords(data []byte, firstLine int64) (length int, 
 	}
 	for length < min(len(data), batchText) {
 		field, size := r.record.Field(data[length:], r.delimiter, r.field-1)
-		if !r.add(bytes.TrimSpace(field)) {
-			r.lines.skip(data[length:length+size], firstLine+numberUpTo(length))
+		if record := data[length : length+size]; !r.add(bytes.TrimSpace(field)) && !r.isEmptyRow(record) {
+			r.lines.skip(record, firstLine+numberUpTo(length))
 		}
 		length += size
 	}
 	return length, numberUpTo(length)
+}
+
+// isEmptyRow reports a record of empty cells, which is how a spreadsheet saves a blank line.
+func (r *lineReader) isEmptyRow(record []byte) bool {
+	return !slices.ContainsFunc(record, func(c byte) bool { return c > ' ' && c != r.delimiter && c != '"' })
 }
 
 // add puts a field in the batch, if it is an address.

@@ -74,7 +74,7 @@ type Result struct {
 	// Top is ordered by count, largest first, and then by address, IPv4 first.
 	Top []Entry
 	// Counted is the number of lines with an address, and Skipped that of the
-	// others. Blank lines are neither.
+	// others. Blank lines and rows of empty cells are neither.
 	Counted, Skipped int64
 	// FirstSkipped locates the first few skipped lines.
 	FirstSkipped []Place

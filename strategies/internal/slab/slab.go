@@ -25,6 +25,18 @@ func New(size int) (Slab, error) {
 	return Slab(mapping), nil
 }
 
+// Most returns size if the system grants a slab that large, or else nearly the
+// largest that it does. Few grant more than they have, even if it is never touched.
+func Most(size int) int {
+	for ; size > hugePage; size -= size / 8 {
+		if s, err := New(size); err == nil {
+			s.Free()
+			break
+		}
+	}
+	return size
+}
+
 // Free returns the memory to the system. No slice of it may be used afterwards.
 // Freeing a nil slab does nothing.
 func (s *Slab) Free() {
