@@ -2,8 +2,9 @@ package database
 
 import (
 	"errors"
+	"maps"
 	"net/url"
-	"slices"
+	"regexp"
 	"strings"
 )
 
@@ -48,13 +49,15 @@ func Parse(text string) (URL, error) {
 	return URL{Dialect: dialect, server: server}, nil
 }
 
+// connectionString matches keywords, a mistyped scheme, and USER:PASSWORD@ where USER is no drive letter.
+const connectionString = `(?i)(password|pwd|dbname|host) *=|@(tcp\(|unix\(|/)|(postgres|postgresql|mysql|mariadb):|^([^/\\:]{2,}:|\w:[^/\\]).*@`
+
 func parsePath(path string) (URL, error) {
 	if path == "" {
 		return URL{}, errors.New("no database is named; " + forms)
 	}
 	// Taken for a path, a driver's own connection string would become a file named after its password.
-	marks := []string{"password=", "dbname=", "host=", "@tcp(", "@unix(", "@/", "postgres:", "postgresql:", "mysql:"}
-	if slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(strings.ToLower(path), mark) }) {
+	if regexp.MustCompile(connectionString).MatchString(path) {
 		return URL{}, errors.New("the database is named by a connection string that is not a URL; " + forms)
 	}
 	return URL{Dialect: SQLite, Path: path}, nil
@@ -85,11 +88,15 @@ func (u URL) String() string {
 		public.User = url.User(public.User.Username())
 	}
 	query := public.Query()
-	query.Del("password")
-	query.Del("sslpassword")
+	maps.DeleteFunc(query, func(name string, _ []string) bool { return isSecret(name) })
 	// Drivers differ on what + means in a query, and agree on %20.
 	public.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")
 	return public.String()
+}
+
+// isSecret reports a parameter that holds a password, also under a name that no driver knows.
+func isSecret(parameter string) bool {
+	return regexp.MustCompile(`(?i)(pass|passwd|password|pwd)\d?$`).MatchString(parameter)
 }
 
 // Password returns the user's password, from either place that a URL has for it.
@@ -109,9 +116,14 @@ func (u URL) Redact(message string) string {
 	if u.server == nil {
 		return message
 	}
-	query := u.server.Query()
 	inline, _ := u.server.User.Password()
-	for _, secret := range []string{inline, query.Get("password"), query.Get("sslpassword")} {
+	secrets := []string{inline}
+	for name, values := range u.server.Query() {
+		if isSecret(name) {
+			secrets = append(secrets, values...)
+		}
+	}
+	for _, secret := range secrets {
 		if secret == "" {
 			continue
 		}

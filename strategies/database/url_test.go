@@ -13,6 +13,7 @@ func TestParse(t *testing.T) {
 		dialect                Dialect
 	}{
 		{"data/my file?.db", "data/my file?.db", "", SQLite},
+		{`C:\ann@work\a.db`, `C:\ann@work\a.db`, "", SQLite},
 		{"sqlite:///data/a.db", "/data/a.db", "", SQLite},
 		{"postgresql://ann:s%40cret@db:5433/app?sslmode=verify-full", "postgres://ann@db:5433/app?sslmode=verify-full", "s@cret", Postgres},
 		{"postgres:///app?host=/run/pg&password=secret", "postgres:///app?host=%2Frun%2Fpg", "secret", Postgres},
@@ -33,6 +34,7 @@ func TestRefusalsKeepThePassword(t *testing.T) {
 		"", "oracle://ann:secret@db/app", "postgres://ann:secret/x@db/app", "postgres://ann:12/secret@db/app",
 		"mysql://ann:12?secret@db/app", "mysql://ann:12#secret@db/app", "mysql://ann:secret%zz@db/app",
 		"host=db password=secret", "ann:secret@tcp(db)/app", "postgres:/ann:secret@db/app",
+		"ann:secret@db/app", "a:secret@db", "mariadb:/ann:secret@db/app", "Server=db;Pwd=secret",
 	} {
 		if _, err := Parse(text); err == nil || strings.Contains(err.Error(), "secret") {
 			t.Errorf("Parse(%q) gave the error %v", text, err)
@@ -41,7 +43,7 @@ func TestRefusalsKeepThePassword(t *testing.T) {
 }
 
 func TestConnectErrorKeepsThePassword(t *testing.T) {
-	u, _ := Parse("postgres://ann:top%20secret@db/app?sslpassword=key-secret")
+	u, _ := Parse("postgres://ann:top%20secret@db/app?sslpassword=key-secret&Password=odd-secret&pwd=short-secret")
 	cause := fmt.Errorf("bad %s for top secret", u.Reveal())
 	if err := u.ConnectError(cause); strings.Contains(err.Error(), "secret") || !errors.Is(err, cause) {
 		t.Errorf("got %v", err)
