@@ -48,7 +48,7 @@ func TestRefusedRowsAreNamedAndUndone(t *testing.T) {
 	})
 }
 
-func TestRowsThatATriggerDiscards(t *testing.T) {
+func TestRowsThatATriggerStops(t *testing.T) {
 	t.Parallel()
 	for dialect, trigger := range map[database.Dialect][]string{
 		database.SQLite: {"CREATE TRIGGER drops BEFORE INSERT ON t WHEN new.k = 'k5' BEGIN SELECT RAISE(IGNORE); END"},
@@ -56,6 +56,7 @@ func TestRowsThatATriggerDiscards(t *testing.T) {
 			"CREATE FUNCTION drops() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END'",
 			"CREATE TRIGGER drops BEFORE INSERT ON t FOR EACH ROW WHEN (new.k = 'k5') EXECUTE FUNCTION drops()",
 		},
+		database.MySQL: {"CREATE TRIGGER stops BEFORE INSERT ON t FOR EACH ROW IF new.k = 'k5' THEN SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'the trigger says no'; END IF"},
 	} {
 		d := oneDB(t, dialect)
 		d.exec("CREATE TABLE t (k text, v text)")

@@ -116,6 +116,8 @@ func (j *job) stage(ctx context.Context, withKey bool) (err error) {
 		return err
 	}
 	for _, i := range j.key {
+		// Even where the database would make up a key, the rows cannot be sorted without one.
+		j.columns[i].Required = true
 		if j.db.Dialect == database.Postgres {
 			j.columns[i].MaxBytes = postgresKeyBytes / len(j.key)
 		}

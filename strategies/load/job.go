@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"sync/atomic"
 	"time"
 
@@ -46,8 +45,6 @@ type job struct {
 func (j *job) appending() bool { return j.staging == "" }
 
 func (j *job) run(ctx context.Context, choice axis.Choice) (err error) {
-	_, statErr := os.Lstat(j.db.Path)
-	newFile := j.db.Dialect == database.SQLite && errors.Is(statErr, os.ErrNotExist)
 	if j.conn, err = target.Connect(ctx, j.db); err != nil {
 		return cmp.Or(ctx.Err(), err)
 	}
@@ -59,7 +56,9 @@ func (j *job) run(ctx context.Context, choice axis.Choice) (err error) {
 	if ctx.Err() != nil && !errors.Is(err, ErrInDoubt) {
 		err = ctx.Err()
 	}
-	j.cleanUp(ctx, newFile)
+	if !j.appending() {
+		j.dropStaging(ctx)
+	}
 	return target.Explain(err, j.staging, j.name)
 }
 
@@ -96,16 +95,13 @@ func (j *job) load(ctx context.Context, insert insertMethod, index indexMethod) 
 	return j.finish(ctx)
 }
 
-// finish makes the rows visible. Once begun it is not interrupted, so that its report is true.
+// finish makes the rows visible. The commit is not interrupted, so that its report is true.
 func (j *job) finish(ctx context.Context) (err error) {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	ctx = context.WithoutCancel(ctx)
 	// A connection that was lost earlier leaves no doubt.
 	if err := j.conn.Exec(ctx, "SELECT 1"); err != nil {
 		return err
 	}
+	ctx = context.WithoutCancel(ctx)
 	if j.appending() {
 		err = j.conn.Commit(ctx)
 	} else {
@@ -117,18 +113,14 @@ func (j *job) finish(ctx context.Context) (err error) {
 	return err
 }
 
-// cleanUp removes what a failed load made, on a new connection since the old one may be broken.
-func (j *job) cleanUp(ctx context.Context, newFile bool) {
+// dropStaging uses a new connection, since the old one may be broken. A SQLite
+// file that the load made stays, empty: another program may have opened it by now.
+func (j *job) dropStaging(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupLimit)
 	defer cancel()
-	if !j.appending() {
-		if conn, err := target.Connect(ctx, j.db); err == nil {
-			_ = conn.Drop(ctx, j.staging)
-			conn.Close()
-		}
-	}
-	if info, err := os.Stat(j.db.Path); newFile && err == nil && info.Size() == 0 {
-		_ = os.Remove(j.db.Path)
+	if conn, err := target.Connect(ctx, j.db); err == nil {
+		_ = conn.Drop(ctx, j.staging)
+		conn.Close()
 	}
 }
 

@@ -27,12 +27,20 @@ func TestNothingIsCutOrCoerced(t *testing.T) {
 	eachDB(t, func(d db) {
 		own := pick(d,
 			[]values{{"decimal(30,2)": {"1.25", "1234567890123456.78"}, "string": {"7", "007", "1e3"}}},
-			[]values{servers, {"timestamp(0)": {"2024-01-02T03:04:05", "2024-01-02 03:04:05.6", "2024-01-02 03:04:05+02"}, "boolean": {"true", "maybe"}}},
+			[]values{servers, {"timestamp(0)": {"2024-01-02T03:04:05", "2024-01-02 03:04:05.6", "2024-01-02 03:04:05+02"}, "boolean": {"true", "maybe"}}, {
+				"money": {"1.50", "1.005"}, "name": {"a", strings.Repeat("a", 64)}, `"char"`: {"a", "ab"}, "price": {"1.5", "1.005"},
+				"price[]": {`"{1.5,2}"`, `"{1,1.005}"`}, "varchar(2)[]": {`"{ab,cd}"`, "{abc}"}, "interval(0)": {"2 s", "1.5 s"},
+				"interval year": {"", "1 year 3 days"}, "timestamptz": {"2024-01-02 03:04:05.123456+02", "2024-01-02 03:04:05.1234567"},
+			}},
 			[]values{servers, {
 				"datetime": {"2024-01-02T03:04:05", "2024-01-02 03:04:05.6", "2024-01-02 03:04:05Z"}, "boolean": {"true", "maybe"},
 				"enum('a','b''c')": {"b'c", "2", "A"}, "varchar(9) CHARACTER SET latin1": {"é", "🙂"}, "tinytext": {"a", "a" + strings.Repeat(" ", 300)},
-				"bit(8)": {"", "1"},
+				"bit(8)": {"", "1"}, "year": {"2024", "24", "0024", "2024.4"}, "set('a','b')": {`"a,b"`, "2", "A"}, "binary(2)": {"é", "a"},
+				"enum('🙂','a?')": {"a?", "2", "🙃"}, "float": {"0.1", "1e-60"},
 			}})
+		if d.url.Dialect == database.Postgres {
+			d.exec("CREATE DOMAIN amount AS numeric(6,2)", "CREATE DOMAIN price AS amount")
+		}
 		for _, types := range append(own, everywhere) {
 			for declared, values := range types {
 				d.exec("CREATE TABLE t (k text, v " + declared + ")")
@@ -76,4 +84,24 @@ func TestKeyLimits(t *testing.T) {
 		d.mustLoad("k,v\n"+strings.Repeat("🙂", pick(d, 9000, 650, 768))+",x\n", options)
 		d.wantTables("t")
 	})
+}
+
+func TestMySQLMakesUpNoValue(t *testing.T) {
+	t.Parallel()
+	d := oneDB(t, database.MySQL)
+	d.wantFailure("id,v\n,a\n", load.Options{Types: map[string]string{"id": "serial"}, Key: []string{"id"}}, 2, "needs a value")
+	d.exec("CREATE TABLE t (k int PRIMARY KEY, twice int AS (2 * k), at timestamp NOT NULL DEFAULT '2020-01-01', FOREIGN KEY (k) REFERENCES t (k))")
+	d.wantFailure("k,twice\n1,5\n", load.Options{}, 2, "computes")
+	d.wantFailure("k,at\n1,\n", load.Options{}, 2, "needs a value")
+}
+
+func TestMySQLCharacterSets(t *testing.T) {
+	t.Parallel()
+	d := oneDB(t, database.MySQL)
+	for _, charset := range []string{"utf8mb4", "latin1", "utf16"} {
+		d.exec("CREATE TABLE t (n int, v varchar(2) CHARACTER SET " + charset + ")")
+		d.mustLoad("n,v\n1,éß\n2,é\\\n", load.Options{})
+		d.want("SELECT n, v, char_length(v) FROM t", "1|éß|2", `2|é\|2`)
+		d.exec("DROP TABLE t")
+	}
 }

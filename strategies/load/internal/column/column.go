@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/bulkbench/bulkbench/strategies/records"
@@ -20,11 +21,16 @@ type Kind int
 const (
 	// Other is left to the server, which reads the value as its type's text form.
 	Other Kind = iota
+	// Rounding is like Other, but keeps only Scale decimals of the numbers in it: money, an interval or an array.
+	Rounding
 	Text
 	// Padded is CHAR(n), to which trailing spaces mean nothing.
 	Padded
-	// Choice is MySQL's ENUM, which would take "2" for its second member.
+	// Fixed is MySQL's BINARY(n), which fills a short value with zero bytes.
+	Fixed
+	// Choice is MySQL's ENUM and Choices its SET, which would take "2" for their second member.
 	Choice
+	Choices
 	Integer
 	// Flag is MySQL's BOOLEAN: an integer that may also be written true or false.
 	Flag
@@ -35,7 +41,9 @@ const (
 	Date
 	Time
 	Timestamp
-	// Unloadable is MySQL's BIT, which would store the character "1" for the number 1.
+	// Year is MySQL's YEAR, which would guess a century.
+	Year
+	// Unloadable takes only NULL, for the reason in Fate.
 	Unloadable
 )
 
@@ -57,10 +65,14 @@ type Column struct {
 	Scale int
 	// Binary says that numbers are kept as an int64 or a float64, whatever the type's name.
 	Binary bool
+	// Single says that they are kept as a float32.
+	Single bool
 	// NonFinite allows NaN and infinities. Zoned allows a time zone.
 	NonFinite, Zoned bool
-	// Members lists the values of a Choice.
+	// Members lists the values of a Choice or Choices.
 	Members []string
+	// Fate says what would become of a value in an Unloadable column.
+	Fate string
 
 	// Notation is how the input writes this column's numbers.
 	Notation records.Notation
@@ -94,10 +106,17 @@ func (c *Column) convert(text []byte) ([]byte, error) {
 	switch c.Kind {
 	case Other:
 		return text, nil
-	case Text, Padded, Choice:
+	case Rounding:
+		return text, c.checkDecimals(text)
+	case Text, Padded, Fixed:
 		return text, c.checkText(text)
+	case Choice, Choices:
+		return text, c.checkMembers(string(text))
+	case Year:
+		text = bytes.TrimSpace(text)
+		return text, checkYear(text)
 	case Unloadable:
-		return nil, errors.New("would be stored as its characters' codes")
+		return nil, errors.New(c.Fate)
 	case Loose:
 		return text, checkLoose(text)
 	case Date, Time, Timestamp:
@@ -116,8 +135,25 @@ func (c *Column) checkText(text []byte) error {
 		return fmt.Errorf("is longer than the column's %d characters", c.MaxChars)
 	case c.Kind == Padded && bytes.HasSuffix(text, []byte(" ")):
 		return errors.New("would lose its trailing spaces")
-	case c.Kind == Choice && !slices.Contains(c.Members, string(text)):
-		return errors.New("is not one of the column's members")
+	case c.Kind == Fixed && len(text) < c.MaxBytes:
+		return fmt.Errorf("would be filled with zeros to %d bytes", c.MaxBytes)
+	}
+	return nil
+}
+
+func (c *Column) checkMembers(text string) error {
+	// The catalog shows a member's emoji as a question mark, and the usual collation takes any emoji for any other.
+	if strings.ContainsFunc(text, func(r rune) bool { return r > 0xffff }) {
+		return errors.New("holds an emoji or the like, which the server could take for another member's")
+	}
+	chosen := []string{text}
+	if c.Kind == Choices {
+		chosen = strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
+	}
+	for _, member := range chosen {
+		if !slices.Contains(c.Members, member) {
+			return errors.New("is not one of the column's members")
+		}
 	}
 	return nil
 }

@@ -38,13 +38,17 @@ func (c *Column) number(text []byte) ([]byte, error) {
 			return nil, errRange
 		}
 		return whole, nil
+	case c.Scale < 0 && decimals == 0:
+		if digits := bytes.TrimRight(whole, "0"); len(whole)-len(digits) < -c.Scale && significantDigits(whole) > 0 {
+			return nil, fmt.Errorf("would be rounded to end in %d zeros", -c.Scale)
+		}
 	case decimals > c.Scale:
 		return nil, fmt.Errorf("would be rounded to %d decimals", c.Scale)
 	case c.Kind == Decimal && c.Binary && decimals == 0 && fitsInt64(whole):
 		return whole, nil
 	case c.Kind == Decimal && c.Binary && significantDigits(plain) > floatDigits:
 		return nil, fmt.Errorf("would be rounded to %d digits", floatDigits)
-	case (c.Kind == Float || c.Binary) && !fitsFloat64(plain):
+	case (c.Kind == Float || c.Binary) && !c.fitsFloat(plain):
 		return nil, errRange
 	}
 	return plain, nil
@@ -73,18 +77,32 @@ func fitsInt64(digits []byte) bool {
 	return err == nil
 }
 
-// fitsFloat64 reports whether a number becomes neither infinity nor, unless it is that, zero.
-func fitsFloat64(plain []byte) bool {
-	if len(plain) < 300 {
+// fitsFloat reports whether a number becomes neither infinity nor, unless it is that, zero.
+func (c *Column) fitsFloat(plain []byte) bool {
+	bits, safeLength := 64, 300
+	if c.Single {
+		bits, safeLength = 32, 38
+	}
+	if len(plain) < safeLength {
 		return true
 	}
-	value, err := strconv.ParseFloat(string(plain), 64)
+	value, err := strconv.ParseFloat(string(plain), bits)
 	return err == nil && (value != 0 || significantDigits(plain) == 0)
 }
 
 func significantDigits(plain []byte) int {
 	digits := bytes.Trim(plain, "-0.")
 	return len(digits) - bytes.Count(digits, []byte("."))
+}
+
+// checkDecimals refuses text in which any number has more decimals than are kept.
+func (c *Column) checkDecimals(text []byte) error {
+	for _, afterPoint := range bytes.Split(text, []byte("."))[1:] {
+		if fraction, _ := cutDigits(afterPoint); len(bytes.TrimRight(fraction, "0")) > c.Scale {
+			return fmt.Errorf("would be rounded to %d decimals", c.Scale)
+		}
+	}
+	return nil
 }
 
 // checkLoose refuses text that SQLite would turn into a number that reads differently.

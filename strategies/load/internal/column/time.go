@@ -50,3 +50,10 @@ func (c *Column) checkClock(clock []byte) error {
 	}
 	return nil
 }
+
+func checkYear(text []byte) error {
+	if year, rest := cutDigits(text); len(year) != len("2006") || len(rest) > 0 || year[0] == '0' && string(year) != "0000" {
+		return errors.New("is not a year of four digits")
+	}
+	return nil
+}

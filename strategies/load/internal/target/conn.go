@@ -58,6 +58,8 @@ type Table struct {
 	// PlainText says that no INSERT into the table can raise a warning that matters.
 	PlainText bool
 
+	// takesBytes says that every column of a MySQL table reads UTF-8 rightly without being told that it is that.
+	takesBytes bool
 	// insert starts an INSERT, and beforeValues goes after its columns.
 	insert, beforeValues string
 }
@@ -127,8 +129,8 @@ func (c *Conn) Describe(ctx context.Context, name string) (*Table, error) {
 	for i := range table.Columns {
 		c := &table.Columns[i]
 		table.Numbered = table.Numbered || c.Generated
-		// An id or a trigger may take the place of a NULL.
-		c.Required = c.Required && !c.Generated && !table.Reactive
+		// An id or a trigger may take the place of a NULL. MariaDB would put the present time in a TIMESTAMP.
+		c.Required = c.Required && !c.Generated && (!table.Reactive || c.Type == "timestamp")
 	}
 	return table, nil
 }

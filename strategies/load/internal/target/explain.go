@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	mysqldriver "github.com/go-sql-driver/mysql"
@@ -39,5 +40,7 @@ func Answered(err error) bool {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return refusal.SeverityUnlocalized == "ERROR"
 	}
-	return errors.As(err, new(*mysqldriver.MySQLError))
+	// These two states tell of a connection that is closing, or that was killed.
+	refusal, ok := errors.AsType[*mysqldriver.MySQLError](err)
+	return ok && !slices.Contains([]string{"08", "70"}, string(refusal.SQLState[:2]))
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math/bits"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -88,10 +89,14 @@ func (d mysqlDriver) describe(ctx context.Context, name string) (*Table, error) 
 	if err != nil {
 		return nil, err
 	}
-	table := &Table{Reactive: about[0][2] == "1", insert: "INSERT"}
+	triggers := about[0][2] == "1"
+	table := &Table{Reactive: triggers, insert: "INSERT"}
 	table.MaxStatement, _ = strconv.Atoi(settings[0][0])
 	if settings[0][1] == "0" {
 		table.NoBulk = "the server's local_infile is off"
+	} else if triggers {
+		// MariaDB closes the connection when a trigger stops LOAD DATA, so the row could not be looked for.
+		table.NoBulk = "LOAD DATA cannot tell which row a trigger refuses"
 	}
 	keys, err := d.query(ctx, "SELECT column_name, constraint_name, referenced_table_name FROM information_schema.key_column_usage"+ofTable+" ORDER BY ordinal_position", name)
 	if err != nil {
@@ -102,33 +107,52 @@ func (d mysqlDriver) describe(ctx context.Context, name string) (*Table, error) 
 			table.Key = append(table.Key, row[0])
 		}
 	}
-	columns, err := d.query(ctx, standardColumns+", column_type, extra, column_default FROM information_schema.columns"+ofTable+" ORDER BY ordinal_position", name)
-	table.PlainText = true
+	columns, err := d.query(ctx, `SELECT column_name, data_type, character_maximum_length, COALESCE(numeric_scale, datetime_precision),
+		column_type, extra, is_nullable, column_default, character_set_name FROM information_schema.columns`+ofTable+" ORDER BY ordinal_position", name)
+	table.PlainText, table.takesBytes = true, true
 	for _, row := range columns {
-		c := mysqlColumn(row)
+		c := refineMySQL(standardColumn(row[0], row[1], row[2], row[3]), row[4], row[5])
+		c.Required = row[6] == "NO"
 		table.Columns = append(table.Columns, c)
 		table.Numbered = table.Numbered || strings.Contains(row[7], "(")
 		table.PlainText = table.PlainText && (c.Type == "longtext" || c.Type == "varchar" || c.Generated)
+		table.takesBytes = table.takesBytes && (row[8] == "utf8mb4" || c.Numeric())
 	}
 	return table, err
 }
 
-func mysqlColumn(row []string) column.Column {
-	c, declared := standardColumn(row), row[5]
-	c.Generated = strings.Contains(row[6], "auto_increment")
+// refineMySQL adds what only MySQL's own spelling of a column's type and attributes tells.
+func refineMySQL(c column.Column, declared, extra string) column.Column {
+	c.Generated = strings.Contains(extra, "auto_increment")
+	_, arguments, _ := strings.Cut(strings.TrimSuffix(declared, ")"), "(")
 	switch {
+	case strings.Contains(extra, " GENERATED"):
+		c.Kind, c.Fate = column.Unloadable, "would give way to the value that the column computes"
 	case declared == "tinyint(1)":
 		c.Kind = column.Flag
 	case c.Type == "bit":
-		c.Kind = column.Unloadable
-	// The catalog shows a member's emoji as a question mark.
-	case c.Type == "enum" && !strings.Contains(declared, "?"):
-		c.Kind = column.Choice
-		for member := range strings.SplitSeq(declared[len("enum('"):len(declared)-len("')")], "','") {
-			c.Members = append(c.Members, strings.NewReplacer("''", "'", `\\`, `\`, `\n`, "\n", `\r`, "\r").Replace(member))
-		}
+		c.Kind, c.Fate = column.Unloadable, "would be stored as its characters' codes"
+	case c.Type == "year":
+		c.Kind = column.Year
+	case c.Type == "binary":
+		c.Kind = column.Fixed
+		c.MaxBytes, _ = strconv.Atoi(arguments)
+	case c.Type == "enum":
+		c.Kind, c.Members = column.Choice, members(arguments)
+	case c.Type == "set":
+		c.Kind, c.Members = column.Choices, members(arguments)
 	}
 	return c
+}
+
+// members reads a list of quoted strings.
+func members(list string) []string {
+	var found []string
+	unescape := strings.NewReplacer("''", "'", `\\`, `\`, `\n`, "\n", `\r`, "\r")
+	for _, quoted := range regexp.MustCompile(`'((?:[^']|'')*)'`).FindAllStringSubmatch(list, -1) {
+		found = append(found, unescape.Replace(quoted[1]))
+	}
+	return found
 }
 
 func (d mysqlDriver) bulk(ctx context.Context, table *Table, columns string, rows *batch.Rows) (int, int64, error) {
@@ -136,12 +160,17 @@ func (d mysqlDriver) bulk(ctx context.Context, table *Table, columns string, row
 		// LOAD DATA reserves 1, 2, 4, … 32768 ids and throws away what it does not use. Such a count leaves no gap.
 		rows = rows.Slice(0, 1<<min(bits.Len(uint(rows.Len()+1))-1, 16)-1)
 	}
+	charset := "utf8mb4"
+	if table.takesBytes {
+		// The server then looks for the separators without decoding each character.
+		charset = "binary"
+	}
 	name := rand.Text()
 	mysqldriver.RegisterReaderHandler(name, func() io.Reader { return rows.TextReader() })
 	defer mysqldriver.DeregisterReaderHandler(name)
 	// Hex literals mean the same with and without NO_BACKSLASH_ESCAPES.
 	stored, err := affected(d.conn.ExecContext(ctx, "LOAD DATA LOCAL INFILE 'Reader::"+name+"' INTO TABLE "+database.MySQL.Quote(table.Name)+
-		" CHARACTER SET utf8mb4 FIELDS TERMINATED BY X'09' ENCLOSED BY '' ESCAPED BY X'5C' LINES TERMINATED BY X'0A' ("+columns+")"))
+		" CHARACTER SET "+charset+" FIELDS TERMINATED BY X'09' ENCLOSED BY '' ESCAPED BY X'5C' LINES TERMINATED BY X'0A' ("+columns+")"))
 	return rows.Len(), stored, err
 }
 

@@ -14,7 +14,6 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/database/postgres"
 	"github.com/bulkbench/bulkbench/strategies/load/internal/batch"
-	"github.com/bulkbench/bulkbench/strategies/load/internal/column"
 )
 
 type postgresDriver struct{ *server }
@@ -50,28 +49,26 @@ func (postgresDriver) warnings(context.Context) error { return nil }
 func (d postgresDriver) describe(ctx context.Context, name string) (*Table, error) {
 	quoted := database.Postgres.Quote(name)
 	// Partitions may have triggers of their own.
-	about, err := d.query(ctx, `SELECT relkind IN ('r', 'p'), relhastriggers OR relhasrules OR relkind = 'p', row_security_active(c.oid), nspname,
+	about, err := d.query(ctx, `SELECT relkind IN ('r', 'p'), relhastriggers OR relhasrules OR relkind = 'p', row_security_active(c.oid),
 			relkind = 'p' AND EXISTS (SELECT FROM pg_partition_tree(c.oid) JOIN pg_class part ON part.oid = relid WHERE part.relkind = 'f')
-		FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE c.oid = to_regclass($1)`, quoted)
+		FROM pg_class c WHERE c.oid = to_regclass($1)`, quoted)
 	if len(about) == 0 {
 		return nil, err
 	}
-	if about[0][0] != "true" || about[0][4] == "true" {
+	if about[0][0] != "true" || about[0][3] == "true" {
 		return nil, cannotRollBack(name, "a view, a foreign table or the like")
 	}
 	table := &Table{Reactive: about[0][1] == "true", insert: "INSERT", beforeValues: " OVERRIDING SYSTEM VALUE"}
 	if about[0][2] == "true" {
 		table.NoBulk = "COPY is not allowed under row-level security"
 	}
-	columns, err := d.query(ctx, standardColumns+`, is_identity = 'YES' OR column_default LIKE '%(%'
-		FROM information_schema.columns WHERE table_schema = $1 AND table_name = $2 ORDER BY ordinal_position`, about[0][3], name)
+	columns, err := d.query(ctx, postgresColumns, quoted)
 	if err != nil {
 		return nil, err
 	}
 	for _, row := range columns {
-		c := standardColumn(row)
-		c.NonFinite, c.Zoned = c.Kind != column.Integer, strings.HasSuffix(c.Type, " with time zone")
-		// Any function in a default may be counting.
+		c := postgresColumn(row[0], row[1], row[2] == "true", row[3])
+		c.Required = row[4] == "true"
 		table.Numbered = table.Numbered || row[5] == "true"
 		table.Columns = append(table.Columns, c)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/load/internal/column"
 )
 
-// server is what PostgreSQL and MySQL share: one pinned database/sql connection, and the standard's catalog.
+// server is what PostgreSQL and MySQL share: one pinned database/sql connection, and the standard's type names.
 type server struct {
 	pool *sql.DB
 	conn *sql.Conn
@@ -110,29 +110,27 @@ func affected(result sql.Result, err error) (int64, error) {
 	return result.RowsAffected()
 }
 
-// standardColumns starts a query on information_schema.columns whose rows standardColumn reads.
-const standardColumns = "SELECT column_name, data_type, is_nullable, character_maximum_length, COALESCE(numeric_scale, datetime_precision)"
-
-func standardColumn(row []string) column.Column {
-	c := column.Column{Name: row[0], Type: row[1], Required: row[2] == "NO", Scale: column.Unlimited}
-	if scale, err := strconv.Atoi(row[4]); err == nil {
-		c.Scale = scale
+// standardColumn describes a column by its type's name, and the length and scale that it may have.
+func standardColumn(name, typeName, length, scale string) column.Column {
+	c := column.Column{Name: name, Type: typeName, Scale: column.Unlimited}
+	if n, err := strconv.Atoi(scale); err == nil {
+		c.Scale = n
 	}
 	switch c.Type {
 	case "text", "mediumtext", "longtext", "tinytext":
 		c.Kind = column.Text
 	case "character varying", "varchar":
 		c.Kind = column.Text
-		c.MaxChars, _ = strconv.Atoi(row[3])
+		c.MaxChars, _ = strconv.Atoi(length)
 	case "character", "char":
 		c.Kind = column.Padded
-		c.MaxChars, _ = strconv.Atoi(row[3])
+		c.MaxChars, _ = strconv.Atoi(length)
 	case "tinyint", "smallint", "mediumint", "int", "integer", "bigint":
 		c.Kind = column.Integer
 	case "numeric", "decimal":
 		c.Kind = column.Decimal
 	case "real", "float", "double", "double precision":
-		c.Kind = column.Float
+		c.Kind, c.Single = column.Float, c.Type == "real" || c.Type == "float"
 	case "date":
 		c.Kind = column.Date
 	case "time", "time without time zone", "time with time zone":
