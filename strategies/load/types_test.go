@@ -90,7 +90,8 @@ func TestMySQLMakesUpNoValue(t *testing.T) {
 	t.Parallel()
 	d := oneDB(t, database.MySQL)
 	d.wantFailure("id,v\n,a\n", load.Options{Types: map[string]string{"id": "serial"}, Key: []string{"id"}}, 2, "needs a value")
-	d.exec("CREATE TABLE t (k int PRIMARY KEY, twice int AS (2 * k), at timestamp NOT NULL DEFAULT '2020-01-01', FOREIGN KEY (k) REFERENCES t (k))")
+	d.exec("CREATE TABLE parent (k int PRIMARY KEY)",
+		"CREATE TABLE t (k int, twice int AS (2 * k), at timestamp NOT NULL DEFAULT '2020-01-01', FOREIGN KEY (k) REFERENCES parent (k))")
 	d.wantFailure("k,twice\n1,5\n", load.Options{}, 2, "computes")
 	d.wantFailure("k,at\n1,\n", load.Options{}, 2, "needs a value")
 }
