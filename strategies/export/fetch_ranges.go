@@ -16,11 +16,8 @@ func fetchRanges(ctx context.Context, r *reader, emit emitter) error {
 		return r.fallBack(ctx, "key ranges need rows in the order of a primary key", emit)
 	}
 	column, err := r.column(r.key[0])
-	if err != nil {
-		return err
-	}
-	if column.Kind != snapshot.Integer && column.Kind != snapshot.Characters {
-		return r.fallBack(ctx, "key ranges need a key that starts with an integer or text", emit)
+	if err != nil || column.Kind != snapshot.Integer && column.Kind != snapshot.Characters {
+		return r.fallBack(ctx, "key ranges need a key that starts with a visible integer or text", emit)
 	}
 	key := r.all.dialect.Quote(column.Name)
 	edges, err := r.edges(key)

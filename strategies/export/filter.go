@@ -24,14 +24,14 @@ type Filter struct {
 
 const maxFilterValues = 1000
 
-func (f Filter) apply(s statement, column snapshot.Column, location *time.Location) (statement, error) {
+// apply adds the filter to s, for a column of that kind whose value in SQL is name.
+func (f Filter) apply(s statement, name string, kind snapshot.Kind, location *time.Location) (statement, error) {
 	if n := len(f.Values); n == 0 || n > maxFilterValues || n > 1 && f.Op != "eq" && f.Op != "ne" {
 		return s, fmt.Errorf("%s cannot take %d values", f.Op, n)
 	}
 	if all := strings.Join(f.Values, " "); !utf8.ValidString(all) || strings.ContainsRune(all, 0) {
 		return s, errors.New("a value must be UTF-8 without NUL")
 	}
-	name := s.dialect.Quote(column.Name)
 	switch f.Op {
 	case "null":
 		return whereNull(s, name, f.Values[0])
@@ -46,21 +46,34 @@ func (f Filter) apply(s statement, column snapshot.Column, location *time.Locati
 	args := make([]any, len(f.Values))
 	for i, value := range f.Values {
 		var err error
-		if args[i], err = argument(value, column.Kind, s.dialect, location); err != nil {
+		if args[i], err = argument(value, kind, s.dialect, location); err != nil {
 			return s, err
 		}
 	}
-	operand := func(sql string) string { return sql }
-	if s.dialect == database.SQLite && isTemporal(column.Kind) {
-		// SQLite would compare the spellings, and one moment has several.
-		operand = func(sql string) string { return "julianday(" + sql + ", 'auto')" }
+	// SQLite would compare the spellings, and one moment has several.
+	asDays := s.dialect == database.SQLite && isTemporal(kind)
+	if asDays {
+		name = sqliteDay(name)
 	}
 	return s.where(func(placeholders ...string) string {
 		for i, p := range placeholders {
-			placeholders[i] = operand(p)
+			if asDays {
+				placeholders[i] = "julianday(" + p + ")"
+			}
 		}
-		return operand(name) + " " + operator + " (" + strings.Join(placeholders, ", ") + ")"
+		return name + " " + operator + " (" + strings.Join(placeholders, ", ") + ")"
 	}, args...), nil
+}
+
+// sqliteDay returns SQL for the Julian day of a column, in any form that becomes a date cell.
+// SQLite itself reads no offset such as +0800 or +08, so one gets a colon and minutes.
+func sqliteDay(name string) string {
+	offset := "ltrim(substr(" + name + ", 20), '.0123456789 ')"
+	return fmt.Sprintf(`CASE
+	WHEN typeof(%[1]s) = 'text' THEN coalesce(julianday(%[1]s), julianday(
+		substr(%[1]s, 1, length(%[1]s) - length(%[2]s) + 3) || ':' || substr(substr(%[2]s, 4) || '00', 1, 2)))
+	WHEN %[1]s >= %[3]f AND %[1]s < %[4]f THEN julianday(%[1]s)
+	ELSE julianday(%[1]s, 'unixepoch') END`, name, offset, julianYear1, julianYear10000)
 }
 
 func whereNull(s statement, name, value string) (statement, error) {

@@ -22,6 +22,9 @@ type reader struct {
 	columns []snapshot.Column
 	key     []string
 	order   []Order
+	// selected describes the result, unless the statement is verbatim.
+	selected   []snapshot.Column
+	localTimes bool
 
 	notes []string
 }
@@ -35,21 +38,21 @@ func read(ctx context.Context, src Source, opts Options, fetch fetcher, emit emi
 	defer conn.Close()
 	r := &reader{src: src, opts: opts, conn: conn}
 	if err = r.plan(); err == nil {
-		err = fetch(ctx, r, emit)
+		err = fetch(ctx, r, r.relabel(emit))
 	}
 	return r.notes, explain(src, err)
 }
 
-// explain blames a filter for a value that only the server could tell was wrong.
+// explain blames a filter or sort for what only PostgreSQL could tell does not suit a column.
 func explain(src Source, err error) error {
 	type stateError interface {
 		error
 		SQLState() string
 	}
 	failure, ok := errors.AsType[stateError](err)
-	const invalidText, outOfRange = "22P02", "22003"
-	onlyFilters := len(src.Filters) > 0 && src.Query == "" && src.Where == ""
-	if ok && onlyFilters && slices.Contains([]string{invalidText, outOfRange}, failure.SQLState()) {
+	const invalidText, outOfRange, invalidTime, timeOutOfRange, noOperator = "22P02", "22003", "22007", "22008", "42883"
+	onlyChecked := len(src.Filters)+len(src.OrderBy) > 0 && src.Query == "" && src.Where == ""
+	if ok && onlyChecked && slices.Contains([]string{invalidText, outOfRange, invalidTime, timeOutOfRange, noOperator}, failure.SQLState()) {
 		return fmt.Errorf("%w: %w", ErrSelection, err)
 	}
 	return err
@@ -57,26 +60,23 @@ func explain(src Source, err error) error {
 
 // plan checks the source against the table, and builds the statement.
 func (r *reader) plan() (err error) {
-	src, dialect := r.src, r.src.DB.Dialect
-	if src.Query != "" && src.Where == "" && len(src.Columns)+len(src.Filters)+len(src.OrderBy) == 0 {
-		r.all.verbatim = src.Query
-		return nil
+	src := r.src
+	if r.localTimes, err = spellsLocalTimes(r.conn, src.DB.Dialect); err != nil {
+		return err
 	}
-	r.all = statement{dialect: dialect, columns: "*"}
-	if err := r.describe(); err != nil {
+	r.all = statement{dialect: src.DB.Dialect, columns: "*"}
+	if src.Query != "" && src.Where == "" && len(src.Columns)+len(src.Filters)+len(src.OrderBy) == 0 {
+		// A query that cannot be described may still run as it is, or else gives a better error.
+		if !r.localTimes || r.describe() != nil || !r.needsConverting(r.columns...) {
+			r.all.verbatim = src.Query
+			return nil
+		}
+	} else if err := r.describe(); err != nil {
 		return err
 	}
 
-	if len(src.Columns) > 0 {
-		names := make([]string, len(src.Columns))
-		for i, name := range src.Columns {
-			column, err := r.column(name)
-			if err != nil {
-				return err
-			}
-			names[i] = column.Name
-		}
-		r.all.columns = dialect.QuoteList(names)
+	if err := r.pick(); err != nil {
+		return err
 	}
 	if src.Where != "" {
 		r.all = r.all.whereSQL(src.Where)
@@ -86,11 +86,33 @@ func (r *reader) plan() (err error) {
 		if err != nil {
 			return err
 		}
-		if r.all, err = filter.apply(r.all, column, r.opts.Location); err != nil {
+		if r.all, err = filter.apply(r.all, r.expression(column), column.Kind, r.opts.Location); err != nil {
 			return fmt.Errorf("%w: filter on %q: %w", ErrSelection, column.Name, err)
 		}
 	}
 	return r.sort()
+}
+
+// pick settles the columns of the result.
+func (r *reader) pick() error {
+	for _, name := range r.src.Columns {
+		column, err := r.column(name)
+		if err != nil {
+			return err
+		}
+		r.selected = append(r.selected, column)
+	}
+	if r.selected == nil {
+		if r.selected = r.columns; !r.needsConverting(r.selected...) {
+			return nil
+		}
+	}
+	expressions := make([]string, len(r.selected))
+	for i, column := range r.selected {
+		expressions[i] = r.expression(column)
+	}
+	r.all.columns = strings.Join(expressions, ", ")
+	return nil
 }
 
 // describe settles what the rows are selected from, and learns its columns and key.

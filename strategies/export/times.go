@@ -10,7 +10,12 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/internal/xlsx"
 )
 
-const day = 24 * time.Hour
+const (
+	day = 24 * time.Hour
+
+	julianYear1, julianYear10000, julianEpoch = 1721425.5, 5373484.5, 2440587.5
+	unixYear1, unixYear10000                  = -62135596800, 253402300800
+)
 
 // timeForm is one way in which a database spells a date or time. A fraction may follow any seconds.
 type timeForm struct {
@@ -46,6 +51,7 @@ func (p *timeParser) parse(text []byte) (time.Time, timeForm, bool) {
 	if t, zone, ok := p.parseTimestamp(text); ok {
 		return t, timeForm{date: true, clock: true, zone: zone}, true
 	}
+	text, _, _ = bytes.Cut(text, []byte(" m=")) // Go's monotonic clock
 	for i := range rareForms {
 		at := (p.last + i) % len(rareForms)
 		if t, err := time.Parse(rareForms[at].layout, string(text)); err == nil {
@@ -121,10 +127,6 @@ func parseDuration(text []byte) (time.Duration, bool) {
 // temporalNumber reads a number in a SQLite date column as SQLite does: as a Julian day or else as
 // Unix seconds. One that makes no sense as either stays the number that it is.
 func (c *converter) temporalNumber(n float64, kind snapshot.Kind, number xlsx.Cell) xlsx.Cell {
-	const (
-		julianYear1, julianYear10000, julianEpoch = 1721425.5, 5373484.5, 2440587.5
-		unixYear1, unixYear10000                  = -62135596800, 253402300800
-	)
 	julian := julianYear1 <= n && n < julianYear10000
 	seconds := n
 	if julian {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -30,6 +31,7 @@ func typedValues(dialect database.Dialect) []typed {
 			{"datetime", "'2025-01-31T09:30:00.25'", "2025-01-31 09:30:00.25"},
 			{"datetime", "'2025-01-31T09:30:00Z'", "2025-01-31 11:30:00"},
 			{"datetime", "'2025-01-31 09:30:00 +0800 CST'", "2025-01-31 03:30:00"},
+			{"datetime", "'2025-01-31 09:30:00.5 +0800 CST m=+0.25'", "2025-01-31 03:30:00.5"},
 			{"datetime", "'2025-01-31 09:30'", "2025-01-31 09:30:00"},
 			{"datetime", "unixepoch('2025-01-31 09:30:00')", "2025-01-31 11:30:00"},
 			{"datetime", "julianday('2025-01-31 09:30:00')", "2025-01-31 09:30:00"},
@@ -113,10 +115,31 @@ func withParameters(t *testing.T, u database.URL, parameters map[database.Dialec
 	return u
 }
 
-func TestMySQLKeepsItsZoneWhereNoColumnNeedsAnother(t *testing.T) {
-	u := withParameters(t, dbtest.New(t, database.MySQL), map[database.Dialect]string{database.MySQL: "&time_zone=%27-07:00%27"})
-	parts, _ := exported(t, Source{DB: u, Query: "SELECT FROM_UNIXTIME(1738315800)"}, Options{})
-	wantRows(t, "", body(parts), []string{"2025-01-31 02:30:00"})
+func TestMySQLSelectsInItsOwnZoneAndShowsTimestampsInUTC(t *testing.T) {
+	u := withParameters(t, dbtest.New(t, database.MySQL), map[database.Dialect]string{database.MySQL: "&time_zone=%27%2B08:00%27"})
+	dbtest.Open(t, u, "CREATE TABLE t (id integer PRIMARY KEY, moment timestamp(3) NULL, seen datetime)",
+		"INSERT IGNORE INTO t VALUES (1, '2025-01-31 09:30:00.25', NOW()), (2, 0, NOW()), (3, NULL, NOW())")
+	const header, first, zero = `"id" "moment"`, "1 2025-01-31 01:30:00.25", `2 "0000-00-00 00:00:00.000"`
+	columns := []string{"id", "moment"}
+	for _, c := range []struct {
+		src  Source
+		want []string
+	}{
+		{Source{Table: "t", Columns: columns, Where: "seen <= NOW()"}, []string{header, first, zero, "3"}},
+		{Source{Table: "t", Columns: columns, Where: "moment = '2025-01-31 09:30:00.25'"}, []string{header, first}},
+		{Source{Table: "t", Columns: columns, Filters: []Filter{{"moment", "eq", []string{"2025-01-31T01:30:00.25Z"}}}}, []string{header, first}},
+		{Source{Query: "SELECT id, moment FROM t WHERE seen <= NOW() ORDER BY id DESC"}, []string{header, "3", zero, first}},
+		{Source{Query: "SELECT id, id FROM t WHERE id = 1 AND seen <= NOW()"}, []string{`"id" "id"`, "1 1"}},
+	} {
+		c.src.DB = u
+		for _, strategy := range eachFetch() {
+			parts, _ := exported(t, c.src, Options{Strategy: strategy})
+			wantRows(t, fmt.Sprint(strategy, c.src), parts[0], c.want)
+		}
+	}
+	if _, err := Write(t.Context(), io.Discard, Source{DB: u, Query: "SELECT moment, moment FROM t"}, Options{}); !errors.Is(err, errLocalTimestamp) {
+		t.Errorf("two columns of one name: %v", err)
+	}
 }
 
 var awkwardTexts = []string{
@@ -177,5 +200,31 @@ func TestALongValueIsAnErrorUnlessTruncated(t *testing.T) {
 		if result.Truncated != 3 {
 			t.Errorf("%s: %d cut", strategy, result.Truncated)
 		}
+	}
+}
+
+func TestASparseTableComesOutNearlyAsSmallAsFromExcelize(t *testing.T) {
+	const width = 10
+	random := rand.New(rand.NewPCG(1, 2))
+	rows := make([][]any, 5000)
+	for i := range rows {
+		rows[i] = make([]any, 1+width)
+		rows[i][0] = i
+		for column := 1; column <= width; column++ {
+			if random.IntN(10) == 0 {
+				rows[i][column] = []any{random.IntN(100_000), fmt.Sprint("user", random.IntN(5000))}[column%2]
+			}
+		}
+	}
+	u := dbtest.New(t, database.SQLite)
+	insert(t, dbtest.Open(t, u, "CREATE TABLE t (id, a, b, c, d, e, f, g, h, i, j)"), u.Dialect, "t", rows)
+	var ours, theirs bytes.Buffer
+	for strategy, out := range map[string]*bytes.Buffer{"": &ours, "write=streamwriter": &theirs} {
+		if _, err := Write(t.Context(), out, Source{DB: u, Table: "t"}, Options{Strategy: strategy}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if ours.Len() > theirs.Len()*5/4 {
+		t.Errorf("%d bytes, against %d", ours.Len(), theirs.Len())
 	}
 }

@@ -23,7 +23,7 @@ const (
 	Boolean
 	Date
 	DateTime
-	// Instant is a date and time that is in UTC unless its text names another zone.
+	// Instant is a date and time with a zone. PostgreSQL's text names it, and MySQL's is in the session's.
 	Instant
 	Time
 )

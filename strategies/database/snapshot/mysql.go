@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math/big"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -92,28 +91,23 @@ func (c *mysqlConn) Close() {
 
 func (c *mysqlConn) Query(query string, args []any, emit func(*Batch) error) error {
 	// A read-only transaction still allows SET GLOBAL and INTO OUTFILE. A subquery allows only SELECT.
-	hasInstants := true
-	err := c.read("SELECT * FROM "+Subquery(query)+" AS q LIMIT 0", args, func(b *Batch) error {
-		hasInstants = slices.ContainsFunc(b.Columns, func(column Column) bool { return column.Kind == Instant })
-		return nil
-	})
-	const duplicateColumn, syntax, misplacedInto = 1060, 1064, 3954
-	switch {
-	case errors.Is(err, &mysqldriver.MySQLError{Number: syntax}), errors.Is(err, &mysqldriver.MySQLError{Number: misplacedInto}):
-		if _, err := c.prepare(query); errors.Is(err, &mysqldriver.MySQLError{Number: syntax}) {
-			return err
+	err := c.read("SELECT * FROM "+Subquery(query)+" AS q LIMIT 0", args, func(*Batch) error { return nil })
+	const duplicateColumn, syntax, readOnlyTransaction, misplacedInto = 1060, 1064, 1792, 3954
+	if err == nil || isMySQLError(err, duplicateColumn) {
+		err = c.read(query, args, emit)
+	} else if isMySQLError(err, syntax) || isMySQLError(err, misplacedInto) {
+		if _, err = c.prepare(query); !isMySQLError(err, syntax) {
+			return ErrWrites
 		}
+	}
+	if isMySQLError(err, readOnlyTransaction) {
 		return ErrWrites
-	case err != nil && !errors.Is(err, &mysqldriver.MySQLError{Number: duplicateColumn}):
-		return err
 	}
-	// TIMESTAMP values come in the session's zone. It also decides NOW(), so it changes only for them.
-	if hasInstants {
-		if err := mysqlExec(c.ctx, c.conn, "SET time_zone = '+00:00'"); err != nil {
-			return err
-		}
-	}
-	return c.read(query, args, emit)
+	return err
+}
+
+func isMySQLError(err error, number uint16) bool {
+	return errors.Is(err, &mysqldriver.MySQLError{Number: number})
 }
 
 func (c *mysqlConn) prepare(query string) (driver.Stmt, error) {

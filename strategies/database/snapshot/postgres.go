@@ -98,12 +98,7 @@ func (c *postgresConn) Query(query string, args []any, emit func(*Batch) error) 
 	result := c.conn.ExecPrepared(c.ctx, "", params, nil, formats)
 	return fill(columns, emit, func(b *Batch) (bool, error) {
 		if !result.NextRow() {
-			_, err := result.Close()
-			const readOnlyTransaction = "25006"
-			if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == readOnlyTransaction {
-				err = fmt.Errorf("%w (%s)", ErrWrites, failure.Message)
-			}
-			return false, err
+			return false, c.finish(result)
 		}
 		for i, value := range result.Values() {
 			switch t := types[i]; {
@@ -123,6 +118,23 @@ func (c *postgresConn) Query(query string, args []any, emit func(*Batch) error) 
 		}
 		return true, nil
 	})
+}
+
+// finish ends a query, and fails if it wrote or tried to.
+func (c *postgresConn) finish(result *pgconn.ResultReader) error {
+	if _, err := result.Close(); err != nil {
+		const readOnlyTransaction = "25006"
+		if failure, ok := errors.AsType[*pgconn.PgError](err); ok && failure.Code == readOnlyTransaction {
+			return fmt.Errorf("%w (%s)", ErrWrites, failure.Message)
+		}
+		return err
+	}
+	// A few writes get past a read-only transaction, such as EXPLAIN ANALYZE CREATE TABLE. They give it an ID.
+	id := c.conn.ExecParams(c.ctx, "SELECT 1 WHERE txid_current_if_assigned() IS NOT NULL", nil, nil, nil, nil).Read()
+	if len(id.Rows) > 0 {
+		return ErrWrites
+	}
+	return id.Err
 }
 
 // postgresKind leaves integers as digits, since digits are what they are wanted as.

@@ -6,6 +6,7 @@ package snapshot
 import (
 	"context"
 	"errors"
+	"regexp"
 	"strings"
 
 	"github.com/bulkbench/bulkbench/strategies/database"
@@ -40,8 +41,10 @@ func Open(ctx context.Context, u database.URL) (Conn, error) {
 	}
 }
 
-// Subquery encloses a user's query, which may end in a semicolon or a comment, in parentheses.
+// Subquery encloses a user's query, which may end in a semicolon and comments, in parentheses.
 func Subquery(query string) string {
+	// With no quote after it, the semicolon cannot be inside a string.
+	query = regexp.MustCompile(`;(\s*--[^\n'"$*\x60]*)+\s*$`).ReplaceAllString(query, "")
 	return "(" + strings.TrimRight(query, "; \t\r\n") + "\n)"
 }
 

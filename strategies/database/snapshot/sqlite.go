@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/bulkbench/bulkbench/strategies/database"
@@ -32,6 +33,9 @@ func (c sqliteConn) Query(query string, args []any, emit func(*Batch) error) err
 	defer stmt.Close()
 	if !stmt.ReadOnly() || stmt.Columns() == 0 {
 		return ErrWrites
+	}
+	if stmt.Parameters() != len(args) { // SQLite would take it for NULL
+		return errors.New("the SQL has a placeholder, such as ? or :name, and nothing to put in it; write the value out")
 	}
 	for i, arg := range args {
 		if n, ok := arg.(int64); ok {

@@ -8,6 +8,9 @@ import (
 // ReadOnly reports whether the statement leaves the database as it is.
 func (s *Stmt) ReadOnly() bool { return lib.Xsqlite3_stmt_readonly(s.tls, s.stmt) != 0 }
 
+// Parameters returns how many values the statement takes.
+func (s *Stmt) Parameters() int { return int(lib.Xsqlite3_bind_parameter_count(s.tls, s.stmt)) }
+
 // ColumnName returns the name of a result column.
 func (s *Stmt) ColumnName(column int) string {
 	return libc.GoString(lib.Xsqlite3_column_name(s.tls, s.stmt, int32(column)))

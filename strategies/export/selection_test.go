@@ -1,0 +1,73 @@
+package export
+
+import (
+	"errors"
+	"io"
+	"strings"
+	"testing"
+
+	"github.com/bulkbench/bulkbench/harness/dbserver/dbtest"
+	"github.com/bulkbench/bulkbench/strategies/database"
+)
+
+func TestSQLiteFiltersSeeEveryDateThatBecomesACell(t *testing.T) {
+	u := dbtest.New(t, database.SQLite)
+	spellings := []string{
+		"'1970-01-02 01:30:00'", "'1970-01-02T01:30Z'", "'1970-01-02 09:30:00+08:00'", "'1970-01-02 09:30:00+08'",
+		"'1970-01-02T07:00:00.000+0530'", "'1970-01-01 20:30:00 -0500 EST m=+0.25'", "91800", "julianday('1970-01-02 01:30')",
+	}
+	dbtest.Open(t, u, "CREATE TABLE t (at datetime)", "INSERT INTO t VALUES ('soon'), (0), ("+strings.Join(spellings, "), (")+")")
+	parts, _ := exported(t, Source{DB: u, Table: "t", Filters: []Filter{{"at", "eq", []string{"1970-01-02T01:30:00"}}}}, Options{})
+	want := make([]string, len(spellings))
+	for i := range want {
+		want[i] = "1970-01-02 01:30:00"
+	}
+	wantRows(t, "", body(parts), want)
+}
+
+func TestAQueryMayEndInASemicolonAndComments(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, u database.URL) {
+		dbtest.Open(t, u, createSparse)
+		for _, query := range []string{"SELECT '; -- ' AS a; -- one\n-- two\n", "SELECT '; -- ' AS a"} {
+			parts, _ := exported(t, Source{DB: u, Query: query, Columns: []string{"a"}}, Options{})
+			wantRows(t, query, body(parts), []string{`"; -- "`})
+		}
+	})
+}
+
+func TestAPlaceholderWithoutAValueIsAnError(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, u database.URL) {
+		dbtest.Open(t, u, createSparse)
+		if _, err := Write(t.Context(), io.Discard, Source{DB: u, Table: "t", Where: "id = " + u.Dialect.Placeholder(1)}, Options{}); err == nil {
+			t.Error("no error")
+		}
+	})
+}
+
+func TestPostgresRefusals(t *testing.T) {
+	u := dbtest.New(t, database.Postgres)
+	dbtest.Open(t, u, "CREATE TABLE t (j json, span interval)")
+	for _, c := range []struct {
+		src  Source
+		want error
+	}{
+		{Source{Query: "EXPLAIN ANALYZE CREATE TABLE made AS SELECT 1"}, ErrWrites},
+		{Source{Query: "SELECT lo_create(0)"}, ErrWrites},
+		{Source{Table: "t", OrderBy: []Order{{Column: "j"}}}, ErrSelection},
+		{Source{Table: "t", Filters: []Filter{{"span", "eq", []string{"x"}}}}, ErrSelection},
+	} {
+		c.src.DB = u
+		if _, err := Write(t.Context(), io.Discard, c.src, Options{}); !errors.Is(err, c.want) {
+			t.Errorf("%v: %v", c.src, err)
+		}
+	}
+}
+
+func TestAnInvisibleKeyStillGivesTheOrder(t *testing.T) {
+	u := dbtest.New(t, database.MySQL)
+	dbtest.Open(t, u, "CREATE TABLE t (k integer DEFAULT 0 INVISIBLE PRIMARY KEY, a integer)", "INSERT INTO t (k, a) VALUES (2, 5), (1, 6)")
+	for _, strategy := range eachFetch() {
+		parts, _ := exported(t, Source{DB: u, Table: "t"}, Options{Strategy: strategy})
+		wantRows(t, strategy, body(parts), []string{"6", "5"})
+	}
+}
