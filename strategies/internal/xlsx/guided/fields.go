@@ -33,10 +33,7 @@ type column struct {
 func (s *splitter) split(text []byte, fields []Field) []token {
 	s.reset(text)
 	clear(s.columns)
-	// Eight bytes are read on either side of a field.
-	for len(fields) > 0 && fields[0].Start < 8 {
-		fields = fields[1:]
-	}
+	// Eight bytes are read after a field.
 	for len(fields) > 0 && int(fields[len(fields)-1].End)+8 > len(text) {
 		fields = fields[:len(fields)-1]
 	}
@@ -56,7 +53,7 @@ func (s *splitter) split(text []byte, fields []Field) []token {
 		distance := start - int(twin)
 		from, to := s.extend(start, distance)
 		if from-s.done > minMatch {
-			s.matchNeighbour(fields[:i], start, false)
+			s.search(from) // in a sparse table, the markup before is more like that of this row
 		}
 		s.copy(from, to, distance)
 
@@ -64,7 +61,7 @@ func (s *splitter) split(text []byte, fields []Field) []token {
 			if end-s.done >= minSearch {
 				s.searchValue(c, start, end)
 			}
-			if distance = end - int(c.above.End); distance <= near || !s.matchNeighbour(fields[:i], end, true) {
+			if distance = end - int(c.above.End); distance <= near || !s.matchNeighbour(fields[:i], end) {
 				s.match(end, distance)
 			}
 		}
@@ -102,17 +99,13 @@ func hashValue(text []byte, f Field) uint64 {
 	return (bits.RotateLeft64(head*multiplier, 32) + tail + uint64(size) + 1) * multiplier
 }
 
-// matchNeighbour copies the markup before or after at from one of the last few fields.
+// matchNeighbour copies the markup that follows a value from one of the last few fields.
 // In a wide or sparse table, the row above is too far away or too different.
-func (s *splitter) matchNeighbour(earlier []Field, at int, after bool) bool {
+func (s *splitter) matchNeighbour(earlier []Field, end int) bool {
 	const neighbours = 4
 	for _, f := range slices.Backward(earlier[max(len(earlier)-neighbours, 0):]) {
-		place, shift := int(f.Start), -8
-		if after {
-			place, shift = int(f.End), 0
-		}
-		if load(s.text, place+shift) == load(s.text, at+shift) {
-			s.match(at, at-place)
+		if load(s.text, int(f.End)) == load(s.text, end) {
+			s.match(end, end-int(f.End))
 			return true
 		}
 	}
