@@ -54,19 +54,19 @@ func topipCases(r harness.Request) []harness.Case {
 	capped := addressInput{name: "capped"}.caseOf(harness.Params{
 		Size:   harness.ByScale[int64](r.Scale, 1e6, 120e6, hundredMillionLines),
 		Memory: harness.ByScale[int64](r.Scale, topip.LeastMemory, topip.LeastMemory, 256e6),
-	}, harness.ByScale[time.Duration](r.Scale, 6, 10, 20)*unit)
+	}, harness.ByScale(r.Scale, 6*unit, 10*unit, 20*unit))
 	capped.Strategies = []string{"count=strings", "count=integers", "count=sharded", "count=private", "count=buckets", "count=sort", "", "count=twopass"}
 	capped.Slices = map[string]int64{sortPeerName: harness.ByScale[int64](r.Scale, 300e3, 20e6, 100e6)}
 
 	// Another size under the same cap shows how time and memory grow.
 	grown := sideOf(capped, harness.Params{Size: harness.ByScale[int64](r.Scale, 100e3, 480e6, 10e9), Memory: capped.Params.Memory},
-		harness.ByScale[time.Duration](r.Scale, 1, 3, 14)*unit, "")
+		harness.ByScale(r.Scale, 1*unit, 3*unit, 14*unit), "")
 	grown.Slices, grown.Disk = nil, grown.Params.Size/3
 
 	even := sideOf(addressInput{name: "even"}.caseOf(list.Params, 0), harness.Params{Skew: new(0.0)}, unit, "", "count=twopass")
 
 	log := addressInput{name: "log", Addresses: datagen.Addresses{Shape: datagen.AddressLog}}.caseOf(
-		harness.Params{Size: harness.ByScale[int64](r.Scale, 1e6, 150e6, 1500e6)}, harness.ByScale[time.Duration](r.Scale, 6, 5, 10)*unit)
+		harness.Params{Size: harness.ByScale[int64](r.Scale, 1e6, 150e6, 1500e6)}, harness.ByScale(r.Scale, 6*unit, 5*unit, 10*unit))
 	log.Strategies = []string{"", "read=bufio", "read=mmap", "parse=netip", "count=private"}
 
 	if r.Scale != harness.Full {
