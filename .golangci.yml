@@ -36,6 +36,9 @@ linters:
           arguments:
             - allowTypesBefore: "*testing.T,*testing.B,testing.TB"
         - name: dot-imports
+          arguments:
+            # With these two, a generator reads like the assembly that it writes.
+            - allowedPackages: [github.com/mmcloughlin/avo/build, github.com/mmcloughlin/avo/operand]
         - name: error-return
         - name: error-strings
         - name: exported

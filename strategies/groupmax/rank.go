@@ -34,6 +34,11 @@ func rank(sets []*winners, notation records.Notation, top int, in *records.Reade
 		}
 		return cmp.Or(notation.Compare(at(b).value, at(a).value), cmp.Compare(a.line, b.line))
 	})
+	groups := 0
+	for _, w := range sets {
+		groups += len(w.values)
+	}
+	best.Expect(groups)
 	for set, w := range sets {
 		for id, nearest := range w.values {
 			if c := w.get(uint32(id)); c.line > 0 && !math.IsNaN(nearest) {

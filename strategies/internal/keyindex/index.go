@@ -11,7 +11,7 @@ import (
 )
 
 // cachedSlots is about as many slots as stay in a core's own cache.
-const cachedSlots = 1 << 15
+const cachedSlots = 1 << 16
 
 // Index gives keys the numbers 0, 1, 2… in order of arrival. A short key lies
 // in its slot, so finding it touches no other memory; a long one has its hash there.
@@ -41,7 +41,7 @@ func (x *Index) Append(ids []uint32, fields *vector.Fields, n int) []uint32 {
 }
 
 func (x *Index) lookup(fields *vector.Fields, ids []uint32) {
-	large := len(x.slots.All) > cachedSlots
+	large := len(x.slots.All) >= cachedSlots
 	if large && len(ids) > 0 {
 		x.slots.Prepare(*fields, ids)
 	}
@@ -100,14 +100,14 @@ func (x *Index) ID(key []byte) uint32 {
 // mispredicted branch, and a large one dense, since there memory is the cost.
 func (x *Index) growIfCrowded() {
 	old := x.slots.All
-	limit := len(old) * 5 / 8
+	limit, factor := len(old)*5/8, 2
 	if len(old) < cachedSlots {
-		limit = len(old) / 16
+		limit, factor = len(old)/8, 4
 	}
 	if x.Len() <= limit {
 		return
 	}
-	slots := slab.Make[vector.Slot](2 * len(old))
+	slots := slab.Make[vector.Slot](factor * len(old))
 	x.slots.All = slots
 	for o := range old {
 		if s := &old[o]; s.Size > 0 {

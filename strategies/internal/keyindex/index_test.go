@@ -44,7 +44,7 @@ func checkLookup(t *testing.T, kernels vector.Kernels) {
 			t.Fatalf("key %d was adopted as %d", theirs, id)
 		}
 	}
-	if index.Len() != len(want) || len(index.slots.All) <= cachedSlots {
+	if index.Len() != len(want) || len(index.slots.All) < cachedSlots {
 		t.Errorf("%d keys in %d slots, want %d keys in a large table", index.Len(), len(index.slots.All), len(want))
 	}
 }
