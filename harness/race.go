@@ -51,6 +51,12 @@ func (r *race) hold(ctx context.Context, env *Env) (err error) {
 
 	for _, c := range r.courses {
 		c.stamp = c.files.Stamp()
+		// Otherwise the first to run would be charged for reading the input, and get fewer samples.
+		if !r.Params.Cold {
+			if _, err := c.files.Warm(ctx); err != nil {
+				return err
+			}
+		}
 	}
 	defer r.watchLoad()()
 	defer r.checkCache()

@@ -41,6 +41,9 @@ type Plan struct {
 	Workers   int
 	BlockSize int
 
+	// Guess, if set, stands in for the scan's [Framer] on the bulk of each chunk. It runs on the
+	// worker that will get the chunk's block, which may so reuse its work, but the start is only a guess.
+	Guess func(worker int, data []byte) (length, lines int)
 	// MaxRecord, if not zero, is a lower limit than the package's.
 	MaxRecord int
 	// Shorten, if set, may drop what a task has no use for from a line that is

@@ -107,10 +107,12 @@ func (s *scan) process(worker int, index int64, load func() (chunk, error)) (err
 		return err
 	}
 	defer c.release()
-	var g guess
-	if g.start = bytes.IndexByte(c.buf[c.start:], '\n') + 1; g.start > 0 {
-		g.length, g.lines = s.records(c.buf[c.start+g.start:])
+	frame := s.frame
+	if s.plan.Guess != nil {
+		frame = func(data []byte) (length, lines int) { return s.plan.Guess(worker, data) }
 	}
+	g := guess{start: bytes.IndexByte(c.buf[c.start:], '\n') + 1}
+	g.length, g.lines = s.records(c.buf[c.start+g.start:], frame)
 	block := Block{Index: index, order: s.order}
 	err = s.framing.pass(index, func() error { return s.confirm(&block, c, g) })
 	if len(block.Data) == 0 {
@@ -135,11 +137,11 @@ func (s *scan) confirm(b *Block, c chunk, g guess) error {
 	}
 	seam := len(s.carry) + g.start
 	data, tookCarry := c.joined(s.carry, s.shortened)
-	length, lines := s.records(data[:seam])
+	length, lines := s.records(data[:seam], s.frame)
 	if length == seam {
 		length, lines = seam+g.length, lines+g.lines
 	} else {
-		length, lines = s.records(data)
+		length, lines = s.records(data, s.frame)
 	}
 	b.Data, b.Line, b.Lines = data[:length], s.line, int64(lines)
 	s.line, s.shortened, s.retryAt = s.line+b.Lines, s.shortened && length == 0, 0
@@ -162,13 +164,13 @@ func (s *scan) confirm(b *Block, c chunk, g guess) error {
 
 // records frames data up to the first record that is past the limit, so that
 // the block size has no say in what is refused.
-func (s *scan) records(data []byte) (length, lines int) {
+func (s *scan) records(data []byte, frame Framer) (length, lines int) {
 	if s.plan.Shorten != nil {
-		return s.frame(data)
+		return frame(data)
 	}
 	for {
 		end := min(length+s.limit+1, len(data))
-		more, moreLines := s.frame(data[length:end])
+		more, moreLines := frame(data[length:end])
 		if length, lines = length+more, lines+moreLines; more == 0 || end == len(data) {
 			return length, lines
 		}

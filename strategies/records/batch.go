@@ -13,9 +13,10 @@ type Batch struct {
 	Columns []Column
 
 	worker *worker
-	// data starts with the first row, on line firstLine. Each row has stride
+	// Line firstLine begins at data[start]. Each row has stride
 	// offsets in bounds: first its start, and at index rowEnd the start of the next line.
 	data           []byte
+	start          uint32
 	firstLine      int64
 	bounds         []uint32
 	stride, rowEnd int
@@ -51,7 +52,7 @@ func (b *Batch) Line(row int) int64 {
 		return b.firstLine + int64(row)
 	}
 	for i := len(b.lines); i <= row; i++ {
-		line, from := b.firstLine, uint32(0)
+		line, from := b.firstLine, b.start
 		if i > 0 {
 			line, from = b.lines[i-1], b.bounds[(i-1)*b.stride]
 		}

@@ -52,6 +52,7 @@ func (p *rowwise) parse(size int, split func(data []byte)) {
 	p.bounds = bounds
 
 	b := &p.batch
+	b.start = 0
 	b.data, b.firstLine, b.bounds, b.stride, b.rowEnd = data, p.line, bounds, 2+2*len(p.columns), 1
 	p.rest, p.line = data[at:], line+int64(countLines(data[counted:at]))
 	b.Len = len(bounds) / b.stride

@@ -44,12 +44,22 @@ func (r *Reader) Scan(ctx context.Context, plan Plan, columns []int, do func(wor
 		return total, nil
 	}
 	workers := make([]*worker, plan.Workers)
-	err := r.in.Scan(ctx, plan.Plan, Framer(r.Delimiter), func(i int, b *blocks.Block) error {
+	workerAt := func(i int) *worker {
 		if workers[i] == nil {
 			workers[i] = newWorker(r, plan.Parse, columns)
 			workers[i].cancelled = ctx.Err
 		}
-		w := workers[i]
+		return workers[i]
+	}
+	frame := Framer(r.Delimiter)
+	plan.Guess = func(i int, data []byte) (length, lines int) {
+		if w := workerAt(i); w.kept != nil {
+			return w.kept.frame(data, w.kernels, r.Delimiter, frame)
+		}
+		return frame(data)
+	}
+	err := r.in.Scan(ctx, plan.Plan, frame, func(i int, b *blocks.Block) error {
+		w := workerAt(i)
 		w.rest, w.line = b.Data, b.Line
 		err := do(i, &Block{Index: b.Index, block: b, worker: w})
 		return cmp.Or(w.failure(), err)
@@ -98,6 +108,7 @@ type worker struct {
 	columns []int
 	parse   func()
 	kernels vector.Kernels
+	kept    *kept // set by the parsers that work on masks
 	// cancelled is asked for each batch, since a block may take seconds.
 	cancelled func() error
 

@@ -56,7 +56,7 @@ return:
 	RET
 
 // func classifyAVX2(text []byte, delimiter byte, masks []struct{Separators uint64; LineEnds uint64}) (regular int, traits uint64)
-// Requires: AVX, AVX2, BMI, CMOV, PCLMULQDQ
+// Requires: AVX, AVX2, BMI, CMOV, MMX+, PCLMULQDQ
 TEXT ·classifyAVX2(SB), NOSPLIT, $0-72
 	MOVQ         $0x00000000, BX
 	MOVBLZX      delimiter+24(FP), AX
@@ -80,39 +80,40 @@ TEXT ·classifyAVX2(SB), NOSPLIT, $0-72
 	MOVQ         masks_base+32(FP), CX
 
 plain:
-	CMPQ      AX, DX
-	JAE       done
-	VMOVDQU   (AX), Y5
-	VMOVDQU   32(AX), Y6
-	VPCMPEQB  Y2, Y5, Y7
-	VPCMPEQB  Y2, Y6, Y8
-	VPOR      Y8, Y7, Y7
-	VPOR      Y7, Y4, Y4
-	VPCMPEQB  Y1, Y5, Y7
-	VPCMPEQB  Y1, Y6, Y8
-	VPCMPEQB  Y0, Y5, Y9
-	VPCMPEQB  Y0, Y6, Y10
-	VPOR      Y7, Y9, Y9
-	VPOR      Y8, Y10, Y10
-	VPMOVMSKB Y9, SI
-	VPMOVMSKB Y10, DI
-	SHLQ      $0x20, DI
-	ORQ       DI, SI
-	VPMOVMSKB Y7, DI
-	VPMOVMSKB Y8, R8
-	SHLQ      $0x20, R8
-	ORQ       R8, DI
-	VPCMPEQB  Y3, Y5, Y5
-	VPCMPEQB  Y3, Y6, Y6
-	VPOR      Y6, Y5, Y5
-	VPMOVMSKB Y5, R8
-	TESTL     R8, R8
-	JNZ       firstQuote
-	MOVQ      SI, (CX)
-	MOVQ      DI, 8(CX)
-	ADDQ      $0x40, AX
-	ADDQ      $0x10, CX
-	JMP       plain
+	CMPQ       AX, DX
+	JAE        done
+	PREFETCHT0 4096(AX)
+	VMOVDQU    (AX), Y5
+	VMOVDQU    32(AX), Y6
+	VPCMPEQB   Y2, Y5, Y7
+	VPCMPEQB   Y2, Y6, Y8
+	VPOR       Y8, Y7, Y7
+	VPOR       Y7, Y4, Y4
+	VPCMPEQB   Y1, Y5, Y7
+	VPCMPEQB   Y1, Y6, Y8
+	VPCMPEQB   Y0, Y5, Y9
+	VPCMPEQB   Y0, Y6, Y10
+	VPOR       Y7, Y9, Y9
+	VPOR       Y8, Y10, Y10
+	VPMOVMSKB  Y9, SI
+	VPMOVMSKB  Y10, DI
+	SHLQ       $0x20, DI
+	ORQ        DI, SI
+	VPMOVMSKB  Y7, DI
+	VPMOVMSKB  Y8, R8
+	SHLQ       $0x20, R8
+	ORQ        R8, DI
+	VPCMPEQB   Y3, Y5, Y5
+	VPCMPEQB   Y3, Y6, Y6
+	VPOR       Y6, Y5, Y5
+	VPMOVMSKB  Y5, R8
+	TESTL      R8, R8
+	JNZ        firstQuote
+	MOVQ       SI, (CX)
+	MOVQ       DI, 8(CX)
+	ADDQ       $0x40, AX
+	ADDQ       $0x10, CX
+	JMP        plain
 
 firstQuote:
 	ORQ  $0x01, BX
@@ -131,34 +132,35 @@ start:
 	VPBROADCASTB X5, Y5
 
 quoted:
-	CMPQ      AX, DX
-	JAE       done
-	VMOVDQU   (AX), Y6
-	VMOVDQU   32(AX), Y7
-	VPCMPEQB  Y2, Y6, Y8
-	VPCMPEQB  Y2, Y7, Y9
-	VPOR      Y9, Y8, Y8
-	VPOR      Y8, Y4, Y4
-	VPCMPEQB  Y1, Y6, Y8
-	VPCMPEQB  Y1, Y7, Y9
-	VPCMPEQB  Y0, Y6, Y10
-	VPCMPEQB  Y0, Y7, Y11
-	VPOR      Y8, Y10, Y10
-	VPOR      Y9, Y11, Y11
-	VPMOVMSKB Y10, R9
-	VPMOVMSKB Y11, R10
-	SHLQ      $0x20, R10
-	ORQ       R10, R9
-	VPMOVMSKB Y8, R10
-	VPMOVMSKB Y9, R11
-	SHLQ      $0x20, R11
-	ORQ       R11, R10
-	VPCMPEQB  Y3, Y6, Y8
-	VPCMPEQB  Y3, Y7, Y9
-	VPMOVMSKB Y8, R11
-	VPMOVMSKB Y9, R12
-	SHLQ      $0x20, R12
-	ORQ       R12, R11
+	CMPQ       AX, DX
+	JAE        done
+	PREFETCHT0 4096(AX)
+	VMOVDQU    (AX), Y6
+	VMOVDQU    32(AX), Y7
+	VPCMPEQB   Y2, Y6, Y8
+	VPCMPEQB   Y2, Y7, Y9
+	VPOR       Y9, Y8, Y8
+	VPOR       Y8, Y4, Y4
+	VPCMPEQB   Y1, Y6, Y8
+	VPCMPEQB   Y1, Y7, Y9
+	VPCMPEQB   Y0, Y6, Y10
+	VPCMPEQB   Y0, Y7, Y11
+	VPOR       Y8, Y10, Y10
+	VPOR       Y9, Y11, Y11
+	VPMOVMSKB  Y10, R9
+	VPMOVMSKB  Y11, R10
+	SHLQ       $0x20, R10
+	ORQ        R10, R9
+	VPMOVMSKB  Y8, R10
+	VPMOVMSKB  Y9, R11
+	SHLQ       $0x20, R11
+	ORQ        R11, R10
+	VPCMPEQB   Y3, Y6, Y8
+	VPCMPEQB   Y3, Y7, Y9
+	VPMOVMSKB  Y8, R11
+	VPMOVMSKB  Y9, R12
+	SHLQ       $0x20, R12
+	ORQ        R12, R11
 
 	// A carry-less product with all ones is a prefix XOR.
 	VMOVQ      R11, X8
@@ -167,6 +169,10 @@ quoted:
 	XORQ       SI, R12
 	MOVQ       R12, SI
 	SARQ       $0x3f, SI
+	MOVQ       BX, R13
+	ORQ        $0x08, R13
+	TESTQ      R10, R12
+	CMOVQNE    R13, BX
 	ANDNQ      R10, R12, R10
 	MOVQ       R10, 8(CX)
 	ANDNQ      R9, R12, R9

@@ -73,6 +73,9 @@ func classifyPortable(text []byte, delimiter byte, masks []Masks) (int, Traits) 
 		quoted := prefixXor(quotes) ^ inside
 		masks[i] = Masks{separators &^ quoted, lineEnds &^ quoted}
 
+		if lineEnds&quoted != 0 {
+			traits |= QuotedLineFeeds
+		}
 		closers := quotes &^ quoted
 		afterCloser := closers<<1 | closed
 		if afterCloser&quotes != 0 {

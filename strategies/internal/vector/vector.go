@@ -23,6 +23,7 @@ const (
 	Quotes Traits = 1 << iota
 	DoubledQuotes
 	CarriageReturns
+	QuotedLineFeeds
 )
 
 // Kernels is one implementation of the scanning steps.

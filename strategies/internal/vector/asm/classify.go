@@ -11,6 +11,7 @@ const (
 	quotesTrait = 1 << iota
 	doubledQuotesTrait
 	carriageReturnsTrait
+	quotedLineFeedsTrait
 )
 
 // classifier holds the registers that live through both of classify's loops.
@@ -50,6 +51,7 @@ func classify() {
 func (c classifier) next() (text wide, separators, lineEnds reg.GPVirtual) {
 	CMPQ(c.text, c.end)
 	JAE(LabelRef("done"))
+	PREFETCHT0(Mem{Base: c.text, Disp: 4096})
 	text = loadWide(Mem{Base: c.text})
 	VPOR(text.equal(c.cr).either(), c.crs, c.crs)
 	lf := text.equal(c.lf)
@@ -95,6 +97,7 @@ func (c classifier) quotedLoop() {
 	XORQ(inside, quoted)
 	MOVQ(quoted, inside)
 	SARQ(U8(63), inside)
+	c.noteIfAny(quotedLineFeedsTrait, lineEnds, quoted)
 	ANDNQ(lineEnds, quoted, lineEnds)
 	MOVQ(lineEnds, Mem{Base: c.out, Disp: 8})
 	ANDNQ(separators, quoted, separators)
@@ -111,10 +114,7 @@ func (c classifier) quotedLoop() {
 
 	Comment("A closing quote must be followed by a separator, a quote or CRLF.")
 	afterCloser := shiftIn(closers, closed)
-	doubled := copyOf(c.traits)
-	ORQ(U8(doubledQuotesTrait), doubled)
-	TESTQ(afterCloser, quotes)
-	CMOVQNE(doubled, c.traits)
+	c.noteIfAny(doubledQuotesTrait, afterCloser, quotes)
 	ORQ(quotes, separators)
 	ORQ(text.equal(c.cr).and(loadWide(Mem{Base: c.text, Disp: 1}).equal(c.lf)).mask(), separators)
 	ANDNQ(afterCloser, separators, afterCloser)
@@ -125,6 +125,14 @@ func (c classifier) quotedLoop() {
 	Label("irregular")
 	TZCNTQ(irregular, irregular)
 	ADDQ(irregular, c.text)
+}
+
+// noteIfAny adds a trait if two masks share a bit.
+func (c classifier) noteIfAny(trait U8, a, b reg.GPVirtual) {
+	with := copyOf(c.traits)
+	ORQ(trait, with)
+	TESTQ(a, b)
+	CMOVQNE(with, c.traits)
 }
 
 // shiftIn returns mask moved up one bit, with carry below it, and leaves the bit that fell off in carry.
