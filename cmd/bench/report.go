@@ -24,7 +24,7 @@ With several, set them side by side, or with --combine tell them as one; those a
 only where --out, --markdown or --html says. Only run.json is read.`,
 		Example: `  bench report my-run
   bench report laptop server --out both
-  bench report results/full results/shapes --combine --markdown REPORT.md --charts results/charts`,
+  bench report results/all results/ticks --combine --markdown REPORT.md --charts results/charts`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			if out == "" && files.Markdown == "" && files.HTML == "" && len(dirs) == 1 {
