@@ -2,13 +2,14 @@ package main
 
 import (
 	"errors"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strconv"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/bulkbench/bulkbench/datagen/samples"
 )
 
 func TestMain(m *testing.M) {
@@ -18,11 +19,10 @@ func TestMain(m *testing.M) {
 // TestScripts runs testdata/script/*.txtar. Besides testscript's own, a script has
 // $SAMPLES with the condition [samples], and the command `status N PROGRAM ARG...`.
 func TestScripts(t *testing.T) {
-	samples := os.Getenv("BULKBENCH_SAMPLES")
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"),
 		Setup: func(env *testscript.Env) error {
-			env.Setenv("SAMPLES", samples)
+			env.Setenv("SAMPLES", samples.Dir())
 			// Each script gets a cache folder of its own.
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			// The race detector would wait a second at each exit.
@@ -33,7 +33,7 @@ func TestScripts(t *testing.T) {
 			if name != "samples" {
 				return false, errors.New("unknown condition")
 			}
-			return samples != "", nil
+			return samples.Dir() != "", nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": wantStatus},
 	})
