@@ -2,7 +2,8 @@ package main
 
 import "github.com/spf13/cobra"
 
-func rootCommand() *cobra.Command {
+// rootCommand returns the tree of commands that args may need.
+func rootCommand(args []string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "bench",
 		Short: "Run big-file jobs, and measure the ways of doing them",
@@ -11,12 +12,15 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
+	root.AddCommand(doCommand(taskCommands()...))
+	if len(args) > 0 && args[0] == "do" {
+		return root // Building the rest would take longer than a small job does.
+	}
 	root.AddCommand(
 		allCommand(),
 		runCommand(),
 		genCommand(),
 		listCommand(),
-		doCommand(taskCommands()...),
 		reportCommand(),
 		recommendCommand(),
 		compareCommand(),

@@ -20,15 +20,13 @@ func main() {
 	if !signal.Ignored(syscall.SIGHUP) { // asking for it would undo nohup
 		interrupts = append(interrupts, syscall.SIGHUP)
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), interrupts...)
-	status := run(ctx, os.Stdin, os.Stdout, os.Stderr, os.Args[1:])
-	stop()
-	os.Exit(status)
+	ctx, _ := signal.NotifyContext(context.Background(), interrupts...) // Exiting is quicker than undoing it.
+	os.Exit(run(ctx, os.Stdin, os.Stdout, os.Stderr, os.Args[1:]))
 }
 
 // run carries out one command line and returns its exit status.
 func run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer, args []string) int {
-	root := rootCommand()
+	root := rootCommand(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
