@@ -95,3 +95,14 @@ func TestLongCommandsWrapAsAShellWouldHaveIt(t *testing.T) {
 		t.Errorf("%q, %v", out.String(), err)
 	}
 }
+
+func TestTerminalAlignsWordsLeftAndNumbersRight(t *testing.T) {
+	table := Table{Columns: append(Words("name"), Numbers("time")...)}
+	table.Add("北京市", "1 s")
+	table.Add("a", "100 ms")
+	const want = "name      time\n--------------\n北京市     1 s\na       100 ms\n\n"
+	var out strings.Builder
+	if err := WriteText(&out, table); err != nil || out.String() != want {
+		t.Errorf("got (%v):\n%s", err, &out)
+	}
+}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/olekukonko/tablewriter"
 	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"github.com/olekukonko/tablewriter/renderer"
 	"github.com/olekukonko/tablewriter/tw"
 )
 
@@ -125,12 +126,11 @@ func (table Table) terminal(t *terminal) {
 
 	var out strings.Builder
 	writer := tablewriter.NewTable(&out,
-		tablewriter.WithRendition(tw.Rendition{
+		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
 			Borders:  tw.BorderNone,
 			Symbols:  tw.NewSymbols(tw.StyleASCII),
 			Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}},
-		}),
-		tablewriter.WithPadding(tw.Padding{Right: gutter, Overwrite: true}),
+		})),
 		tablewriter.WithAlignment(align),
 		tablewriter.WithHeaderAutoFormat(tw.Off),
 		tablewriter.WithHeaderAutoWrap(tw.WrapNone),
@@ -143,8 +143,10 @@ func (table Table) terminal(t *terminal) {
 	} else if err := writer.Render(); err != nil {
 		t.err = err
 	}
+	// A space on either side of each cell makes the gutters. The outer ones go.
 	for line := range strings.Lines(out.String()) {
-		t.WriteString(strings.TrimRight(strings.TrimSuffix(line, "--\n"), " \n") + "\n")
+		line = strings.TrimSuffix(strings.TrimPrefix(line, " "), "--\n")
+		t.WriteString(strings.TrimRight(line, " \n") + "\n")
 	}
 	t.WriteString("\n")
 }
