@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bulkbench/bulkbench/datagen/samples"
 	"github.com/bulkbench/bulkbench/strategies/merge"
 	"github.com/bulkbench/bulkbench/strategies/outfile"
 )
@@ -99,13 +100,8 @@ func TestNoInput(t *testing.T) {
 }
 
 func TestDailyReports(t *testing.T) {
-	samples := os.Getenv("BULKBENCH_SAMPLES")
-	if samples == "" {
-		t.Skip("BULKBENCH_SAMPLES is not set")
-	}
-	dir := filepath.Join(samples, "daily-reports")
-	early, err := filepath.Glob(filepath.Join(dir, "0[12]-*.csv"))
-	must(t, err)
+	early := samples.Glob(t, "daily-reports/0[12]-*.csv")
+	dir := filepath.Dir(early[0])
 	eachStrategy(t, "", func(t *testing.T, strategy string) {
 		text, _, err := mergeToText(t, merge.Options{Strategy: strategy}, early...)
 		must(t, err)

@@ -41,20 +41,11 @@ func (m *merger) openTable(ctx context.Context, i int) (t *table, done func(), e
 
 // tableOf parses the header of an open file. Closing the table leaves the file open.
 func (m *merger) tableOf(ctx context.Context, in *input, format records.Format) (*table, error) {
-	open := func(format records.Format) (*records.Reader, error) {
-		source, err := in.source()
-		if err != nil {
-			return nil, err
-		}
-		return records.Open(ctx, source, format, m.form.wanted()...)
+	source, err := in.source()
+	if err != nil {
+		return nil, err
 	}
-	reader, err := open(format)
-	// A header such as "time,1,2" looks like data, but the other files must
-	// repeat it, and so vouch for it. A union would accept anything.
-	if err != nil && !m.opts.Union && !format.NoHeader {
-		format.Header = true
-		reader, err = open(format)
-	}
+	reader, err := records.Open(ctx, source, format, m.form.wanted()...)
 	if err != nil {
 		return nil, explainNUL(err)
 	}
