@@ -140,11 +140,17 @@ func TestScratchSweepsWhatKilledRunsLeft(t *testing.T) {
 	killed, err := cache.hold(t.Context(), scratchPrefix+strings.Repeat("00", idBytes))
 	mustDo(t, err)
 	mustDo(t, os.Mkdir(killed.dir, 0o777), killed.use.Close(), cached.Close())
+	unfinished, err := cache.hold(t.Context(), ID(newTinyTree("unfinished")))
+	mustDo(t, err)
+	mustDo(t, os.Mkdir(unfinished.dir+partialSuffix, 0o777), unfinished.use.Close())
 
 	_, discard, err := cache.Scratch(t.Context())
 	mustDo(t, err)
 	if pathExists(killed.dir) || !pathExists(cached.Path) {
 		t.Errorf("old scratch folder there: %v; fixture there: %v", pathExists(killed.dir), pathExists(cached.Path))
+	}
+	if pathExists(unfinished.dir + partialSuffix) {
+		t.Error("the unfinished fixture stays")
 	}
 	mustDo(t, discard())
 }

@@ -44,14 +44,23 @@ func (c Cache) root() (string, error) {
 	return filepath.Abs(filepath.Join(dir, "fixtures"))
 }
 
-// hold marks an entry as in use, whether or not it exists yet.
-func (c Cache) hold(ctx context.Context, id string) (*entry, error) {
+// Root makes the folder that holds the fixtures, if need be, and returns its absolute path.
+func (c Cache) Root() (string, error) {
 	root, err := c.root()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	if err := os.MkdirAll(root, 0o777); err != nil {
-		return nil, fmt.Errorf("%w; name another folder with --data-dir", err)
+		return "", fmt.Errorf("%w; name another folder with --data-dir", err)
+	}
+	return root, nil
+}
+
+// hold marks an entry as in use, whether or not it exists yet.
+func (c Cache) hold(ctx context.Context, id string) (*entry, error) {
+	root, err := c.Root()
+	if err != nil {
+		return nil, err
 	}
 	dir := filepath.Join(root, id)
 	for {
@@ -134,9 +143,9 @@ func remove(dir string, done *Cleaned) error {
 }
 
 // Clean removes every fixture and scratch folder that no run is using, and nothing else.
-func (c Cache) Clean() (Cleaned, error) { return c.clean("") }
+func (c Cache) Clean() (Cleaned, error) { return c.clean(func(string) bool { return true }) }
 
-func (c Cache) clean(prefix string) (Cleaned, error) {
+func (c Cache) clean(chosen func(dir string) bool) (Cleaned, error) {
 	var done Cleaned
 	root, err := c.root()
 	if err != nil {
@@ -147,11 +156,17 @@ func (c Cache) clean(prefix string) (Cleaned, error) {
 		return done, nil
 	}
 	for _, file := range files {
-		if id, ok := strings.CutSuffix(file.Name(), useSuffix); ok && isID(id) && strings.HasPrefix(id, prefix) {
+		if id, ok := strings.CutSuffix(file.Name(), useSuffix); ok && isID(id) && chosen(filepath.Join(root, id)) {
 			err = errors.Join(err, remove(filepath.Join(root, id), &done))
 		}
 	}
 	return done, err
+}
+
+// temporary reports whether an entry is of no use once its process has gone.
+func temporary(dir string) bool {
+	_, err := os.Stat(dir)
+	return err != nil || strings.HasPrefix(filepath.Base(dir), scratchPrefix)
 }
 
 func isID(name string) bool {
@@ -161,9 +176,9 @@ func isID(name string) bool {
 
 // Scratch makes an empty folder on the cache's disk, for a run's outputs and
 // temporary files, and returns the function that removes it. It first removes
-// those of runs that were killed.
+// what killed runs left: their own such folders, and unfinished fixtures.
 func (c Cache) Scratch(ctx context.Context) (dir string, discard func() error, err error) {
-	if _, err := c.clean(scratchPrefix); err != nil {
+	if _, err := c.clean(temporary); err != nil {
 		return "", nil, err
 	}
 	id := make([]byte, idBytes)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/harness/child"
 	"github.com/bulkbench/bulkbench/harness/machine"
+	"github.com/bulkbench/bulkbench/harness/pagecache"
 	"github.com/bulkbench/bulkbench/harness/record"
 	"github.com/bulkbench/bulkbench/harness/spawn"
 )
@@ -36,12 +37,25 @@ func (r *race) attempt(ctx context.Context, e *entrant, profiled bool) (sample r
 		return sample, err
 	}
 	start := time.Now()
+	var warming time.Duration
 	w := workspace(filepath.Join(r.Scratch, "run"))
 	defer func() {
 		err = errors.Join(err, os.RemoveAll(string(w)))
-		e.cost = max(time.Since(start), sample.Wall)
+		e.cost = max(time.Since(start)-warming, sample.Wall)
+		r.left -= e.cost
 	}()
-	cached, err := r.prepare(ctx, e.course, w)
+	if err := prepare(ctx, e.course, w); err != nil {
+		return sample, err
+	}
+	var cached float64
+	if r.Params.Cold {
+		cached, err = e.course.files.Evict(ctx)
+	} else {
+		// Reading the input in is seldom needed twice, so it says nothing of this contender's cost.
+		began := time.Now()
+		cached, err = e.course.warm(ctx)
+		warming = time.Since(began)
+	}
 	if err != nil {
 		return sample, err
 	}
@@ -56,9 +70,6 @@ func (r *race) attempt(ctx context.Context, e *entrant, profiled bool) (sample r
 
 	said := lastWords(w.stderr())
 	outcome, detail := judge(command, exit, stats, said)
-	if refusal := r.refusal(e, exit, said); refusal != nil && outcome == record.Crashed {
-		return sample, refusal
-	}
 	if outcome == record.OK && e.Kind != record.Ceiling {
 		outcome, detail = r.check(ctx, e, w.output(e.course))
 	}
@@ -68,6 +79,11 @@ func (r *race) attempt(ctx context.Context, e *entrant, profiled bool) (sample r
 	// Nobody is blamed for an input that has moved on, and a user's program must leave it as it was.
 	if (outcome != record.OK || e.Kind == record.Command) && e.course.files.Stamp() != e.course.stamp {
 		return sample, fmt.Errorf("the input changed, while or before %s ran; time a copy that nothing writes to", e.Name)
+	}
+	if outcome != record.OK {
+		if err := r.excuse(ctx, e, outcome, exit, said); err != nil {
+			return sample, err
+		}
 	}
 	switch {
 	case outcome != record.OK:
@@ -81,28 +97,38 @@ func (r *race) attempt(ctx context.Context, e *entrant, profiled bool) (sample r
 	return exit.Sample, nil
 }
 
-// prepare gives a run the same start as every other, and returns the share of its input that is cached.
-func (r *race) prepare(ctx context.Context, c *course, w workspace) (cached float64, err error) {
+// prepare gives a run the same start as every other.
+func prepare(ctx context.Context, c *course, w workspace) error {
 	if err := os.MkdirAll(w.temp(), 0o777); err != nil {
-		return 0, err
+		return err
 	}
 	if c.Reset != nil {
 		if err := c.Reset(ctx); err != nil {
-			return 0, err
+			return err
 		}
 	}
 	// Otherwise this run would pay for the one before: for collecting the garbage
 	// of its check, and for committing the removal of its output.
 	runtime.GC()
 	if mentionsOutput(c.Args) {
-		if err := spawn.Sync(w.temp()); err != nil {
-			return 0, err
+		return spawn.Sync(w.temp())
+	}
+	return nil
+}
+
+// warm brings the input into the page cache, and returns the share that is there. One reading
+// may not do: the kernel prefers older files until it sees this one again, and some hosts trim the cache now and then.
+func (c *course) warm(ctx context.Context) (cached float64, err error) {
+	const mostReadings = 4
+	for reading := 1; ; reading++ {
+		cached, err = c.files.Warm(ctx)
+		if err != nil || cached > pagecache.Hot || !pagecache.CanEvict || c.files.Bytes == 0 || c.tooLarge {
+			return cached, err
+		}
+		if c.tooLarge = reading == mostReadings || c.files.Bytes > machine.AvailableMemory(); c.tooLarge {
+			return cached, nil
 		}
 	}
-	if r.Params.Cold {
-		return c.files.Evict(ctx)
-	}
-	return c.files.Warm(ctx)
 }
 
 func (r *race) commandOf(e *entrant, w workspace, profiled bool) spawn.Command {

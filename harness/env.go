@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"context"
 	"errors"
 	"slices"
 )
@@ -18,7 +19,12 @@ type Env struct {
 	// shared is in the order that the starts returned, so a value comes after those it needs.
 	shared   []*sharedValue
 	starting *sharedValue
+	checks   []func(context.Context) error
 }
+
+// Need names something that the open case relies on, such as a server. When a contender
+// fails and so does check, the run stops without blaming it, and can be resumed.
+func (e *Env) Need(check func(context.Context) error) { e.checks = append(e.checks, check) }
 
 type sharedValue struct {
 	key    string

@@ -22,9 +22,18 @@ func (t plannedTask) fixtureBytes(c Case) int64 {
 	return c.Params.Size
 }
 
+// timeToRun is about how long a case's runs take. A count of samples sets the budget aside.
+func (c Case) timeToRun(count int) time.Duration {
+	if count == 0 {
+		return c.Budget
+	}
+	const warmUpAndProfile = 2
+	return scaled(c.round, float64(count)+warmUpAndProfile)
+}
+
 // expected is about how long a case takes, if its fixture has to be made.
-func (t plannedTask) expected(c Case) time.Duration {
-	return c.Budget + caseOverhead + scaled(time.Second, float64(t.fixtureBytes(c))/generatorRate)
+func (t plannedTask) expected(c Case, count int) time.Duration {
+	return c.timeToRun(count) + caseOverhead + scaled(time.Second, float64(t.fixtureBytes(c))/generatorRate)
 }
 
 // Disk is about the most space that the run needs at one time, if no fixture is cached yet.

@@ -20,6 +20,8 @@ type course struct {
 	files *pagecache.Files
 	// stamp is that of the files when the race began.
 	stamp pagecache.Stamp
+	// tooLarge is set once the files have proved not to fit the page cache.
+	tooLarge bool
 	// input is where its measures are recorded.
 	input *record.Input
 	// Where no right answer is known, the first contender to finish sets these.
@@ -33,7 +35,7 @@ type entrant struct {
 	course *course
 	// program says how to run it, and how to read its output.
 	program Peer
-	// cost is the time of its latest run, with the reset and the check.
+	// cost is the time of its latest run, with the reset and the check but not the warming of the cache.
 	cost time.Duration
 }
 
@@ -45,11 +47,11 @@ func (e *entrant) retire(outcome record.Outcome, detail string) {
 }
 
 // enter opens the case and readies every contender.
-func (r *race) enter(ctx context.Context, env *Env) error {
+func (r *race) enter(ctx context.Context) error {
 	if r.Params.Cold && !pagecache.CanEvict {
 		return fmt.Errorf("%w: only Linux can drop a file from its cache without privileges", ErrUnavailable)
 	}
-	whole, err := r.openCourse(ctx, env, r.Params.Size, &r.recorded.Input)
+	whole, err := r.openCourse(ctx, r.Params.Size, &r.recorded.Input)
 	if err != nil {
 		return err
 	}
@@ -65,7 +67,7 @@ func (r *race) enter(ctx context.Context, env *Env) error {
 	for _, result := range r.recorded.Results {
 		e := &entrant{Result: result, course: whole}
 		if size := r.sliceFor(cmp.Or(result.TwinOf, result.Name)); size > 0 && result.Kind != record.Command {
-			if e.course, err = r.openCourse(ctx, env, size, cmp.Or(result.Slice, new(record.Input))); err != nil {
+			if e.course, err = r.openCourse(ctx, size, cmp.Or(result.Slice, new(record.Input))); err != nil {
 				return err
 			}
 			result.Slice = e.course.input
@@ -105,13 +107,13 @@ func (r *race) sliceFor(name string) (size int64) {
 }
 
 // openCourse opens the case at one size, once. On a resumed run, recorded holds what was measured before.
-func (r *race) openCourse(ctx context.Context, env *Env, size int64, recorded *record.Input) (*course, error) {
+func (r *race) openCourse(ctx context.Context, size int64, recorded *record.Input) (*course, error) {
 	if c := r.courses[size]; c != nil {
 		return c, nil
 	}
 	params := r.Params
 	params.Size = size
-	w, err := r.Open(ctx, env, params)
+	w, err := r.Open(ctx, r.env, params)
 	if err != nil {
 		return nil, err
 	}

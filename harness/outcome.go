@@ -1,22 +1,27 @@
 package harness
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"unicode"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/bulkbench/bulkbench/harness/child"
+	"github.com/bulkbench/bulkbench/harness/machine"
 	"github.com/bulkbench/bulkbench/harness/record"
 	"github.com/bulkbench/bulkbench/harness/spawn"
 )
 
 // messagePrefix begins every message of `bench do`, but not that of a panic.
 const messagePrefix = "bench: "
+
+const diskRemedy = "make room, or name another disk with --data-dir"
 
 // DataError says that the simplest strategy refused the user's own data or
 // settings. The run stops, since the rest would fail alike.
@@ -28,12 +33,25 @@ type DataError struct {
 
 func (e *DataError) Error() string { return e.Message }
 
-// refusal returns an error if the first contender ended with a message about something that the user gave.
-func (r *race) refusal(e *entrant, exit spawn.Exit, said string) *DataError {
+// excuse returns an error if a contender's failure is not its own doing. The run
+// then stops with its row still open, for --resume to fill.
+func (r *race) excuse(ctx context.Context, e *entrant, outcome record.Outcome, exit spawn.Exit, said string) error {
+	// On a full disk even the message may be lost. Another tool's appetite for disk is its own affair.
+	const nearlyNone = 1 << 20
+	free, known := machine.FreeDisk(r.Scratch)
+	if ours(e.Kind) && (known && free < nearlyNone || strings.Contains(said, syscall.ENOSPC.Error())) {
+		return fmt.Errorf("the disk filled up while %s ran; %s", e.Name, diskRemedy)
+	}
+	for _, check := range r.env.checks {
+		if err := check(ctx); err != nil {
+			return err
+		}
+	}
+	// If the first contender refuses something that the user gave, so will the rest.
 	s := r.plan.selection
 	message, orderly := strings.CutPrefix(said, messagePrefix)
 	usage := exit.Status == 2
-	if orderly && e == r.entrants[0] && (s.OwnData() || usage && len(s.Sweep.changes()) > 0) {
+	if outcome == record.Crashed && orderly && e == r.entrants[0] && (s.OwnData() || usage && len(s.Sweep.changes()) > 0) {
 		return &DataError{Message: message, Usage: usage}
 	}
 	return nil

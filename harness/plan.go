@@ -36,6 +36,9 @@ const (
 	ownBudget    = 3 * time.Minute
 )
 
+// roundsPerBudget is about how often a case's own budget could run every contender.
+const roundsPerBudget = 3
+
 // Plan is what a run will time. Nothing has been generated or started for it.
 type Plan struct {
 	selection Selection
@@ -91,6 +94,7 @@ func (s Selection) casesOf(task Task) ([]Case, error) {
 			return nil, err
 		}
 		for _, swept := range s.Sweep.apply(c) {
+			swept.round = swept.Budget / roundsPerBudget
 			if s.chosen() {
 				swept.Budget = max(swept.Budget, chosenBudget)
 			}

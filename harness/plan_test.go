@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 )
 
 func planOf(t *testing.T, task Task, s Selection) []Case {
@@ -104,14 +103,6 @@ func TestFullScaleDoesNotAddUpItsFixtures(t *testing.T) {
 		plan, err := NewPlan([]Task{task}, Selection{Request: Request{Scale: scale}})
 		if err != nil || plan.Disk() != want {
 			t.Errorf("%s needs %d (%v), want %d", scale, plan.Disk(), err, want)
-		}
-	}
-}
-
-func TestAllotGivesEnoughSamplesBeforeMore(t *testing.T) {
-	for left, want := range map[time.Duration][]int{0: {0, 0, 0}, 20: {10, 1, 0}, 66: {6, 6, 0}, 170: {10, 6, 1}, 1e4: {10, 10, 10}} {
-		if got := allot([]time.Duration{1, 10, 100}, left, 10); !slices.Equal(got, want) {
-			t.Errorf("%d gives %v, want %v", left, got, want)
 		}
 	}
 }

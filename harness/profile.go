@@ -26,10 +26,13 @@ const (
 // keepProfiles moves a strategy's two profiles from the folder from into the run's folder.
 func keepProfiles(from, runDir, task string, r *record.Result) error {
 	stem := path.Join(profilesDir, task, strings.NewReplacer("/", "_", "=", "-").Replace(r.Name))
-	var cpuErr, heapErr error
-	r.CPUProfile, cpuErr = keepProfile(filepath.Join(from, child.CPUProfile), runDir, stem+".cpu.pprof", "cpu")
-	r.HeapProfile, heapErr = keepProfile(filepath.Join(from, child.HeapProfile), runDir, stem+".heap.pprof", "alloc_space")
-	return errors.Join(cpuErr, heapErr)
+	cpu, cpuErr := keepProfile(filepath.Join(from, child.CPUProfile), runDir, stem+".cpu.pprof", "cpu")
+	heap, heapErr := keepProfile(filepath.Join(from, child.HeapProfile), runDir, stem+".heap.pprof", "alloc_space")
+	if err := cmp.Or(cpuErr, heapErr); err != nil {
+		return err // Unrecorded, they are taken again by a resumed run.
+	}
+	r.CPUProfile, r.HeapProfile = cpu, heap
+	return nil
 }
 
 // RemoveProfiles removes the profiles of a run that is to be replaced, and no other file.

@@ -25,49 +25,45 @@ type race struct {
 
 	courses  map[int64]*course // by size
 	entrants []*entrant
+	env      *Env
+	// left is what the runs so far have left of the budget.
+	left time.Duration
 	// later is the time expected for the cases after this one, and end when this one should be over.
 	later time.Duration
 	end   time.Time
 }
 
 // hold runs the race, or what an earlier run left of it.
-func (r *race) hold(ctx context.Context, env *Env) (err error) {
-	r.courses = map[int64]*course{}
+func (r *race) hold(ctx context.Context) (err error) {
+	r.courses, r.env.checks = map[int64]*course{}, nil
 	defer func() { err = errors.Join(err, r.closeCourses()) }()
-	err = r.enter(ctx, env)
+	err = r.enter(ctx)
 	if errors.Is(err, ErrUnavailable) {
 		for _, result := range r.recorded.Results {
 			(&entrant{Result: result}).retire(record.Unavailable, r.scrub(strings.TrimPrefix(err.Error(), ErrUnavailable.Error()+": ")))
 		}
 		return nil
 	}
-	if err := errors.Join(err, env.stopUnwanted()); err != nil {
+	if err := errors.Join(err, r.env.stopUnwanted()); err != nil {
 		return err
 	}
 	if free, known := machine.FreeDisk(r.Scratch); known && free < r.Disk {
-		return fmt.Errorf("it needs %s of disk and %s is free; make room, or name another disk with --data-dir",
-			humanize.Bytes(uint64(r.Disk)), humanize.Bytes(uint64(free)))
+		return fmt.Errorf("it needs %s of disk and %s is free; %s",
+			humanize.Bytes(uint64(r.Disk)), humanize.Bytes(uint64(free)), diskRemedy)
 	}
 
 	for _, c := range r.courses {
 		c.stamp = c.files.Stamp()
-		// Otherwise the first to run would be charged for reading the input, and get fewer samples.
-		if !r.Params.Cold {
-			if _, err := c.files.Warm(ctx); err != nil {
-				return err
-			}
-		}
 	}
 	defer r.watchLoad()()
 	defer r.checkCache()
-	r.end = time.Now().Add(r.Budget)
+	r.left, r.end = r.Budget, time.Now().Add(r.timeToRun(r.Count))
 	if err := r.firstRound(ctx); err != nil {
 		return err
 	}
 	if err := r.addTwin(ctx); err != nil {
 		return err
 	}
-	r.planSamples()
 	if err := r.rounds(ctx); err != nil {
 		return err
 	}
@@ -79,7 +75,8 @@ func (r *race) hold(ctx context.Context, env *Env) (err error) {
 func (r *race) firstRound(ctx context.Context) error {
 	for _, e := range r.entrants {
 		if len(e.Samples) > 0 {
-			e.cost = e.Samples[0].Wall
+			e.cost = e.Samples[len(e.Samples)-1].Wall
+			r.left -= time.Duration(len(e.Samples)) * e.cost
 		}
 		var err error
 		switch {
@@ -101,7 +98,7 @@ func (r *race) firstRound(ctx context.Context) error {
 func (r *race) addTwin(ctx context.Context) error {
 	var original *entrant
 	for _, e := range r.entrants {
-		if e.Kind == record.Strategy && e.live() && (original == nil || original.Name != r.task.Strategies.Best) {
+		if e.Kind == record.Strategy && e.live() && (original == nil || !r.isDefault(original)) {
 			original = e
 		}
 	}
@@ -121,48 +118,11 @@ func (r *race) addTwin(ctx context.Context) error {
 // tooLongToRepeat leaves a strategy's twin and profile to a smaller case.
 func (r *race) tooLongToRepeat(e *entrant) bool { return e.cost > max(r.Budget/2, 15*time.Second) }
 
-// planSamples settles how many samples each contender gets, from what its first run cost.
-func (r *race) planSamples() {
-	var unplanned []*entrant
-	var costs []time.Duration
-	left := r.Budget
-	for _, e := range r.entrants {
-		left -= e.cost
-		if r.wantsProfile(e) {
-			left -= e.cost
-		}
-		if e.live() && e.Planned == 0 {
-			unplanned, costs = append(unplanned, e), append(costs, e.cost)
-		}
-	}
-	// However slow the slowest were, the quick ones still get their samples.
-	left = max(left, r.Budget/4)
-	most := ByScale(r.plan.selection.Scale, enoughSamples, 10, 10)
-	for i, runs := range allot(costs, left, most) {
-		e := unplanned[i]
-		if r.Count > 0 {
-			runs = r.Count
-		} else if runs < enoughSamples {
-			e.Planned = 1 + runs
-			continue
-		}
-		e.Planned, e.Samples, e.NoWarmUp, e.Outcome = runs, nil, false, record.Pending
-	}
-
-	r.end = time.Now()
-	for _, e := range r.entrants {
-		runs := e.Planned - len(e.Samples)
-		if r.wantsProfile(e) {
-			runs++
-		}
-		r.end = r.end.Add(time.Duration(runs) * e.cost)
-	}
-}
-
 // rounds interleaves the contenders, so that a slow spell of the machine falls on all alike.
 func (r *race) rounds(ctx context.Context) error {
 	order := rand.New(rand.NewPCG(r.Seed, 0))
 	for {
+		r.planSamples()
 		due := slices.DeleteFunc(slices.Clone(r.entrants), func(e *entrant) bool { return len(e.Samples) >= e.Planned })
 		if len(due) == 0 {
 			return nil

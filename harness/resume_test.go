@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -99,5 +100,36 @@ func TestSamplesAreOnDiskBeforeTheNextLongRun(t *testing.T) {
 	s.perform(t, sumTask(nil), Selection{})
 	if s.runs(TwinName) < 3 {
 		t.Error("the check never ran")
+	}
+}
+
+func TestAFaultOfTheMachineIsNobodysOutcome(t *testing.T) {
+	t.Parallel()
+	for want, said := range map[string]string{
+		"the disk filled up": "bench: write output: " + syscall.ENOSPC.Error(),
+		"the server is down": "bench: connection refused",
+	} {
+		broken := false
+		task := sumTask(func(env *Env, _ Params, _ *Workload) error {
+			env.Need(func(context.Context) error {
+				if broken {
+					return errors.New("the server is down")
+				}
+				return nil
+			})
+			return nil
+		})
+		s := newStage(t, func(_ string, before int, a *act) {
+			if broken = before == 1; broken {
+				a.Failure, a.stderr = "exit status 1", said
+			}
+		})
+		s.config.Count = 1
+		only := Selection{Strategies: []string{"default"}}
+		if _, err := s.try(t.Context(), t, task, only); err == nil || !strings.Contains(err.Error(), want) {
+			t.Fatalf("got %v, want %s", err, want)
+		}
+		s.script, s.config.Resume = nil, s.saved(t)
+		wantResult(t, s.perform(t, task, only).Tasks[0].Cases[0], best, record.OK, 1, "")
 	}
 }

@@ -94,10 +94,10 @@ func (r *runner) runTask(ctx context.Context, task plannedTask, recorded *record
 		if recorded.Cases[i].Done {
 			continue
 		}
-		race := &race{runner: r, task: task.Task, recordedTask: recorded, Case: c, recorded: recorded.Cases[i]}
+		race := &race{runner: r, task: task.Task, recordedTask: recorded, Case: c, recorded: recorded.Cases[i], env: env}
 		race.later = r.timeForOthers(race.recorded)
-		r.Observer.Case(task.Name, c.label(), race.later+task.expected(c))
-		if err := race.hold(ctx, env); err != nil {
+		r.Observer.Case(task.Name, c.label(), race.later+task.expected(c, r.Count))
+		if err := race.hold(ctx); err != nil {
 			return fmt.Errorf("%s %s: %w", task.Name, c.label(), err)
 		}
 		race.recorded.Done = true
@@ -113,7 +113,7 @@ func (r *runner) timeForOthers(this *record.Case) (left time.Duration) {
 	for i, task := range r.plan.tasks {
 		for j, c := range r.run.Tasks[i].Cases {
 			if !c.Done && c != this {
-				left += task.expected(task.cases[j])
+				left += task.expected(task.cases[j], r.Count)
 			}
 		}
 	}

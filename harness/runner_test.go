@@ -109,7 +109,7 @@ func TestSlowContendersGetFewerSamplesAndNoExtraRuns(t *testing.T) {
 	})
 	c := s.perform(t, sumTask(nil), Selection{}).Tasks[0].Cases[0]
 	wantResult(t, c, naive, record.OK, 1, "")
-	wantResult(t, c, rung, record.OK, 4, "")
+	wantResult(t, c, rung, record.OK, 3, "")
 	wantResult(t, c, best, record.OK, 10, "")
 	if !c.Result(naive).NoWarmUp || !c.Result(rung).NoWarmUp || c.Result(best).NoWarmUp {
 		t.Error("the marks do not follow the warm-ups")

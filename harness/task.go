@@ -112,4 +112,7 @@ type Case struct {
 	// Open makes the fixture and whatever else the case needs. An error that
 	// wraps [ErrUnavailable] becomes the outcome of every row; any other stops the run.
 	Open func(ctx context.Context, env *Env, p Params) (*Workload, error)
+
+	// round is about how long it takes to run every contender once.
+	round time.Duration
 }

@@ -74,7 +74,7 @@ func (r *race) checkCache() {
 			"a cold run stayed warm: %.0f%% of the input was still cached", 100*most)
 	case !r.Params.Cold && least < 0.9:
 		r.warnf("use a smaller input, free some memory, or measure the disk on purpose with --cache cold",
-			"the input of %s is larger than the page cache: a hot run began with only %.0f%% of it cached",
+			"the input of %s did not stay in the page cache: a hot run began with only %.0f%% of it cached",
 			humanize.Bytes(uint64(r.recorded.Input.Bytes)), 100*least)
 	}
 }

@@ -21,7 +21,7 @@ func TestCacheWarnings(t *testing.T) {
 		want   string
 	}{
 		{false, 1, ""},
-		{false, 0.4, "larger than the page cache"},
+		{false, 0.4, "did not stay in the page cache"},
 		{true, 0, ""},
 		{true, 0.8, "stayed warm: 80%"},
 	} {

@@ -1,15 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
 
-	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
 	"github.com/bulkbench/bulkbench/datagen"
@@ -104,9 +100,10 @@ func (to genTarget) write(cmd *cobra.Command, spec datagen.Spec, answers datagen
 		if !isFile {
 			return usagef("this fixture is a folder and cannot be streamed; use -o DIR")
 		}
-		_, err := file.WriteFile(ctx, cmd.OutOrStdout(), answers)
+		_, err := file.WriteFile(ctx, interruptible(ctx, cmd.OutOrStdout()), answers)
 		return err
 	}
+	sweepFolders(filepath.Dir(filepath.Clean(to.path))) // They may hold the room that is needed.
 	if err := datagen.CheckDisk(to.path, spec.Info().Bytes); err != nil {
 		return err
 	}
@@ -129,33 +126,4 @@ func (to genTarget) writeFile(ctx context.Context, file datagen.File, answers da
 		return err
 	}
 	return out.Commit()
-}
-
-// newFolder has create make a folder under a hidden name, and moves it to path once it is whole.
-func newFolder(path string, create func(dir string) error) error {
-	path = filepath.Clean(path)
-	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%s already exists, and a folder is never replaced; remove it or choose another name", path)
-	}
-	hidden := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".bench-gen")
-	if err := os.MkdirAll(hidden, 0o777); err != nil {
-		return err
-	}
-	defer os.Remove(hidden)
-	lock := flock.New(filepath.Join(hidden, "lock"))
-	if locked, err := lock.TryLock(); !locked {
-		return cmp.Or(err, fmt.Errorf("%s is already being generated", path))
-	}
-	defer os.Remove(lock.Path())
-	defer lock.Close()
-
-	dir := filepath.Join(hidden, "partial")
-	err := os.RemoveAll(dir) // What a killed run left.
-	if err == nil {
-		err = create(dir)
-	}
-	if err == nil {
-		err = os.Rename(dir, path)
-	}
-	return errors.Join(err, os.RemoveAll(dir))
 }

@@ -139,16 +139,17 @@ func (b *benchmark) settleDB() error {
 // measure carries out the plan, once no other run is using the data folder.
 func (b *benchmark) measure(ctx context.Context, plan *harness.Plan, stderr io.Writer) (_ *record.Run, err error) {
 	c := &b.config
-	scratch, discard, err := datagen.Cache{Dir: c.DataDir}.Scratch(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, discard()) }()
-	unlock, err := takeTurn(ctx, filepath.Dir(scratch), stderr)
+	cache := datagen.Cache{Dir: c.DataDir}
+	unlock, err := takeTurn(ctx, cache, stderr)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
+	scratch, discard, err := cache.Scratch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, discard()) }()
 	if b.resume {
 		c.Resume, err = record.Read(c.Out) // It may have moved on during the wait.
 	} else {

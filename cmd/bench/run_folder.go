@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/harness"
 	"github.com/bulkbench/bulkbench/harness/record"
 	"github.com/bulkbench/bulkbench/harness/report"
@@ -76,8 +77,12 @@ func runToResume(dir string) (string, *record.Run, error) {
 }
 
 // takeTurn waits until no other run is timing in the data folder, since two at once would spoil each other's figures.
-func takeTurn(ctx context.Context, dataDir string, stderr io.Writer) (unlock func(), err error) {
-	lock := flock.New(filepath.Join(dataDir, "timing.lock"))
+func takeTurn(ctx context.Context, cache datagen.Cache, stderr io.Writer) (unlock func(), err error) {
+	root, err := cache.Root()
+	if err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(root, "timing.lock"))
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
 		fmt.Fprintln(stderr, "bench: waiting for another run that uses this data folder to finish")

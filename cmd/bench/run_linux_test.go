@@ -15,10 +15,10 @@ import (
 )
 
 // startRun starts a small run in dir. Its rival notes the number of a process
-// in the middle of a pipeline, and hangs until dir holds the file "go".
+// in a pipeline and in a group of its own, and hangs until dir holds the file "go".
 func startRun(t *testing.T, dir string, args ...string) *exec.Cmd {
 	t.Helper()
-	const rival = `rival=test -e go || sh -c 'echo $$ >pid.new; mv pid.new pid; exec sleep 100' | cat; cat {input}`
+	const rival = `rival=test -e go || timeout 100 sh -c 'sleep 0.3; echo $$ >pid.new; mv pid.new pid; exec sleep 100' | cat; cat {input}`
 	cmd := exec.CommandContext(t.Context(), "bench", append([]string{
 		"run", "groupmax", "--input", "in.csv", "--key", "k", "--value", "v", "--data-dir", "data",
 		"--strategy", "read=bufio/fanout=serial/parse=csv/table=locked", "--count", "1", "--cmd", rival,

@@ -2,9 +2,7 @@ package machine
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
-	"path"
 	"strconv"
 	"strings"
 	"time"
@@ -53,33 +51,4 @@ func userTicks(pid int) (ticks float64, known bool) {
 	own, _ := strconv.ParseFloat(fields[utime], 64)
 	children, _ := strconv.ParseFloat(fields[cutime], 64)
 	return own + children, true
-}
-
-// Quota returns how many cores' worth of time the process's control groups allow, or 0 if they set no limit.
-// The files are read from root, which is the file system's root outside tests.
-func Quota(root fs.FS) (cores float64) {
-	read := func(elem ...string) string {
-		text, _ := fs.ReadFile(root, path.Join(elem...))
-		return strings.TrimSpace(string(text))
-	}
-	for line := range strings.Lines(read("proc/self/cgroup")) {
-		parts := strings.SplitN(strings.TrimSpace(line), ":", 3)
-		if len(parts) < 3 {
-			continue
-		}
-		// A parent's limit binds too, and a container sees its own group as the root.
-		for group := path.Join("/", parts[2]); ; group = path.Dir(group) {
-			dir := path.Join("sys/fs/cgroup", parts[1], group)
-			version1 := read(dir, "cpu.cfs_quota_us") + " " + read(dir, "cpu.cfs_period_us")
-			var quota, period float64
-			_, err := fmt.Sscan(read(dir, "cpu.max")+" "+version1, &quota, &period)
-			if err == nil && quota > 0 && (cores == 0 || quota/period < cores) {
-				cores = quota / period
-			}
-			if group == "/" {
-				break
-			}
-		}
-	}
-	return cores
 }

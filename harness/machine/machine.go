@@ -5,6 +5,7 @@ package machine
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -57,11 +58,11 @@ func FreeDisk(dir string) (free int64, known bool) {
 	return int64(usage.Free), true
 }
 
-// AvailableMemory returns the bytes that programs can take before the system must swap.
+// AvailableMemory returns the bytes that programs can take before the system must swap, or their container is full.
 func AvailableMemory() int64 {
 	memory, err := mem.VirtualMemory()
 	if err != nil {
 		return 0
 	}
-	return int64(memory.Available)
+	return withinLimits(os.DirFS("/"), int64(memory.Available))
 }

@@ -6,6 +6,39 @@ import (
 	"testing/fstest"
 )
 
+func tree(files map[string]string) fstest.MapFS {
+	root := fstest.MapFS{}
+	for path, text := range files {
+		root[path] = &fstest.MapFile{Data: []byte(text)}
+	}
+	return root
+}
+
+func TestFreeMemoryKeepsWithinAContainer(t *testing.T) {
+	for name, test := range map[string]struct {
+		files map[string]string
+		want  int64
+	}{
+		"no limit":     {map[string]string{"proc/self/cgroup": "0::/\n", "sys/fs/cgroup/memory.max": "max\n"}, 5000},
+		"a wide limit": {map[string]string{"proc/self/cgroup": "0::/\n", "sys/fs/cgroup/memory.max": "9000\n"}, 5000},
+		"a fuller parent": {map[string]string{
+			"proc/self/cgroup":             "0::/a/b\n",
+			"sys/fs/cgroup/a/b/memory.max": "900\n",
+			"sys/fs/cgroup/a/memory.max":   "1000\n",
+			"sys/fs/cgroup/a/memory.stat":  "anon 300\nfile 600\nshmem 50\nanon_thp 200\n",
+		}, 650},
+		"version 1": {map[string]string{
+			"proc/self/cgroup":                           "4:memory:/docker/x\n0::/\n",
+			"sys/fs/cgroup/memory/memory.limit_in_bytes": "1000\n",
+			"sys/fs/cgroup/memory/memory.stat":           "rss 100\nshmem 10\ntotal_cache 700\ntotal_rss 200\ntotal_shmem 20\n",
+		}, 780},
+	} {
+		if got := withinLimits(tree(test.files), 5000); got != test.want {
+			t.Errorf("%s: %d bytes, want %d", name, got, test.want)
+		}
+	}
+}
+
 func TestQuota(t *testing.T) {
 	for name, test := range map[string]struct {
 		files map[string]string
@@ -26,11 +59,7 @@ func TestQuota(t *testing.T) {
 			"proc/self/cgroup": "1:cpu:/\n", "sys/fs/cgroup/cpu/cpu.cfs_quota_us": "-1\n", "sys/fs/cgroup/cpu/cpu.cfs_period_us": "100000\n",
 		}, 0},
 	} {
-		root := fstest.MapFS{}
-		for path, text := range test.files {
-			root[path] = &fstest.MapFile{Data: []byte(text)}
-		}
-		if got := Quota(root); got != test.want {
+		if got := Quota(tree(test.files)); got != test.want {
 			t.Errorf("%s: %v cores, want %v", name, got, test.want)
 		}
 	}

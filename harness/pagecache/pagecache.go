@@ -11,6 +11,9 @@ import (
 	"path/filepath"
 )
 
+// Hot is the share of the pages above which files count as cached.
+const Hot = 0.99
+
 // Files is a set of files whose cache state is controlled together.
 type Files struct {
 	// Bytes is their total size.
@@ -60,7 +63,7 @@ func (f *Files) Stamp() (s Stamp) {
 func (f *Files) Warm(ctx context.Context) (cached float64, err error) {
 	// The first time it reads them anyway: for another user's file, mincore says that every page is cached.
 	if f.read {
-		if cached, err = f.cached(ctx); err != nil || cached > 0.99 {
+		if cached, err = f.cached(ctx); err != nil || cached > Hot {
 			return cached, err
 		}
 	}

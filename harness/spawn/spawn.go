@@ -1,5 +1,5 @@
 // Package spawn runs one command in a fresh process and measures it from outside.
-// On Unix, its process group does not outlive the call, even if the caller is killed.
+// On Unix, its processes do not outlive the call, even if the caller is killed, unless they detach as a daemon does.
 package spawn
 
 import (

@@ -142,3 +142,9 @@ func TestTimeoutReachesAGroupOfTheCommandsOwn(t *testing.T) {
 	_, pid := run(t, c)
 	wantGone(t, pid)
 }
+
+func TestAGroupOfTheCommandsOwnEndsWithIt(t *testing.T) {
+	t.Parallel()
+	_, pid := run(t, shell(t, "timeout 100 sleep 100 & echo $!; sleep 1"))
+	wantGone(t, pid)
+}

@@ -40,7 +40,13 @@ func (c Command) supervise(ctx context.Context, g *group, pid int, ended <-chan 
 		case <-time.After(pause):
 		}
 		s := &exit.Sample
-		c.lookAtMemory(s, pid)
+		pids := []int{pid}
+		if !c.Alone {
+			pids = procmem.Tree(pid)
+			g.follow(pids)
+		}
+		now := procmem.Sum(pids)
+		s.PeakRSS, s.PeakAnon, s.PeakMapped = max(s.PeakRSS, now.Peak), max(s.PeakAnon, now.Anon), max(s.PeakMapped, now.Mapped)
 		if c.TempDir != "" && looks%looksPerDiskLook == 0 {
 			s.TempDisk = max(s.TempDisk, folderSize(c.TempDir))
 		}
@@ -50,17 +56,6 @@ func (c Command) supervise(ctx context.Context, g *group, pid int, ended <-chan 
 			return exit
 		}
 	}
-}
-
-func (c Command) lookAtMemory(s *record.Sample, pid int) {
-	pids := []int{pid}
-	if !c.Alone {
-		pids = procmem.Tree(pid)
-	}
-	now := procmem.Sum(pids)
-	s.PeakRSS = max(s.PeakRSS, now.Peak)
-	s.PeakAnon = max(s.PeakAnon, now.Anon)
-	s.PeakMapped = max(s.PeakMapped, now.Mapped)
 }
 
 // stop asks first, so that a command can undo what it began in a database.

@@ -15,9 +15,10 @@ type group struct{ cmd *exec.Cmd }
 
 func newGroup(cmd *exec.Cmd) (*group, error) { return &group{cmd}, nil }
 
-func (g *group) terminate() { g.kill() }
-func (g *group) kill()      { _ = g.cmd.Process.Kill() }
-func (g *group) close()     {}
+func (g *group) terminate()   { g.kill() }
+func (g *group) kill()        { _ = g.cmd.Process.Kill() }
+func (g *group) follow([]int) {}
+func (g *group) close()       {}
 
 // addUsage has nothing to add: the system tells only the times.
 func addUsage(*record.Sample, *os.ProcessState) {}

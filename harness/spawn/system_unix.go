@@ -5,6 +5,7 @@ package spawn
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -21,17 +22,19 @@ import (
 // would ensure only for the first process of a pipeline.
 type group struct {
 	leader, cmd *exec.Cmd
-	// ids holds its number, and those of the groups that its processes made for themselves, as timeout(1) does.
-	ids []int
+	orders      io.Writer
+	// strays are the groups that its processes made for themselves, as timeout(1)
+	// does. The leader is sent the list whenever it changes, and kills them too.
+	strays []int
 }
 
-const leaderScript = `trap '' TERM HUP; echo; read _; kill -KILL 0`
+const leaderScript = `trap '' TERM HUP; strays=; echo; while read line; do strays=$line; done; kill -s KILL -- $strays 0`
 
 // newGroup starts a group and sets cmd to join it.
 func newGroup(cmd *exec.Cmd) (*group, error) {
 	leader := exec.Command("/bin/sh", "-c", leaderScript) //nolint:noctx // It must outlive the context.
 	leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	_, inErr := leader.StdinPipe() // It stays open until Wait.
+	orders, inErr := leader.StdinPipe() // It stays open until Wait.
 	ready, outErr := leader.StdoutPipe()
 	if err := errors.Join(inErr, outErr); err != nil {
 		return nil, err
@@ -39,7 +42,7 @@ func newGroup(cmd *exec.Cmd) (*group, error) {
 	if err := leader.Start(); err != nil {
 		return nil, fmt.Errorf("start a process group: %w", err)
 	}
-	g := &group{leader: leader, cmd: cmd, ids: []int{leader.Process.Pid}}
+	g := &group{leader: leader, cmd: cmd, orders: orders}
 	// Once it has spoken it is idle, and takes no CPU from the command.
 	if _, err := ready.Read(make([]byte, 1)); err != nil {
 		g.close()
@@ -49,20 +52,32 @@ func newGroup(cmd *exec.Cmd) (*group, error) {
 	return g, nil
 }
 
-func (g *group) terminate() { g.gather(); g.signal(syscall.SIGTERM) }
-func (g *group) kill()      { g.gather(); g.signal(syscall.SIGKILL) }
+func (g *group) terminate() { g.follow(procmem.Tree(g.cmd.Process.Pid)); g.signal(syscall.SIGTERM) }
+func (g *group) kill()      { g.follow(procmem.Tree(g.cmd.Process.Pid)); g.signal(syscall.SIGKILL) }
 
-// gather notes the groups that the running command has spread to.
-func (g *group) gather() {
-	for _, pid := range procmem.Tree(g.cmd.Process.Pid) {
-		if id, err := syscall.Getpgid(pid); err == nil && id > 1 && id != syscall.Getpgrp() && !slices.Contains(g.ids, id) {
-			g.ids = append(g.ids, id)
+// follow notes the groups that the command's processes have spread to. It
+// forgets those that have ended, whose numbers may go to other programs.
+func (g *group) follow(pids []int) {
+	strays := slices.DeleteFunc(slices.Clone(g.strays), func(id int) bool { return syscall.Kill(-id, 0) != nil })
+	for _, pid := range pids {
+		id, err := syscall.Getpgid(pid)
+		if err == nil && id > 1 && id != syscall.Getpgrp() && id != g.leader.Process.Pid && !slices.Contains(strays, id) {
+			strays = append(strays, id)
 		}
 	}
+	if slices.Equal(strays, g.strays) {
+		return
+	}
+	g.strays = strays
+	var line []byte
+	for _, id := range strays {
+		line = fmt.Appendf(line, "-%d ", id)
+	}
+	_, _ = g.orders.Write(append(line, '\n')) // It fails only if the command has killed its own group.
 }
 
 func (g *group) signal(signal syscall.Signal) {
-	for _, id := range g.ids {
+	for _, id := range append([]int{g.leader.Process.Pid}, g.strays...) {
 		_ = syscall.Kill(-id, signal) // It fails only if nobody is left to signal.
 	}
 }

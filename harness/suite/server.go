@@ -41,8 +41,15 @@ func server(ctx context.Context, env *harness.Env, dialect database.Dialect, use
 	if errors.Is(err, dbserver.ErrNotInstalled) {
 		err = fmt.Errorf("%w: %w", harness.ErrUnavailable, err)
 	}
-	if err == nil {
-		note, err = dbserver.Describe(ctx, u)
+	if err != nil {
+		return u, "", err
 	}
+	env.Need(func(ctx context.Context) error {
+		if _, err := dbserver.Describe(ctx, u); err != nil {
+			return fmt.Errorf("the database no longer answers: %w", err)
+		}
+		return nil
+	})
+	note, err = dbserver.Describe(ctx, u)
 	return u, note, err
 }
