@@ -21,14 +21,14 @@ func reportCommand() *cobra.Command {
 		Short: "Print a run's tables and write its report again, or set several runs side by side",
 		Long: `With one run, print its tables and write REPORT.md and report.html into its folder again.
 With several, set them side by side, or with --combine tell them as one; those are written
-only where --out, --markdown or --html says. Only run.json is read.`,
+only where --out, --markdown or --html says. Only run.json is read, and may be named in place of DIR.`,
 		Example: `  bench report my-run
   bench report laptop server --out both
-  bench report results/all results/ticks --combine --markdown REPORT.md --charts results/charts`,
+  bench report results/all results/shapes --combine --markdown REPORT.md --charts results/charts`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			if out == "" && files.Markdown == "" && files.HTML == "" && len(dirs) == 1 {
-				out, files.Force = dirs[0], true
+				out, files.Force = report.Folder(dirs[0]), true
 			}
 			if usual := report.In(out); out != "" {
 				files.Markdown, files.HTML = cmp.Or(files.Markdown, usual.Markdown), cmp.Or(files.HTML, usual.HTML)

@@ -45,8 +45,7 @@ func (c *Comparison) Gate(w io.Writer, limit float64) (regressions int, err erro
 	return len(found), doc.WriteText(w, blocks...)
 }
 
-// gated reports whether a contender is the code under test, which peers and ceilings are not.
-func (c change) gated() bool { return c.either().ours() || c.either().Kind == record.Command }
+func (c change) gated() bool { return c.either().underTest() }
 
 // regression says how a result got worse, or returns "".
 func (c change) regression(limit float64) string {

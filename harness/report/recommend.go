@@ -38,10 +38,19 @@ type advice struct {
 
 func (l Limits) covers(t *task) bool { return l.Task == "" || l.Task == t.Name }
 
+// cases returns the tables that advice may rest on. A corner counts only if it is asked for by a name that no usual case has.
+func (l Limits) cases(t *task) []*table {
+	named := func(t *table) bool { return t.Name == l.Case }
+	if corners := filter(t.corners, named); len(corners) > 0 && !slices.ContainsFunc(t.tables, named) {
+		return corners
+	}
+	return t.tables
+}
+
 // admits reports whether a table was measured under the conditions asked for.
 func (l Limits) admits(t *table) bool {
 	workers, _ := t.value(workersFlag)
-	cache := cmp.Or(l.Cache, t.task.tables[0].spell(cacheFlag))
+	cache := cmp.Or(l.Cache, l.cases(t.task)[0].spell(cacheFlag))
 	return t.spell(cacheFlag) == cache && (l.Workers == 0 || int(workers) == l.Workers) && (l.Case == "" || t.Name == l.Case)
 }
 
@@ -54,9 +63,9 @@ func (l Limits) verified(t *table) []*row {
 	return filter(t.ranked, func(r *row) bool { return r.ours() && l.admits(t) && !t.task.everWrong(r.Name) })
 }
 
-// everWrong reports whether a strategy, or its twin, gave a wrong answer in any case.
+// everWrong reports whether a strategy, or its twin, gave a wrong answer in any case or corner.
 func (t *task) everWrong(name string) bool {
-	return slices.ContainsFunc(t.tables, func(t *table) bool {
+	return slices.ContainsFunc(t.tablesAndCorners(), func(t *table) bool {
 		return slices.ContainsFunc(t.rows, func(r *row) bool { return r.Outcome == record.Wrong && cmp.Or(r.TwinOf, r.Name) == name })
 	})
 }
@@ -64,7 +73,7 @@ func (t *task) everWrong(name string) bool {
 // evidence returns the tables to judge by. The memory limit has no say in it:
 // to fit on a small input says nothing when the same run shows a larger one.
 func (t *task) evidence(l Limits) []*table {
-	tables := filter(t.tables, func(t *table) bool { return len(l.verified(t)) > 0 })
+	tables := filter(l.cases(t), func(t *table) bool { return len(l.verified(t)) > 0 })
 	// Side cases time a few strategies only.
 	tables = prefer(tables, func(t *table) bool { return !t.Side })
 	return filter(tables, func(t *table) bool {

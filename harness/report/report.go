@@ -1,6 +1,6 @@
 // Package report turns the records of runs into statistics, tables, charts and advice.
 //
-// [Load] builds one model: tasks, each with its tables of ranked rows and its sweeps.
+// [Load] builds one model: tasks, each with its tables of ranked rows, its sweeps and its corners.
 // The files named show_* compose that model into blocks of package doc, which renders
 // them for the terminal, as Markdown and as HTML. Nothing but the records and the
 // embedded lessons goes in, so a run's report regenerates byte for byte.
@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/bulkbench/bulkbench/harness/record"
@@ -29,24 +31,40 @@ type run struct {
 	dir string
 }
 
-// task is a job with all of its tables, the headline first.
+// task is a job with all that was timed of it.
 type task struct {
 	*record.Task
-	tables  []*table
+	// tables holds the usual cases, the headline first. Advice, sweeps and claims rest on these.
+	tables []*table
+	// corners holds the cases of runs with --shapes.
+	corners []*table
 	sweeps  []*sweep
 	lessons *lesson.Page // nil if it has none
 }
 
 // Load reads the runs in one or more folders, which must come from one machine.
-// Where two runs timed the same case, the last to finish it counts.
+// Where two runs timed the same case, the last to finish it counts; a corner replaces only a corner.
+// A folder may also be named by its run.json.
 func Load(dirs ...string) (*Report, error) {
-	r := new(Report)
-	for _, dir := range dirs {
-		recorded, err := record.Read(dir)
-		if err != nil {
-			return nil, err
+	var usual, shapes []*run
+	for _, path := range dirs {
+		dir := Folder(path)
+		if isFile(dir) {
+			return nil, fmt.Errorf("%s is a file; name a run's folder, or the %s in it", dir, record.FileName)
 		}
-		if err := r.add(&run{recorded, dir}); err != nil {
+		recorded, err := record.Read(dir)
+		switch {
+		case err != nil:
+			return nil, err
+		case recorded.Shapes:
+			shapes = append(shapes, &run{recorded, dir})
+		default:
+			usual = append(usual, &run{recorded, dir})
+		}
+	}
+	r := new(Report)
+	for _, run := range slices.Concat(usual, shapes) {
+		if err := r.add(run); err != nil {
 			return nil, err
 		}
 	}
@@ -54,6 +72,19 @@ func Load(dirs ...string) (*Report, error) {
 		t.sweeps = findSweeps(t.tables)
 	}
 	return r, nil
+}
+
+// Folder returns the folder of the run that path names: path itself, unless it is a run.json.
+func Folder(path string) string {
+	if filepath.Base(path) == record.FileName && isFile(path) {
+		return filepath.Dir(path)
+	}
+	return path
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
 }
 
 func (r *Report) add(added *run) error {
@@ -73,18 +104,33 @@ func (r *Report) add(added *run) error {
 			r.tasks = append(r.tasks, t)
 		}
 		for _, c := range recorded.Cases {
-			t.add(newTable(t, added, c))
+			if added.Shapes {
+				t.corners = with(t.corners, newTable(t, added, c))
+			} else {
+				t.tables = with(t.tables, newTable(t, added, c))
+			}
 		}
 	}
 	return nil
 }
 
-func (t *task) add(added *table) {
-	if i := slices.IndexFunc(t.tables, func(old *table) bool { return old.Label() == added.Label() }); i < 0 {
-		t.tables = append(t.tables, added)
-	} else if added.Done || !t.tables[i].Done {
-		t.tables[i] = added
+// with adds a table, in the place of an earlier one of the same case.
+func with(tables []*table, added *table) []*table {
+	i := slices.IndexFunc(tables, func(old *table) bool { return old.Label() == added.Label() })
+	if i < 0 {
+		return append(tables, added)
 	}
+	if added.Done || !tables[i].Done {
+		tables[i] = added
+	}
+	return tables
+}
+
+func (t *task) tablesAndCorners() []*table { return slices.Concat(t.tables, t.corners) }
+
+// usualTasks leaves out the tasks of which only corners were timed.
+func (r *Report) usualTasks() []*task {
+	return filter(r.tasks, func(t *task) bool { return len(t.tables) > 0 || len(t.corners) == 0 })
 }
 
 func (r *Report) task(name string) *task {
@@ -96,7 +142,7 @@ func (r *Report) machine() record.Machine { return r.runs[0].Machine }
 func (r *Report) tables() []*table {
 	var all []*table
 	for _, t := range r.tasks {
-		all = append(all, t.tables...)
+		all = append(all, t.tablesAndCorners()...)
 	}
 	return all
 }

@@ -121,7 +121,7 @@ func TestLossesToPeersAndToOurOwnAreToldApart(t *testing.T) {
 	save(t, load(t, dir), In(dir))
 	wantAll(t, contents(t, dir)["REPORT.md"],
 		"fails in these cases:\n\n- groupmax wide/memory=5MB, 100 MB: **over memory**.",
-		"A peer is clearly faster in these cases:\n\n- groupmax wide, 100 MB: the default takes **2.00×** as long as `duckdb`.",
+		"A peer is clearly faster in these cases:\n\n- groupmax wide, 100 MB: the default takes **2.00×** as long as `duckdb` (102 ms against 51.2 ms).",
 		"strategies is clearly faster in these cases:\n\n- groupmax wide/cache=cold, 100 MB: the default takes **3.00×**")
 }
 
@@ -141,6 +141,7 @@ func TestCombinedRunsKeepTheLaterCase(t *testing.T) {
 func TestAnyRunCanBeReported(t *testing.T) {
 	anyReport := func(rt *rapid.T) *Report {
 		run := runOf()
+		run.Shapes = rapid.Bool().Draw(rt, "shapes")
 		for range rapid.IntRange(0, 4).Draw(rt, "cases") {
 			c := caseOf(rapid.SampledFrom([]record.Params{
 				{}, {Size: mb}, {Workers: 1}, {Workers: 2}, {Cold: true}, {Memory: 64 * mb}, {Skew: new(0.0)}, {Skew: new(1.5)},
@@ -165,7 +166,7 @@ func TestAnyRunCanBeReported(t *testing.T) {
 		out.Write(a.document(func(*run) string { return "." }).HTML())
 		out.Write(SideBySide{a, b}.document(nil).HTML())
 		_, gateErr := Compare(a, b).Gate(&out, 0)
-		_, adviceErr := a.Recommend(io.Discard, Limits{MaxMemory: mb, Workers: 2})
+		_, adviceErr := a.Recommend(io.Discard, Limits{MaxMemory: mb, Workers: 2, Case: rapid.SampledFrom([]string{"", "wide", "other"}).Draw(rt, "case")})
 		if err := errors.Join(Compare(a, b).Print(&out), gateErr, adviceErr); err != nil {
 			rt.Fatal(err)
 		}

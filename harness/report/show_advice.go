@@ -16,7 +16,7 @@ import (
 // Recommend prints the strategy to use for each task within the limits.
 // Where the run cannot tell, it prints the run that would; it reports whether it could tell for any.
 func (r *Report) Recommend(w io.Writer, l Limits) (answered bool, err error) {
-	cards := r.recommendations(l)
+	cards := adviceCards(filter(r.tasks, l.covers), l)
 	answered = slices.ContainsFunc(r.tasks, func(t *task) bool { return l.covers(t) && t.advise(l) != nil })
 	if len(cards) == 0 {
 		absent := task{Task: &record.Task{Name: cmp.Or(l.Task, "TASK")}}
@@ -25,10 +25,18 @@ func (r *Report) Recommend(w io.Writer, l Limits) (answered bool, err error) {
 	return answered, doc.WriteText(w, append(r.warnings(), cards)...)
 }
 
-// recommendations is a card for each task asked about.
-func (r *Report) recommendations(l Limits) doc.Cards {
+// recommendations says what to use for each task, after any blocks that lead in. Corners alone give no advice.
+func (r *Report) recommendations(leadIn ...doc.Block) []doc.Block {
+	tasks := r.usualTasks()
+	if len(tasks) == 0 {
+		return nil
+	}
+	return slices.Concat([]doc.Block{whatToUse}, leadIn, []doc.Block{adviceCards(tasks, Limits{})})
+}
+
+func adviceCards(tasks []*task, l Limits) doc.Cards {
 	var cards doc.Cards
-	for _, t := range filter(r.tasks, l.covers) {
+	for _, t := range tasks {
 		cards = append(cards, t.adviceCard(l))
 	}
 	return cards
@@ -160,9 +168,11 @@ func (t *task) noAdvice(l Limits) []doc.Block {
 		if !t.takes(memoryFlag) {
 			command += " --matrix"
 		}
-	case slices.ContainsFunc(t.tables, func(t *table) bool { return l.admits(t) && !t.Done }):
+	case slices.ContainsFunc(l.cases(t), func(t *table) bool { return l.admits(t) && !t.Done }):
 		return []doc.Block{doc.List{doc.Markup("The run was stopped before it had an answer. Repeat its command with `--resume`.")}}
-	case l.Case != "" && len(t.tables) > 0 && !slices.ContainsFunc(t.tables, func(t *table) bool { return t.Name == l.Case }):
+	case len(t.corners) > 0 && len(l.cases(t)) == 0:
+		why = "This run timed only corners, and no general advice rests on those. This one would tell:"
+	case l.Case != "" && len(t.tables) > 0 && !slices.ContainsFunc(l.cases(t), func(t *table) bool { return t.Name == l.Case }):
 		kinds := groupBy(t.tables, func(t *table) string { return t.Name })
 		why = doc.Textf("This run's cases are %s. If the task has that one, this run would tell:",
 			list(kinds, func(same []*table) doc.Text { return doc.Plain(same[0].Name) }))

@@ -88,7 +88,11 @@ func (r *Report) method(from origin) []doc.Block {
 	var days []string
 	var records []doc.Block
 	for _, run := range r.runs {
-		days = append(days, "run of "+run.day())
+		if run.Shapes {
+			days = append(days, "corners of "+run.day())
+		} else {
+			days = append(days, "run of "+run.day())
+		}
 		file := path.Join(from(run), record.FileName)
 		records = append(records, doc.Link{Label: doc.Textf("Every sample: %s", file), Path: file})
 	}
@@ -104,6 +108,7 @@ func (r *Report) method(from origin) []doc.Block {
 			doc.Markup("We wrote the strategies, the fixtures and the peers' queries, and tuned the strategies on such fixtures. " +
 				"bulkbench's `docs/method.md` lists the biases. To be sure, run `bench run TASK --input FILE` on your own data."),
 		},
+		doc.Heading{Level: 3, Text: "Hardware and records"},
 		machines(r.runs, days),
 	}, records...)
 }

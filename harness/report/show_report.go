@@ -19,10 +19,10 @@ var whatToUse = doc.Heading{Level: 2, Text: "What to use"}
 // origin gives the path from the folder of a document to that of a run.
 type origin func(*run) string
 
-// Print writes every table and sweep for a terminal, and ends with the warnings and recommendations.
+// Print writes every table and sweep for a terminal, then the corners, and ends with the warnings and recommendations.
 func (r *Report) Print(w io.Writer) error {
 	var blocks []doc.Block
-	for _, t := range r.tasks {
+	for _, t := range r.usualTasks() {
 		blocks = append(blocks, doc.Heading{Level: 2, Text: t.Name + ": " + t.Summary})
 		for _, table := range t.tables {
 			if !t.sweepsTell(table) {
@@ -33,7 +33,13 @@ func (r *Report) Print(w io.Writer) error {
 			blocks = append(blocks, s.blocks()...)
 		}
 	}
-	return doc.WriteText(w, slices.Concat(blocks, []doc.Block{legend}, r.warnings(), []doc.Block{whatToUse, r.recommendations(Limits{})})...)
+	if blocks != nil {
+		blocks = append(blocks, legend)
+	}
+	if corners := r.corners(); corners != nil {
+		blocks = slices.Concat(blocks, corners, r.losses())
+	}
+	return doc.WriteText(w, slices.Concat(blocks, r.warnings(), r.recommendations())...)
 }
 
 // sweepsTell reports whether a table is a side case in which all went well and all is shown by a sweep.
@@ -47,16 +53,15 @@ func (t *task) sweepsTell(table *table) bool {
 
 func (r *Report) document(from origin) doc.Document {
 	first := r.runs[0]
-	blocks := slices.Concat([]doc.Block{introduction}, r.warnings(),
-		[]doc.Block{whatToUse}, r.overview(), []doc.Block{r.recommendations(Limits{})}, r.peers())
-	for _, t := range r.tasks {
+	blocks := slices.Concat([]doc.Block{introduction}, r.warnings(), r.recommendations(r.overview()...), r.peers(), r.losses())
+	for _, t := range r.usualTasks() {
 		blocks = append(blocks, t.section(from)...)
 	}
 	return doc.Document{
 		Title: "bulkbench report",
 		Subtitle: doc.Textf("%s · %s/%s · %s · %s scale · %s",
 			hardware(first.Machine), first.Machine.OS, first.Machine.Arch, first.Machine.Go, first.Scale, first.day()),
-		Blocks: append(blocks, r.method(from)...),
+		Blocks: slices.Concat(blocks, r.corners(), r.method(from)),
 	}
 }
 

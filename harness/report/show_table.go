@@ -126,11 +126,17 @@ func (t *table) notes() doc.Notes {
 	if t.CheckedAgainst != "" {
 		notes = append(notes, doc.Textf("No right answer is known: the others were checked against `%s`.", t.CheckedAgainst))
 	}
-	notes = append(notes, plain(t.Notes)...)
-	if versioned := filter(t.rows, func(r *row) bool { return r.Version != "" }); len(versioned) > 0 {
-		notes = append(notes, doc.Textf("Versions: %s.", list(versioned, func(r *row) doc.Text { return doc.Textf("%s %s", r.Name, r.Version) })))
+	return slices.Concat(notes, plain(t.Notes), versions(t.rows), t.remarks())
+}
+
+// versions names the version of each program that has one, once.
+func versions(rows []*row) doc.Notes {
+	named := func(r *row) string { return r.Name + " " + r.Version }
+	programs := groupBy(filter(rows, func(r *row) bool { return r.Version != "" }), named)
+	if programs == nil {
+		return nil
 	}
-	return append(notes, t.remarks()...)
+	return doc.Notes{doc.Textf("Versions: %s.", list(programs, func(same []*row) doc.Text { return doc.Plain(named(same[0])) }))}
 }
 
 // remarks gives what there is to say of single rows. Rows with the same remark share a line.

@@ -159,6 +159,9 @@ func (r *row) ours() bool      { return r.Kind == record.Strategy }
 func (r *row) foreign() bool   { return r.Kind == record.Peer || r.Kind == record.Command }
 func (r *row) isDefault() bool { return r.ours() && r.Name == r.table.task.Best }
 
+// underTest reports whether it is code that the user is working on, which peers and ceilings are not.
+func (r *row) underTest() bool { return r.ours() || r.Kind == record.Command }
+
 func (r *row) faulty() bool { return r.Outcome == record.Wrong || r.Outcome == record.Crashed }
 
 // outgrown reports whether the job was too much for it, which unlike a crash is a fair result.
