@@ -196,4 +196,5 @@ func (c Case) expand(task Task, patterns []string, matrix bool) ([]string, error
 	return names, nil
 }
 
-func scaled[T ~int64](n T, factor float64) T { return T(float64(n) * factor) }
+// scaled multiplies a time or a size. It stops at weeks or petabytes, so that sums cannot overflow.
+func scaled[T ~int64](n T, factor float64) T { return T(min(float64(n)*factor, 1<<52)) }

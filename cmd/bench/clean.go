@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/dustin/go-humanize"
@@ -21,11 +22,11 @@ Those in use by a run, installed peers, results and all other files stay.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			done, err := cache.Clean()
-			fmt.Fprintf(cmd.OutOrStdout(), "removed %d, freed %s\n", done.Removed, humanize.Bytes(uint64(done.Bytes)))
+			_, printErr := fmt.Fprintf(cmd.OutOrStdout(), "removed %d, freed %s\n", done.Removed, humanize.Bytes(uint64(done.Bytes)))
 			if done.InUse > 0 {
 				fmt.Fprintf(cmd.ErrOrStderr(), "bench: left %d in use by another run\n", done.InUse)
 			}
-			return err
+			return errors.Join(err, printErr)
 		},
 	}
 	cmd.Flags().StringVar(&cache.Dir, "data-dir", "", "the data folder `DIR` (default: bulkbench in your cache folder)")

@@ -83,7 +83,7 @@ func taskCommand(cmd *cobra.Command, do func(ctx context.Context, j *job, args [
 	flags.BoolVar(&j.json, "json", false, "print the result as JSON")
 	flags.StringVar(&j.statsFile, "stats", "", "write rows, peak memory, allocations and GC work to `FILE` as JSON")
 	flags.StringVar(&j.profileDir, "profile", "", "write CPU and heap profiles into `DIR`")
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if j.workers < 0 || j.workers > blocks.MaxWorkers {
 			return usagef("--workers must be from 1 to %d", blocks.MaxWorkers)
 		}
@@ -92,13 +92,13 @@ func taskCommand(cmd *cobra.Command, do func(ctx context.Context, j *job, args [
 		}
 		j.stdin, j.stdout, j.stderr = cmd.InOrStdin(), interruptible(cmd.Context(), cmd.OutOrStdout()), cmd.ErrOrStderr()
 		if j.profileDir != "" {
-			stop, err := child.StartProfiles(j.profileDir)
-			if err != nil {
-				return err
+			stop, startErr := child.StartProfiles(j.profileDir)
+			if startErr != nil {
+				return startErr
 			}
-			defer stop()
+			defer func() { err = errors.Join(err, stop()) }()
 		}
-		err := do(cmd.Context(), &j, args)
+		err = do(cmd.Context(), &j, args)
 		if j.statsFile == "" {
 			return err
 		}

@@ -59,10 +59,10 @@ func (r *Run) Save(dir string) error {
 	if err := r.WriteBenchmarks(&benchmarks); err != nil {
 		return err
 	}
-	return errors.Join(
-		replace(dir, FileName, append(data, '\n')),
-		replace(dir, BenchmarksName, benchmarks.Bytes()),
-	)
+	if err := replace(dir, FileName, append(data, '\n')); err != nil {
+		return err
+	}
+	return replace(dir, BenchmarksName, benchmarks.Bytes())
 }
 
 // replace stages the file under a fixed name, so that the next save takes over what kill -9 left.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	"github.com/bulkbench/bulkbench/harness/record"
@@ -72,7 +73,10 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
-		return Exit{Failure: err.Error()}, nil //nolint:nilerr // A program that cannot start is an outcome.
+		if errno, ok := errors.AsType[syscall.Errno](err); ok && errno.Temporary() {
+			return Exit{}, err // We are short of files or processes.
+		}
+		return Exit{Failure: err.Error()}, nil // A program that cannot start is an outcome.
 	}
 	ended := make(chan struct{})
 	watched := make(chan Exit)
