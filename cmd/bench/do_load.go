@@ -68,6 +68,9 @@ compressed with gzip or zstd.`,
 		if err != nil {
 			return err
 		}
+		if advice := url.Dialect.DotAdvice(table); result.Created && advice != "" {
+			j.notef("created the table %q: %s", table, advice)
+		}
 		return j.printLoad(result, table, options)
 	})
 }

@@ -32,6 +32,20 @@ func (d Dialect) Quote(name string) string {
 	return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
 }
 
+// DotAdvice says how to reach the table that a name such as sales.orders was likely meant for.
+// It is empty for any other name, and on SQLite.
+func (d Dialect) DotAdvice(name string) string {
+	schema, table, dotted := strings.Cut(name, ".")
+	if !dotted || d == SQLite {
+		return ""
+	}
+	change := "end the URL's path with /" + schema
+	if d == Postgres {
+		change = "add the parameter search_path=" + schema + " to the URL"
+	}
+	return fmt.Sprintf("a dot is part of a table's name; for %q in %q, %s and give --table %s", table, schema, change, table)
+}
+
 // QuoteList quotes each name and joins them with commas.
 func (d Dialect) QuoteList(names []string) string {
 	quoted := make([]string, len(names))

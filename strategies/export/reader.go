@@ -125,7 +125,9 @@ func (r *reader) describe() (err error) {
 			break
 		}
 	}
-	if err != nil {
+	if advice := r.all.dialect.DotAdvice(r.src.Table); err != nil && advice != "" {
+		return fmt.Errorf("%w (%s)", err, advice)
+	} else if err != nil {
 		return err
 	}
 	r.columns = empty.Columns

@@ -71,3 +71,14 @@ func TestAnInvisibleKeyStillGivesTheOrder(t *testing.T) {
 		wantRows(t, strategy, body(parts), []string{"6", "5"})
 	}
 }
+
+func TestASchemaBeforeADotGetsItsRemedy(t *testing.T) {
+	u := dbtest.New(t, database.Postgres)
+	dbtest.Open(t, u, "CREATE SCHEMA sales", "CREATE TABLE sales.t AS SELECT 1 AS n", `CREATE TABLE "v1.2" AS SELECT 2 AS n`)
+	if _, err := Write(t.Context(), io.Discard, Source{DB: u, Table: "sales.t"}, Options{}); err == nil || !strings.Contains(err.Error(), "search_path=sales") {
+		t.Errorf("got %v", err)
+	}
+	got, _ := exported(t, Source{DB: withParameters(t, u, map[database.Dialect]string{u.Dialect: "&search_path=sales"}), Table: "t"}, Options{})
+	dotted, _ := exported(t, Source{DB: u, Table: "v1.2"}, Options{})
+	wantRows(t, "rows", append(body(got), body(dotted)...), []string{"1", "2"})
+}

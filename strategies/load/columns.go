@@ -56,7 +56,10 @@ func (j *job) fieldNames() []string {
 }
 
 // designTable works out the shape of a new table.
-func (j *job) designTable() error {
+func (j *job) designTable(ctx context.Context) error {
+	if err := j.conn.CheckUnqualified(ctx, j.name); err != nil {
+		return err
+	}
 	names := j.fieldNames()
 	if len(names) == 0 {
 		return fmt.Errorf("%s is empty, so nothing says which columns the new table %q should have", j.source, j.name)

@@ -76,7 +76,7 @@ func (j *job) load(ctx context.Context, insert insertMethod, index indexMethod) 
 		err = j.bindExisting(ctx)
 	} else {
 		j.staging = target.StagingName(j.name)
-		err = j.designTable()
+		err = j.designTable(ctx)
 	}
 	if err != nil {
 		return err

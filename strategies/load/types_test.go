@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/load"
 	"github.com/bulkbench/bulkbench/strategies/records"
@@ -31,6 +32,13 @@ func TestNothingIsCutOrCoerced(t *testing.T) {
 				"money": {"1.50", "1.005"}, "name": {"a", strings.Repeat("a", 64)}, `"char"`: {"a", "ab"}, "price": {"1.5", "1.005"},
 				"price[]": {`"{1.5,2}"`, `"{1,1.005}"`}, "varchar(2)[]": {`"{ab,cd}"`, "{abc}"}, "interval(0)": {"2 s", "1.5 s"},
 				"interval year": {"", "1 year 3 days"}, "timestamptz": {"2024-01-02 03:04:05.123456+02", "2024-01-02 03:04:05.1234567"},
+			}, {
+				"date[]":      {`"[0:2]={2024-01-02, NULL ,""2024-03-04""}"`, `"{{2024-01-02},{01/02/2024}}"`, "{today}", "{2024-01-02 10:00}"},
+				"timestamp[]": {`"{""2024-01-02 03:04:05"",2024-01-02\ 03:04}"`, "{2024-01-02 03:04:05+02}"},
+				"daterange":   {`"[2024-01-02,)"`, `"[01/02/2024,2024-12-31)"`, `"(,1.2.2024]"`},
+				"tstzrange[]": {`"{empty,""[\""2024-01-02 03:04+02\"",infinity)""}"`, `"{""[\""01/02/2024 03:04\"",)""}"`},
+				"visit":       {`"(""01/02, """"x"""""",2024-01-02,1.5)"`, `"(a,01/02/2024,1)"`, `"(a,,1.005)"`},
+				"char(2)[]":   {`"{ ab , c }"`, `"{""a ""}"`},
 			}},
 			[]values{servers, {
 				"datetime": {"2024-01-02T03:04:05", "2024-01-02 03:04:05.6", "2024-01-02 03:04:05Z"}, "boolean": {"true", "maybe"},
@@ -39,7 +47,7 @@ func TestNothingIsCutOrCoerced(t *testing.T) {
 				"enum('🙂','a?')": {"a?", "2", "🙃"}, "float": {"0.1", "1e-60"},
 			}})
 		if d.url.Dialect == database.Postgres {
-			d.exec("CREATE DOMAIN amount AS numeric(6,2)", "CREATE DOMAIN price AS amount")
+			d.exec("CREATE DOMAIN amount AS numeric(6,2)", "CREATE DOMAIN price AS amount", "CREATE TYPE visit AS (who text, day date, paid price)")
 		}
 		for _, types := range append(own, everywhere) {
 			for declared, values := range types {
@@ -71,6 +79,24 @@ func TestNumbersAsPeopleWriteThem(t *testing.T) {
 			d.Errorf("got %+v", result)
 		}
 		d.want("SELECT n FROM t", "7", "-3", "1", "4")
+	})
+}
+
+func TestASchemaBeforeADotIsNotTakenForPartOfAName(t *testing.T) {
+	eachDB(t, func(d db) {
+		into := func(table string) error {
+			_, err := load.Run(d.Context(), blocks.Stream("in", strings.NewReader(numbered(2))), d.url, table, load.Options{})
+			return err
+		}
+		if remedy := pick(d, "", "search_path=public", "/mysql"); remedy != "" {
+			if err := into(pick(d, "", "public", "mysql") + ".t"); err == nil || !strings.Contains(err.Error(), remedy) {
+				d.Errorf("got %v", err)
+			}
+		}
+		if err := into("订单 v1.2"); err != nil {
+			d.Error(err)
+		}
+		d.wantTables("订单 v1.2")
 	})
 }
 

@@ -21,8 +21,10 @@ type Kind int
 const (
 	// Other is left to the server, which reads the value as its type's text form.
 	Other Kind = iota
-	// Rounding is like Other, but keeps only Scale decimals of the numbers in it: money, an interval or an array.
+	// Rounding is like Other, but keeps only Scale decimals of the numbers in it: money or an interval.
 	Rounding
+	// Nested is PostgreSQL's array, range or composite, whose Parts are checked.
+	Nested
 	Text
 	// Padded is CHAR(n), to which trailing spaces mean nothing.
 	Padded
@@ -71,6 +73,9 @@ type Column struct {
 	NonFinite, Zoned bool
 	// Members lists the values of a Choice or Choices.
 	Members []string
+	// Nesting and Parts describe a Nested column.
+	Nesting Nesting
+	Parts   []Column
 	// Fate says what would become of a value in an Unloadable column.
 	Fate string
 
@@ -108,6 +113,8 @@ func (c *Column) convert(text []byte) ([]byte, error) {
 		return text, nil
 	case Rounding:
 		return text, c.checkDecimals(text)
+	case Nested:
+		return text, c.checkParts(text)
 	case Text, Padded, Fixed:
 		return text, c.checkText(text)
 	case Choice, Choices:

@@ -52,6 +52,7 @@ func connectMySQL(ctx context.Context, u database.URL) (driver, syntax, error) {
 		tryLock:         "SELECT GET_LOCK(" + lockName + ", 0)",
 		unlock:          "SELECT RELEASE_LOCK(" + lockName + ")",
 		tablesLike:      "SELECT table_name FROM information_schema.tables WHERE table_schema = DATABASE() AND table_name LIKE ?",
+		schema:          "SELECT 1 FROM information_schema.schemata WHERE schema_name = ?",
 		columnType:      func(declared string, keys int) string { return mysqlType(declared, keys, collation) },
 		tableOptions:    " ENGINE=InnoDB ROW_FORMAT=DYNAMIC CHARACTER SET utf8mb4",
 		maxPlaceholders: 65535,

@@ -27,6 +27,7 @@ func connectPostgres(ctx context.Context, u database.URL) (driver, syntax, error
 		tryLock:    "SELECT pg_try_advisory_lock" + lockID + "::int",
 		unlock:     "SELECT pg_advisory_unlock" + lockID + "::int",
 		tablesLike: "SELECT tablename FROM pg_tables WHERE schemaname = current_schema() AND tablename LIKE $1",
+		schema:     "SELECT 1 FROM pg_namespace WHERE nspname IN ($1::text, lower($1::text))",
 		columnType: func(declared string, keys int) string {
 			// Byte order makes the index several times cheaper to build than a language's order does.
 			if declared = cmp.Or(declared, "text"); keys > 0 && isText(declared) {
@@ -62,15 +63,8 @@ func (d postgresDriver) describe(ctx context.Context, name string) (*Table, erro
 	if about[0][2] == "true" {
 		table.NoBulk = "COPY is not allowed under row-level security"
 	}
-	columns, err := d.query(ctx, postgresColumns, quoted)
-	if err != nil {
+	if err := d.describeColumns(ctx, quoted, table); err != nil {
 		return nil, err
-	}
-	for _, row := range columns {
-		c := postgresColumn(row[0], row[1], row[2] == "true", row[3])
-		c.Required = row[4] == "true"
-		table.Numbered = table.Numbered || row[5] == "true"
-		table.Columns = append(table.Columns, c)
 	}
 	key, err := d.query(ctx, `SELECT attname FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
 		WHERE conrelid = to_regclass($1) AND contype = 'p' ORDER BY array_position(conkey, attnum)`, quoted)

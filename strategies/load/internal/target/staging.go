@@ -22,6 +22,8 @@ type syntax struct {
 	lock, tryLock, unlock string
 	// tablesLike lists the tables, where new ones go, whose names match its argument.
 	tablesLike string
+	// schema gives a row if its argument names a schema or, on MySQL, a database.
+	schema string
 	// columnType returns the SQL for a column. Its type is empty for text, and keys is zero unless it is one of so many key columns.
 	columnType func(declared string, keys int) string
 	// tableOptions follows the definition of every table, and keyedOptions that of one with a key.
@@ -88,6 +90,20 @@ func (c *Conn) Sweep(ctx context.Context) error {
 			_ = c.Drop(ctx, row[0]) // It may be another user's, which is no reason not to load.
 			_, err = c.locks(ctx, c.syntax.unlock, match[1])
 		}
+	}
+	return err
+}
+
+// CheckUnqualified refuses a new table's name if the part before its dot is a schema, which is then surely what was meant.
+func (c *Conn) CheckUnqualified(ctx context.Context, name string) error {
+	advice := c.Dialect.DotAdvice(name)
+	if advice == "" {
+		return nil
+	}
+	schema, _, _ := strings.Cut(name, ".")
+	found, err := c.driver.query(ctx, c.syntax.schema, schema)
+	if len(found) > 0 {
+		return fmt.Errorf("there is no table %q: %s", name, advice)
 	}
 	return err
 }
