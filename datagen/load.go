@@ -93,6 +93,8 @@ func randomCode(r *Rand) (code [16]byte) {
 type Orders struct {
 	Size Size
 	Seed uint64
+	// CRLF ends rows as Windows does, LineBreaks puts some in the notes, and Sorted makes the first column rise.
+	CRLF, LineBreaks, Sorted bool
 }
 
 // OrdersHeader is the first line of [Orders].
@@ -107,8 +109,18 @@ func (o Orders) WriteFile(ctx context.Context, w io.Writer, answers Answers) (in
 	products := []string{`27" monitor`, "keyboard", "cable, 2 m", "desk lamp", "notebook", "咖啡豆", "crème brûlée set"}
 	statuses := []string{"paid", "shipped", "delivered", "returned"}
 	notes := []string{"", "", "", "leave at the door", `C:\orders\new`, "gift 🎁"}
-	return writeTable(ctx, w, answers, Stream[RowHash]{Seed: o.Seed, Size: o.Size, Header: OrdersHeader + "\n", Row: func(buf []byte, r *Rand, row int64) ([]byte, RowHash) {
+	if o.LineBreaks {
+		notes = append(notes[2:], "ring twice,\nthen wait", "\"fragile\"\n\nthis way up\n")
+	}
+	end := "\n"
+	if o.CRLF {
+		end = "\r\n"
+	}
+	return writeTable(ctx, w, answers, Stream[RowHash]{Seed: o.Seed, Size: o.Size, Header: OrdersHeader + end, Row: func(buf []byte, r *Rand, row int64) ([]byte, RowHash) {
 		code, cents := randomCode(r), 100+r.N(99900)
+		if o.Sorted {
+			copy(code[:], fmt.Sprintf("%010d", row))
+		}
 		var hash RowHash
 		for _, value := range [...]string{
 			string(code[:]),
@@ -127,12 +139,11 @@ func (o Orders) WriteFile(ctx context.Context, w io.Writer, answers Answers) (in
 			} else {
 				hash = hash.Text([]byte(value))
 			}
-			if strings.ContainsAny(value, `,"`) {
+			if strings.ContainsAny(value, ",\"\n") {
 				value = `"` + strings.ReplaceAll(value, `"`, `""`) + `"`
 			}
 			buf = append(append(buf, value...), ',')
 		}
-		buf[len(buf)-1] = '\n'
-		return buf, hash
+		return append(buf[:len(buf)-1], end...), hash
 	}})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -14,6 +15,8 @@ import (
 type Logins struct {
 	Size Size
 	Seed uint64
+	// Extra puts so many more logins beside the first in each row. Their columns' names end in _2, _3 and so on.
+	Extra int
 }
 
 const (
@@ -27,20 +30,28 @@ const (
 
 // Info describes the file.
 func (l Logins) Info() Info {
-	return Info{Name: "logins.csv", Version: 1, Bytes: l.Size.Estimate(LoginsRowBytes)}
+	return Info{Name: "logins.csv", Version: 1, Bytes: l.Size.Estimate(LoginsRowBytes * int64(1+l.Extra))}
 }
 
 // WriteFile writes the log.
 func (l Logins) WriteFile(ctx context.Context, w io.Writer, answers Answers) (int64, error) {
 	users := NewPicker(200_000, 0.7)
+	header := LoginsHeader
+	for i := range l.Extra {
+		suffix := "_" + strconv.Itoa(i+2)
+		header += "," + strings.ReplaceAll(LoginsHeader, ",", suffix+",") + suffix
+	}
 	var digest SheetDigest
 	rows, err := Stream[uint64]{
-		Seed: l.Seed, Size: l.Size, Header: LoginsHeader + "\n",
+		Seed: l.Seed, Size: l.Size, Header: header + "\n",
 		Row: func(buf []byte, r *Rand, row int64) ([]byte, uint64) {
 			var cells []byte
-			for column, field := range l.login(r, row, users.Pick(r)) {
-				buf = append(append(buf, field.text...), ',')
-				cells = AppendCell(cells, column, field.kind, field.text)
+			for i := range 1 + l.Extra {
+				fields := l.login(r, row, users.Pick(r))
+				for column, field := range fields {
+					buf = append(append(buf, field.text...), ',')
+					cells = AppendCell(cells, i*len(fields)+column, field.kind, field.text)
+				}
 			}
 			buf[len(buf)-1] = '\n'
 			return buf, HashRow(cells)
@@ -56,7 +67,7 @@ func (l Logins) WriteFile(ctx context.Context, w io.Writer, answers Answers) (in
 		return 0, err
 	}
 	return rows, answers.Save(LoginsAnswer, func(w *bufio.Writer) error {
-		_, err := fmt.Fprintf(w, "%s\n%s\n", LoginsHeader, digest)
+		_, err := fmt.Fprintf(w, "%s\n%s\n", header, digest)
 		return err
 	})
 }

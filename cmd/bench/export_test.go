@@ -14,6 +14,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/bulkbench/bulkbench/datagen/samples"
 	"github.com/bulkbench/bulkbench/harness/dbserver/dbtest"
 	"github.com/bulkbench/bulkbench/strategies/database"
 )
@@ -42,14 +43,7 @@ func exportedRecords(t *testing.T, workbook io.Reader) (records []map[string]str
 }
 
 func TestCSVSpectrumSurvivesLoadAndExport(t *testing.T) {
-	samples := os.Getenv("BULKBENCH_SAMPLES")
-	if samples == "" {
-		t.Skip("BULKBENCH_SAMPLES is not set")
-	}
-	paths, _ := filepath.Glob(filepath.Join(samples, "csv-spectrum", "*.csv"))
-	if len(paths) == 0 {
-		t.Fatal("there are no samples")
-	}
+	paths := samples.Glob(t, "csv-spectrum/*.csv")
 	dbtest.Each(t, func(t *testing.T, u database.URL) {
 		for _, path := range paths {
 			table := strings.TrimSuffix(filepath.Base(path), ".csv")

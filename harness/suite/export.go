@@ -69,28 +69,37 @@ func exportGrowth(req harness.Request, dialect database.Dialect) (cases []harnes
 	return cases
 }
 
-// exportShapes are sizes of table and of part that nothing was tuned to.
+// exportShapes are sizes of table and of part that nothing was tuned to, each beside the yardstick as its peer.
 func exportShapes(req harness.Request) (cases []harness.Case) {
-	rows := harness.ByScale[int64](req.Scale, 2000, 50_000, 500_000)
-	dialect := dialects(req.DB)[0]
-	for _, shape := range []struct {
-		name              string
-		rows, rowsPerFile int64
-		workers           int
-	}{
-		{"ten-rows", 10, 10, 0},
-		{"small-parts", rows, 200, 0},
-		{"one-part", rows, rows, 0},
-		{"one-worker", rows, 0, 1},
-		{"many-workers", rows, 0, 64},
-	} {
-		c := loginsCase{dialect: dialect, userDB: req.DB, rowsPerFile: shape.rowsPerFile}.describe(shape.name, shape.rows)
-		c.Params.Workers = shape.workers
-		c.Strategies = []string{exportYardstick, export.Strategies().Best}
+	rows := harness.ByScale[int64](req.Scale, 2000, 50_000, 300_000)
+	add := func(name string, rows int64, workers int, l loginsCase) {
+		l.dialect, l.userDB, l.besideExcelize = dialects(req.DB)[0], req.DB, true
+		c := l.describe(name, rows)
+		c.Params.Workers = workers
 		c.Budget = harness.ByScale(req.Scale, 400*time.Millisecond, 6*time.Second, time.Minute)
 		cases = append(cases, c)
 	}
+	add("ten-rows", 10, 0, loginsCase{rowsPerFile: 10})
+	add("small-parts", rows, 0, loginsCase{rowsPerFile: 200})
+	add("one-part", rows, 0, loginsCase{rowsPerFile: rows})
+	add("one-worker", rows, 1, loginsCase{})
+	add("many-workers", rows, 64, loginsCase{})
+	// A thousand columns are more than a server's row can hold.
+	if dialects(req.DB)[0] == database.SQLite {
+		add("very-wide", rows/100, 0, loginsCase{extra: 99})
+	}
 	return cases
+}
+
+// excelizePeer runs the yardstick, in which excelize does nearly all of the work, on a workload's arguments.
+func excelizePeer(p harness.Params, args []string) harness.Peer {
+	peer := harness.Peer{Name: "excelize"}
+	bench, err := os.Executable()
+	if err != nil {
+		peer.Missing = err.Error()
+	}
+	peer.Command = slices.Concat([]string{bench, "do", "export", "--strategy=" + exportYardstick, fmt.Sprint("--workers=", threads(p))}, args)
+	return peer
 }
 
 // loginsCase exports the generated login log.
@@ -99,11 +108,14 @@ type loginsCase struct {
 	userDB  string
 	// rowsPerFile, if zero, is the default or, in a smaller table, gives a pool four parts to share.
 	rowsPerFile int64
+	// extra is how many more logins stand beside the first in a row.
+	extra          int
+	besideExcelize bool
 }
 
 func (l loginsCase) describe(name string, rows int64) harness.Case {
 	const copies = 5 // the CSV, the table, its log, the temporary parts and the zip
-	return harness.Case{Name: name, Params: harness.Params{Size: rows}, Disk: copies * rows * datagen.LoginsRowBytes, Open: l.open}
+	return harness.Case{Name: name, Params: harness.Params{Size: rows}, Disk: copies * rows * int64(1+l.extra) * datagen.LoginsRowBytes, Open: l.open}
 }
 
 func (l loginsCase) open(ctx context.Context, env *harness.Env, p harness.Params) (*harness.Workload, error) {
@@ -111,11 +123,11 @@ func (l loginsCase) open(ctx context.Context, env *harness.Env, p harness.Params
 	if err != nil {
 		return nil, err
 	}
-	f, err := fixture(ctx, env, datagen.Logins{Size: datagen.Size{Rows: p.Size}, Seed: env.Seed})
+	f, err := fixture(ctx, env, datagen.Logins{Size: datagen.Size{Rows: p.Size}, Seed: env.Seed, Extra: l.extra})
 	if err != nil {
 		return nil, err
 	}
-	table, err := loginsTable(ctx, env, db, f)
+	table, err := loginsTable(ctx, env, db, f, l.extra)
 	if err != nil {
 		return nil, err
 	}
@@ -127,6 +139,9 @@ func (l loginsCase) open(ctx context.Context, env *harness.Env, p harness.Params
 	w.Bytes, w.Rows, w.Fixture = f.Bytes, f.Rows, f.ID
 	w.Env = append(w.Env, "BENCH_TABLE="+table)
 	w.Notes = []string{note, fmt.Sprintf("%d rows to a part", rowsPerFile)}
+	if l.besideExcelize {
+		w.Peers = []harness.Peer{excelizePeer(p, w.Args)}
+	}
 	w.Want, err = os.ReadFile(f.Answers.Path(datagen.LoginsAnswer))
 	return w, err
 }

@@ -4,23 +4,24 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/harness"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/database"
-	"github.com/bulkbench/bulkbench/strategies/database/connect"
 	"github.com/bulkbench/bulkbench/strategies/load"
 )
 
 // loginsTable loads the fixture into a uniquely named table, which is dropped when the cases move on.
-func loginsTable(ctx context.Context, env *harness.Env, db database.URL, f *datagen.Fixture) (string, error) {
+func loginsTable(ctx context.Context, env *harness.Env, db database.URL, f *datagen.Fixture, extra int) (string, error) {
 	return harness.Share(env, "logins "+db.String()+" "+f.ID, func() (string, func() error, error) {
 		table := "bench_logins_" + strings.ToLower(rand.Text()[:12])
 		drop := func() error { return execute(context.WithoutCancel(ctx), db, "DROP TABLE IF EXISTS "+table) }
 		_, err := load.Run(ctx, blocks.File(f.Path), db, table, load.Options{
-			Types: loginsTypes(db.Dialect), Key: []string{"id"}, TempDir: env.TempDir,
+			Types: loginsTypes(db.Dialect, extra), Key: []string{"id"}, TempDir: env.TempDir,
 		})
 		// Left to the server, this work would fall in the middle of a timing.
 		if settle := map[database.Dialect]string{database.Postgres: "VACUUM ANALYZE ", database.MySQL: "ANALYZE TABLE "}[db.Dialect]; err == nil && settle != "" {
@@ -33,7 +34,7 @@ func loginsTable(ctx context.Context, env *harness.Env, db database.URL, f *data
 	})
 }
 
-func loginsTypes(dialect database.Dialect) map[string]string {
+func loginsTypes(dialect database.Dialect, extra int) map[string]string {
 	types := map[string]string{
 		"id": "bigint", "user_id": "integer", "user_name": "varchar(100)", "logged_in_at": "timestamp",
 		"ip": "varchar(45)", "city": "varchar(100)", "client": "varchar(200)", "succeeded": "boolean",
@@ -45,15 +46,10 @@ func loginsTypes(dialect database.Dialect) map[string]string {
 	case database.MySQL:
 		types["logged_in_at"] = "datetime"
 	}
-	return types
-}
-
-func execute(ctx context.Context, u database.URL, statement string) error {
-	db, err := connect.Open(ctx, u)
-	if err != nil {
-		return err
+	for name, declared := range maps.Clone(types) {
+		for i := range extra {
+			types[fmt.Sprint(name, "_", i+2)] = declared
+		}
 	}
-	defer db.Close()
-	_, err = db.ExecContext(ctx, statement)
-	return err
+	return types
 }

@@ -24,7 +24,7 @@ func TestExportCheckPassesOnlyTheRightCells(t *testing.T) {
 		t.Fatal(err)
 	}
 	db := dbtest.New(t, database.SQLite)
-	if _, err := load.Run(t.Context(), blocks.File(f.Path), db, "t", load.Options{Types: loginsTypes(db.Dialect), Key: []string{"id"}}); err != nil {
+	if _, err := load.Run(t.Context(), blocks.File(f.Path), db, "t", load.Options{Types: loginsTypes(db.Dialect, 0), Key: []string{"id"}}); err != nil {
 		t.Fatal(err)
 	}
 	var checker exportChecker

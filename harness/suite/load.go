@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/harness"
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/load"
@@ -93,17 +94,36 @@ func loadSlices(scale harness.Scale, dialect database.Dialect) map[string]int64 
 	return sizes
 }
 
+// loadShapes tries each kind of table on every database, and each kind of input on one.
 func loadShapes(r harness.Request) []harness.Case {
+	budget := harness.ByScale(r.Scale, 200*time.Millisecond, 2500*time.Millisecond, 30*time.Second)
 	var cases []harness.Case
 	for _, dialect := range dialects(r.DB) {
-		rows := loadRows(r.Scale, dialect)
-		budget := harness.ByScale(r.Scale, 200*time.Millisecond, 2500*time.Millisecond, 30*time.Second)
-		cases = append(cases,
-			loadJob{dialect: dialect, own: r.DB, name: "-tiny"}.caseOf(60, budget/4),
-			loadJob{dialect: dialect, own: r.DB, name: "-append", numbered: true}.caseOf(rows, budget),
-			loadJob{dialect: dialect, own: r.DB, name: "-wide", wide: true}.caseOf(rows/4, budget),
-			loadJob{dialect: dialect, own: r.DB, name: "-wide", wide: true, keyed: true}.caseOf(rows/4, budget),
-		)
+		// At full scale a load takes about a second, of which starting up is a small part.
+		rows := min(loadRows(r.Scale, dialect), map[database.Dialect]int64{database.SQLite: 1_500_000, database.Postgres: 1_000_000, database.MySQL: 600_000}[dialect])
+		shapes := []loadJob{{name: "-append", numbered: true}, {name: "-wide", wide: true}, {name: "-wide", wide: true, keyed: true}}
+		switch dialect {
+		case database.SQLite:
+			shapes = append(shapes,
+				loadJob{name: "-gzip", wide: true, gzip: true},
+				loadJob{name: "-line-breaks", wide: true, orders: datagen.Orders{LineBreaks: true}},
+				loadJob{name: "-sorted", wide: true, keyed: true, orders: datagen.Orders{Sorted: true}})
+		case database.Postgres:
+			shapes = append(shapes,
+				loadJob{name: "-crlf", wide: true, orders: datagen.Orders{CRLF: true}},
+				loadJob{name: "-pipe", pipe: true},
+				loadJob{name: "-one-worker", workers: 1},
+				loadJob{name: "-many-workers", workers: 64})
+		}
+		cases = append(cases, loadJob{dialect: dialect, own: r.DB, name: "-tiny"}.caseOf(60, budget/4))
+		for _, shape := range shapes {
+			shape.dialect, shape.own = dialect, r.DB
+			size := rows
+			if shape.wide {
+				size = rows / 3
+			}
+			cases = append(cases, shape.caseOf(size, budget))
+		}
 	}
 	return cases
 }

@@ -24,10 +24,14 @@ type loadJob struct {
 	wide, keyed bool
 	// numbered appends to a table that exists and has a generated id.
 	numbered bool
+	// orders says how a wide file is written.
+	orders     datagen.Orders
+	gzip, pipe bool
+	workers    int
 }
 
 func (j loadJob) caseOf(rows int64, budget time.Duration) harness.Case {
-	c := harness.Case{Name: string(j.dialect) + j.name, Params: harness.Params{Size: rows}, Budget: budget, Disk: rows * 100, Open: j.open}
+	c := harness.Case{Name: string(j.dialect) + j.name, Params: harness.Params{Size: rows, Workers: j.workers}, Budget: budget, Disk: rows * 100, Open: j.open}
 	if j.wide {
 		c.Disk *= 5
 	}
@@ -45,13 +49,17 @@ func (j loadJob) columns() []string {
 }
 
 func (j loadJob) open(ctx context.Context, env *harness.Env, p harness.Params) (*harness.Workload, error) {
-	var spec datagen.Spec = datagen.Orders{Size: datagen.Size{Rows: p.Size}, Seed: env.Seed}
+	j.orders.Size, j.orders.Seed = datagen.Size{Rows: p.Size}, env.Seed
+	var spec datagen.File = j.orders
 	var flags []string
 	if !j.wide {
-		spec, flags = datagen.Codes{Size: datagen.Size{Rows: p.Size}, Seed: env.Seed}, []string{"--lines", "code"}
+		spec, flags = datagen.Codes{Size: j.orders.Size, Seed: env.Seed}, []string{"--lines", "code"}
 	}
 	if j.keyed {
 		flags = append(flags, "--key", "code")
+	}
+	if j.gzip {
+		spec = datagen.Gzip{Plain: spec}
 	}
 	f, err := fixture(ctx, env, spec)
 	if err != nil {
@@ -68,10 +76,14 @@ func (j loadJob) open(ctx context.Context, env *harness.Env, p harness.Params) (
 	}
 	w.Answer = t.answer(j.dialect.QuoteList(j.columns()))
 	if j.numbered {
-		w.Reset = func(ctx context.Context) error { return errors.Join(t.drop(ctx), t.exec(ctx, j.createSQL(t))) }
+		w.Reset = func(ctx context.Context) error { return errors.Join(t.drop(ctx), execute(ctx, t.url, j.createSQL(t))) }
 	}
 	loader := j.loader(ctx, t)
-	loader.Stdin = f.Path
+	if j.pipe {
+		w.Pipe, w.Args[0] = true, "-"
+	} else {
+		loader.Stdin = f.Path
+	}
 	w.Peers = []harness.Peer{loader}
 	return w, nil
 }
@@ -175,9 +187,12 @@ func (j loadJob) mariadbLoader(ctx context.Context, t *loadTable) harness.Peer {
 }
 
 func (j loadJob) sqliteLoader(ctx context.Context, t *loadTable) harness.Peer {
-	format := ""
+	format, from := "", "/dev/stdin"
 	if j.wide {
 		format = "--csv --skip 1 "
 	}
-	return peerOf(ctx, peer.SQLite, "-init", os.DevNull, "-bail", t.url.Path, j.createSQL(t), ".import "+format+"/dev/stdin "+t.name)
+	if j.gzip {
+		from = "'|gzip -dc'"
+	}
+	return peerOf(ctx, peer.SQLite, "-init", os.DevNull, "-bail", t.url.Path, j.createSQL(t), ".import "+format+from+" "+t.name)
 }

@@ -58,21 +58,7 @@ func (t *loadTable) drop(ctx context.Context) error {
 		// Otherwise one contender's log could set off a checkpoint in the next one's time.
 		statements = append(statements, "CHECKPOINT")
 	}
-	return t.exec(ctx, statements...)
-}
-
-func (t *loadTable) exec(ctx context.Context, statements ...string) error {
-	db, err := connect.Open(ctx, t.url)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	for _, statement := range statements {
-		if _, err := db.ExecContext(ctx, statement); err != nil {
-			return err
-		}
-	}
-	return nil
+	return execute(ctx, t.url, statements...)
 }
 
 // answer reads the table back through database/sql, and sums up the given select list.

@@ -9,6 +9,7 @@ import (
 	"github.com/bulkbench/bulkbench/harness"
 	"github.com/bulkbench/bulkbench/harness/dbserver"
 	"github.com/bulkbench/bulkbench/strategies/database"
+	"github.com/bulkbench/bulkbench/strategies/database/connect"
 )
 
 // dialects lists the databases to time: the user's own, if any, or else all.
@@ -52,4 +53,19 @@ func server(ctx context.Context, env *harness.Env, dialect database.Dialect, use
 	})
 	note, err = dbserver.Describe(ctx, u)
 	return u, note, err
+}
+
+// execute runs statements in turn, on a connection of their own.
+func execute(ctx context.Context, u database.URL, statements ...string) error {
+	db, err := connect.Open(ctx, u)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	for _, statement := range statements {
+		if _, err := db.ExecContext(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
 }

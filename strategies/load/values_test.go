@@ -4,10 +4,10 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/bulkbench/bulkbench/datagen/samples"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/load"
 	"github.com/bulkbench/bulkbench/strategies/records"
@@ -127,13 +127,7 @@ func TestColumnsAreMatchedByName(t *testing.T) {
 }
 
 func TestCSVSpectrum(t *testing.T) {
-	if os.Getenv("BULKBENCH_SAMPLES") == "" {
-		t.Skip("BULKBENCH_SAMPLES is not set")
-	}
-	paths, _ := filepath.Glob(filepath.Join(os.Getenv("BULKBENCH_SAMPLES"), "csv-spectrum", "*.csv"))
-	if len(paths) == 0 {
-		t.Fatal("no samples")
-	}
+	paths := samples.Glob(t, "csv-spectrum/*.csv")
 	eachDB(t, func(d db) {
 		for _, path := range paths {
 			var objects []map[string]string
