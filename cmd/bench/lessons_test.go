@@ -104,7 +104,7 @@ func TestRecommendedCommandsAreValid(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		cmd, args, err := rootCommand(nil).Find(words[1:])
+		cmd, args, err := rootCommand(t.Output(), nil).Find(words[1:])
 		if err == nil {
 			err = errors.Join(cmd.ParseFlags(args), cmd.ValidateArgs(cmd.Flags().Args()), cmd.ValidateRequiredFlags())
 		}

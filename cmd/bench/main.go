@@ -26,14 +26,20 @@ func main() {
 
 // run carries out one command line and returns its exit status.
 func run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer, args []string) int {
-	root := rootCommand(args)
+	root := rootCommand(stdout, args)
 	root.SetIn(stdin)
-	root.SetOut(stdout)
 	root.SetErr(stderr)
 	root.SetArgs(args)
 	// Cobra checks commands, flags and arguments before it calls RunE, so any error up to then is wrong usage.
 	started := false
-	noteStart(root, &started)
+	walk(root, func(cmd *cobra.Command) {
+		if runE := cmd.RunE; runE != nil {
+			cmd.RunE = func(cmd *cobra.Command, args []string) error {
+				started = true
+				return runE(cmd, args)
+			}
+		}
+	})
 
 	cmd, err := root.ExecuteContextC(ctx)
 	switch {
@@ -48,18 +54,6 @@ func run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer, args []
 	default:
 		fmt.Fprintf(stderr, "bench: %v\n", err)
 		return 1
-	}
-}
-
-func noteStart(cmd *cobra.Command, started *bool) {
-	if runE := cmd.RunE; runE != nil {
-		cmd.RunE = func(cmd *cobra.Command, args []string) error {
-			*started = true
-			return runE(cmd, args)
-		}
-	}
-	for _, sub := range cmd.Commands() {
-		noteStart(sub, started)
 	}
 }
 
