@@ -12,10 +12,25 @@ cd "$(dirname "$0")/.."
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
-archives=()
+# licences prints the notices of Go and of every module that is linked in.
+licences() {
+	local module dir file
+	{
+		echo "go $(go env GOROOT)"
+		go list -deps -f '{{with .Module}}{{if not .Main}}{{.Path}} {{.Dir}}{{end}}{{end}}' ./cmd/bench | sort -u
+	} | while read -r module dir; do
+		find "$dir/" -maxdepth 1 -type f \( -iname 'licen[cs]e*' -o -iname 'copying*' -o -iname 'notice*' \) | sort |
+			while read -r file; do
+				printf '\n==== %s: %s ====\n\n' "$module" "${file##*/}"
+				cat "$file"
+			done
+	done
+}
+
 for target; do
 	os=${target%/*} arch=${target#*/}
-	CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -buildvcs=true -o "$stage/bench" ./cmd/bench
+	export CGO_ENABLED=0 GOOS=$os GOARCH=$arch
+	go build -trimpath -buildvcs=true -o "$stage/bench" ./cmd/bench
 	version=$(go version -m "$stage/bench" | awk '$1 == "mod" { print $3 }')
 	if [[ $version != v* ]]; then
 		echo "$0: found no version; run this in a git clone" >&2
@@ -25,15 +40,16 @@ for target; do
 	name=bulkbench_${version#v}_${os}_$arch
 	mkdir -p "$stage/$name" "dist/$version"
 	mv "$stage/bench" "$stage/$name"
-	git ls-files -z LICENSE '*.md' 'docs/*.svg' 'results/*.svg' 'scripts/install-*' | tar --null -T - -cf - | tar -C "$stage/$name" -xf -
+	git ls-files -z LICENSE '*.md' 'docs/*.svg' 'results/*.svg' 'results/*/run.json' 'scripts/install-*' |
+		tar --null -T - -cf - | tar -C "$stage/$name" -xf -
+	licences >"$stage/$name/THIRD-PARTY-LICENSES"
 	COPYFILE_DISABLE=1 tar -C "$stage" -czf "dist/$version/$name.tar.gz" "$name"
-	archives+=("$name.tar.gz")
 done
 
 cd "dist/$version"
 if command -v sha256sum >/dev/null; then
-	sha256sum "${archives[@]}" >SHA256SUMS
+	sha256sum -- *.tar.gz >SHA256SUMS
 else
-	shasum -a 256 "${archives[@]}" >SHA256SUMS
+	shasum -a 256 -- *.tar.gz >SHA256SUMS
 fi
 echo "dist/$version"
