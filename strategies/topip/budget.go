@@ -2,6 +2,7 @@ package topip
 
 import (
 	"fmt"
+	"runtime"
 	"runtime/debug"
 	"sync/atomic"
 
@@ -37,6 +38,12 @@ type budget struct {
 	reading int64
 	// counting is all the rest, for the value of the count axis.
 	counting int64
+}
+
+// usefulWorkers leaves out workers beyond the cores, unless each has enough text to repay the tables that it sets up.
+func usefulWorkers(plan blocks.Plan, text int64) int {
+	const leastBlocks = 64
+	return int(min(int64(plan.Workers), max(int64(runtime.GOMAXPROCS(0)), text/leastBlocks/int64(plan.BlockSize))))
 }
 
 // divide settles the shares, and takes fewer workers than the plan if it must.

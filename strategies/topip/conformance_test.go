@@ -11,6 +11,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -98,6 +99,7 @@ func runSqueezed(ctx context.Context, sources []blocks.Source, o Options, counti
 }
 
 func eachCounter(t *testing.T, test func(t *testing.T, o Options, inMemory bool)) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(mostWorkers)) // or small inputs would get no more workers than cores
 	for _, name := range count.Names() {
 		t.Run(name, func(t *testing.T) {
 			o := Options{Strategy: "count=" + name, Workers: 3, BlockSize: 4096, TempDir: t.TempDir()}

@@ -16,7 +16,7 @@ func countPartitions(ctx context.Context, j *job) error { return partitionAll(ct
 
 // partitionAll ranks the addresses that scan finds.
 func partitionAll(ctx context.Context, j *job, scan func(context.Context, sink) error) error {
-	space, err := partition.NewSpace(j.dir, j.budget.counting, j.plan.Workers)
+	space, err := partition.NewSpace(j.dir, j.budget.counting, j.plan.Workers, j.text)
 	if err != nil {
 		return err
 	}

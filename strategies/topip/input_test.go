@@ -13,6 +13,8 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/records"
+	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
 func TestFormsOfInput(t *testing.T) {
@@ -56,6 +58,34 @@ func TestFormsOfInput(t *testing.T) {
 			}
 		}
 	}
+}
+
+// FuzzCSV checks the reading of many records at once against that of one at a time.
+func FuzzCSV(f *testing.F) {
+	f.Add("a,1.1.1.1\r\n\"x\n\"\"\",\"2.2.2.2\",c\n\n,\nshort\nb,1.1.1.1 x\nb, ::1 \nb,255.255.255.2555\n", uint8(1))
+	f.Add("1.1.1.1\n\"1.1.1.1\" \n5\",1.1.1.1\n1.1.1.1\r,\n\"\"\"::1\"\"\"\n", uint8(0))
+	f.Add(strings.Repeat(",", 2*batchText)+"\n"+strings.Repeat("1.2.3.4\n\n", batchText/4), uint8(0))
+	f.Fuzz(func(t *testing.T, text string, index uint8) {
+		data := slices.Grow([]byte(text), blocks.Padding)
+		length, _ := records.Framer(',')(data)
+		j := &job{Options: Options{Field: int(index)%4 + 1, Delimiter: ','}, parser: address.SIMD()}
+		fast, careful := newLineReader(j), &csvReader{lineReader: newLineReader(j)}
+		var got batch
+		_ = fast.read(&blocks.Block{Data: data[:length]}, func(b *batch) error {
+			got = batch{append(got.v4, b.v4...), append(got.v6, b.v6...)}
+			return nil
+		})
+		for at := 0; at < length; {
+			at += careful.addRecord(data[:length], at)
+		}
+		describe := func(b batch, c census) string {
+			slices.Sort(b.v4)
+			return fmt.Sprint(b, c.skipped, c.first)
+		}
+		if got, want := describe(got, fast.lines), describe(careful.batch, careful.lines); got != want {
+			t.Errorf("got %.300s, want %.300s", got, want)
+		}
+	})
 }
 
 func TestLineLongerThanAnyRecord(t *testing.T) {

@@ -2,10 +2,9 @@ package topip
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
-	"github.com/bulkbench/bulkbench/strategies/records"
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
@@ -21,25 +20,30 @@ type lineReader struct {
 
 	batch                  batch
 	starts, fields, others []uint32
-	record                 records.Record
+	fill                   func(data []byte, firstLine int64) (length int, lines int64)
 }
 
 func newLineReader(j *job) *lineReader {
-	room := func() []uint32 { return make([]uint32, 2+batchText+2*address.Padding) }
-	return &lineReader{
-		parser: j.parser, field: j.Field, delimiter: j.Delimiter,
-		batch: batch{v4: room()}, starts: room(), fields: room(), others: room(),
+	r := &lineReader{parser: j.parser, field: j.Field, delimiter: j.Delimiter}
+	if r.fill = r.fillFromLines; j.Delimiter != 0 {
+		r.fill = (&csvReader{lineReader: r, kernels: vector.Best()}).fill
 	}
+	return r
+}
+
+// room gives a buffer the length n. One that has to grow comes back as zeros.
+func room[T any](buffer *[]T, n int) []T {
+	if cap(*buffer) < n {
+		*buffer = make([]T, n, n+n/4)
+	}
+	*buffer = (*buffer)[:n]
+	return *buffer
 }
 
 func (r *lineReader) read(block *blocks.Block, do func(*batch) error) error {
-	fill := r.fillFromLines
-	if r.delimiter != 0 {
-		fill = r.fillFromRecords
-	}
 	for data, line := block.Data, block.Line; len(data) > 0; {
 		r.batch.v4, r.batch.v6 = r.batch.v4[:0], r.batch.v6[:0]
-		length, lines := fill(data, line)
+		length, lines := r.fill(data, line)
 		data, line = data[length:], line+lines
 		r.lines.counted += int64(len(r.batch.v4) + len(r.batch.v6))
 		if err := do(&r.batch); err != nil {
@@ -55,18 +59,16 @@ func (r *lineReader) fillFromLines(data []byte, firstLine int64) (length int, li
 	if len(data) > batchText {
 		data = data[:batchText+bytes.IndexByte(data[batchText:], '\n')+1]
 	}
-	n := len(r.parser.LineEnds(data, r.starts[1:]))
+	n := len(r.parser.LineEnds(data, room(&r.starts, 2+min(len(data), batchText)+2*address.Padding)[1:]))
 	line := func(i int) []byte { return data[r.starts[i]:r.starts[i+1]] }
 	fields := r.starts[:n]
 	if r.field > 1 {
-		fields = r.fields[:n]
+		fields = room(&r.fields, n)
 		for i := range fields {
 			fields[i] = r.starts[i] + uint32(address.FieldStart(line(i), r.field))
 		}
 	}
-	var others []uint32
-	r.batch.v4, others = r.parser.Quads(data, fields, r.batch.v4, r.others)
-	for _, i := range others {
+	for _, i := range r.addQuads(data, fields) {
 		if !r.add(address.Field(data[fields[i]:r.starts[i+1]], 1)) {
 			r.lines.skip(line(int(i)), firstLine+int64(i))
 		}
@@ -74,27 +76,10 @@ func (r *lineReader) fillFromLines(data []byte, firstLine int64) (length int, li
 	return len(data), int64(n)
 }
 
-// fillFromRecords is fillFromLines for CSV, where a record may span lines.
-func (r *lineReader) fillFromRecords(data []byte, firstLine int64) (length int, lines int64) {
-	numbered := 0 // lines counts the line feeds up to here
-	numberUpTo := func(at int) int64 {
-		lines += int64(bytes.Count(data[numbered:at], []byte{'\n'}))
-		numbered = at
-		return lines
-	}
-	for length < min(len(data), batchText) {
-		field, size := r.record.Field(data[length:], r.delimiter, r.field-1)
-		if record := data[length : length+size]; !r.add(bytes.TrimSpace(field)) && !r.isEmptyRow(record) {
-			r.lines.skip(record, firstLine+numberUpTo(length))
-		}
-		length += size
-	}
-	return length, numberUpTo(length)
-}
-
-// isEmptyRow reports a record of empty cells, which is how a spreadsheet saves a blank line.
-func (r *lineReader) isEmptyRow(record []byte) bool {
-	return !slices.ContainsFunc(record, func(c byte) bool { return c > ' ' && c != r.delimiter && c != '"' })
+// addQuads starts the batch with the bare IPv4 addresses at starts, and returns the indexes of the other fields.
+func (r *lineReader) addQuads(text []byte, starts []uint32) (others []uint32) {
+	r.batch.v4, others = r.parser.Quads(text, starts, room(&r.batch.v4, len(starts)), room(&r.others, len(starts)))
+	return others
 }
 
 // add puts a field in the batch, if it is an address.

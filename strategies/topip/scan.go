@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"sync"
@@ -29,6 +30,28 @@ type sink func(worker int, b *batch) error
 // isPath reports whether a source is opened by name.
 func isPath(source blocks.Source) bool { return source == blocks.File(source.Name) }
 
+func seemsCompressed(source blocks.Source) bool {
+	ext := filepath.Ext(source.Name)
+	return ext == ".gz" || ext == ".zst"
+}
+
+// textSize guesses how much text the sources hold. What has no size counts as endless.
+func textSize(sources []blocks.Source) (size int64) {
+	const usualCompression = 8
+	for _, source := range sources {
+		info, err := os.Stat(source.Name)
+		switch {
+		case !isPath(source) || err != nil || !info.Mode().IsRegular():
+			return math.MaxInt64
+		case seemsCompressed(source):
+			size += usualCompression * info.Size()
+		default:
+			size += info.Size()
+		}
+	}
+	return size
+}
+
 // checkPaths finds a mistyped name now, rather than an hour into the job.
 func (j *job) checkPaths() error {
 	for _, source := range j.sources {
@@ -52,7 +75,7 @@ func (j *job) scan(ctx context.Context, do sink) error {
 	s := scan{job: j, do: do, readers: make([]*lineReader, j.plan.Workers)}
 	var plain, compressed []int
 	for i, source := range j.sources {
-		if ext := filepath.Ext(source.Name); ext == ".gz" || ext == ".zst" {
+		if seemsCompressed(source) {
 			compressed = append(compressed, i)
 		} else {
 			plain = append(plain, i)

@@ -50,7 +50,8 @@ type Options struct {
 
 	// Strategy names one of [Strategies]. Axes left out keep their default.
 	Strategy string
-	// Workers is the most to use. Zero means one per core; a small Memory allows fewer.
+	// Workers is the most to use. Zero means one per core; a small Memory
+	// allows fewer, and it takes a large input to use more than there are cores.
 	Workers int
 	// BlockSize is how many bytes a worker takes at a time. Zero means [blocks.DefaultBlockSize].
 	BlockSize int
@@ -109,6 +110,7 @@ func Run(ctx context.Context, sources []blocks.Source, options Options) (*Result
 type job struct {
 	Options
 	sources []blocks.Source
+	text    int64 // a guess at their size
 	plan    blocks.Plan
 	parser  address.Parser
 	counter counter
@@ -133,6 +135,8 @@ func newJob(sources []blocks.Source, o Options) (*job, error) {
 	if j.plan, err = blocks.NewPlan(choice, o.Workers, o.BlockSize); err != nil {
 		return nil, err
 	}
+	j.text = textSize(sources)
+	j.plan.Workers = usefulWorkers(j.plan, j.text)
 	j.budget, err = divide(o, choice, j.plan)
 	j.plan.Workers = j.budget.workers
 	return j, err

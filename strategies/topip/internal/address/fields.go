@@ -41,7 +41,10 @@ func FieldStart(line []byte, n int) int {
 
 // Field returns field n of a line that ends in a line feed, or nothing.
 func Field(line []byte, n int) []byte {
-	start := FieldStart(line, n)
+	start := 0
+	if n > 1 || isBlank(line[0]) {
+		start = FieldStart(line, n)
+	}
 	for at := start; ; at += 8 {
 		if blanks := above(wordAt(line, at), ' ') ^ topBits; blanks != 0 {
 			return line[start : at+bits.TrailingZeros64(blanks)/8]

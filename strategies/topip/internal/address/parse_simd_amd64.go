@@ -2,7 +2,8 @@
 
 // parse=simd: an IPv4 address fits one vector, and its dots can lie in only 81
 // ways. Their mask looks up a shuffle that lines the digits up, and two multiplies
-// make all four octets. It costs assembly, and falls back to swar without AVX2.
+// make all four octets. The eight groups of an IPv6 address get a lane each. It
+// costs assembly, and falls back to swar without AVX2.
 
 package address
 
@@ -21,7 +22,7 @@ func SIMD() Parser {
 	quads := func(text []byte, starts, numbers, others []uint32) int {
 		return quadsAVX2(text, starts, numbers, others, table[:], layoutHash)
 	}
-	return Parser{lineEndsAVX2, quads, parseBare}
+	return Parser{lineEndsAVX2, quads, parseBareSIMD}
 }
 
 // A layout is one way that the lengths of four octets can fall.

@@ -1,6 +1,9 @@
 package address
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+)
 
 // A Parser is one way of reading addresses.
 type Parser struct {
@@ -29,6 +32,22 @@ func (p Parser) Quads(text []byte, starts, numbers, others []uint32) (_, _ []uin
 	return numbers[:found], others[:len(starts)-found]
 }
 
+// CellSize is the room that [PutCell] fills.
+const CellSize = 16
+
+// PutCell copies a field that does not end at a blank, such that [Parser.Quads] reads all of it or refuses it.
+func PutCell(cell, field []byte) {
+	length := len(field)
+	if length >= CellSize {
+		length = 0
+	}
+	// With its top bit set, a blank within the field does not end it.
+	first, second := wordAt(field, 0), wordAt(field, 8)
+	binary.LittleEndian.PutUint64(cell, first|(above(first, ' ')^topBits))
+	binary.LittleEndian.PutUint64(cell[8:], second|(above(second, ' ')^topBits))
+	cell[length] = '\n'
+}
+
 // MaxField is the length of the longest field that can be an address.
 const MaxField = 128
 
@@ -37,6 +56,9 @@ const MaxField = 128
 func (p Parser) Parse(field []byte) (Addr, bool) {
 	if len(field) > MaxField {
 		return Addr{}, false
+	}
+	if addr, ok := p.bare(field); ok {
+		return addr, true
 	}
 	// Files that were joined keep their byte order marks.
 	field = bytes.TrimPrefix(field, []byte("\ufeff"))

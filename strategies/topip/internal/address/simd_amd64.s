@@ -158,3 +158,229 @@ other:
 	MOVL R9, (SI)
 	ADDQ $0x04, SI
 	JMP  next
+
+// func groupsAVX2(text *[64]byte) (hi uint64, lo uint64, digits uint64, colons uint64)
+// Requires: AVX, AVX2, BMI
+TEXT ·groupsAVX2(SB), NOSPLIT, $0-40
+	MOVQ      text+0(FP), AX
+	XORL      CX, CX
+	XORL      DX, DX
+	VMOVDQU   (AX), Y0
+	VPSUBB    zeros<>+0(SB), Y0, Y3
+	VPMINUB   nines<>+0(SB), Y3, Y1
+	VPCMPEQB  Y3, Y1, Y1
+	VPOR      lowerCase<>+0(SB), Y0, Y3
+	VPSUBB    as<>+0(SB), Y3, Y3
+	VPMINUB   fives<>+0(SB), Y3, Y2
+	VPCMPEQB  Y3, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	VPCMPEQB  colons<>+0(SB), Y0, Y0
+	VPMOVMSKB Y1, BX
+	SHLQ      $0x00, BX
+	ORQ       BX, CX
+	VPMOVMSKB Y0, BX
+	SHLQ      $0x00, BX
+	ORQ       BX, DX
+	VMOVDQU   8(AX), Y0
+	VPSUBB    zeros<>+0(SB), Y0, Y3
+	VPMINUB   nines<>+0(SB), Y3, Y1
+	VPCMPEQB  Y3, Y1, Y1
+	VPOR      lowerCase<>+0(SB), Y0, Y3
+	VPSUBB    as<>+0(SB), Y3, Y3
+	VPMINUB   fives<>+0(SB), Y3, Y2
+	VPCMPEQB  Y3, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	VPCMPEQB  colons<>+0(SB), Y0, Y0
+	VPMOVMSKB Y1, BX
+	SHLQ      $0x08, BX
+	ORQ       BX, CX
+	VPMOVMSKB Y0, BX
+	SHLQ      $0x08, BX
+	ORQ       BX, DX
+	MOVQ      CX, digits+24(FP)
+	MOVQ      DX, colons+32(FP)
+
+	// Each run's first four bytes go to a lane. Eight more starts make sure that there are enough.
+	LEAQ        (CX)(CX*1), DX
+	ANDNQ       CX, DX, DX
+	MOVQ        $0x0000ff0000000000, CX
+	ORQ         CX, DX
+	TZCNTQ      DX, CX
+	BLSRQ       DX, DX
+	VMOVD       (AX)(CX*1), X4
+	TZCNTQ      DX, CX
+	BLSRQ       DX, DX
+	VPINSRD     $0x01, (AX)(CX*1), X4, X4
+	TZCNTQ      DX, CX
+	BLSRQ       DX, DX
+	VPINSRD     $0x02, (AX)(CX*1), X4, X4
+	TZCNTQ      DX, CX
+	BLSRQ       DX, DX
+	VPINSRD     $0x03, (AX)(CX*1), X4, X4
+	TZCNTQ      DX, CX
+	BLSRQ       DX, DX
+	VMOVD       (AX)(CX*1), X0
+	TZCNTQ      DX, CX
+	BLSRQ       DX, DX
+	VPINSRD     $0x01, (AX)(CX*1), X0, X0
+	TZCNTQ      DX, CX
+	BLSRQ       DX, DX
+	VPINSRD     $0x02, (AX)(CX*1), X0, X0
+	TZCNTQ      DX, CX
+	BLSRQ       DX, DX
+	VPINSRD     $0x03, (AX)(CX*1), X0, X0
+	VINSERTI128 $0x01, X0, Y4, Y4
+
+	// Convert them as four digits, then shift out those from the first that is none.
+	VPSUBB     zeros<>+0(SB), Y4, Y2
+	VPMINUB    nines<>+0(SB), Y2, Y0
+	VPCMPEQB   Y2, Y0, Y0
+	VPOR       lowerCase<>+0(SB), Y4, Y2
+	VPSUBB     as<>+0(SB), Y2, Y2
+	VPMINUB    fives<>+0(SB), Y2, Y1
+	VPCMPEQB   Y2, Y1, Y1
+	VPOR       Y1, Y0, Y0
+	VPAND      nines<>+0(SB), Y1, Y1
+	VPADDB     Y1, Y4, Y4
+	VPAND      lowHalves<>+0(SB), Y4, Y4
+	VPMADDUBSW digitWeights<>+0(SB), Y4, Y4
+	VPMADDWD   byteWeights<>+0(SB), Y4, Y4
+	VPANDN     fours<>+0(SB), Y0, Y0
+	VPSLLD     $0x08, Y0, Y1
+	VPOR       Y1, Y0, Y0
+	VPSLLD     $0x10, Y0, Y1
+	VPOR       Y1, Y0, Y0
+	VPMADDUBSW byteOnes<>+0(SB), Y0, Y0
+	VPMADDWD   wordOnes<>+0(SB), Y0, Y0
+	VPSRLVD    Y0, Y4, Y4
+
+	// Pack each four groups into a word, the first highest.
+	VPSHUFD      $0x1b, Y4, Y4
+	VPACKUSDW    Y4, Y4, Y4
+	VEXTRACTI128 $0x01, Y4, X0
+	VMOVQ        X4, AX
+	VMOVQ        X0, CX
+	MOVQ         AX, hi+8(FP)
+	MOVQ         CX, lo+16(FP)
+	VZEROUPPER
+	RET
+
+DATA zeros<>+0(SB)/4, $0x30303030
+DATA zeros<>+4(SB)/4, $0x30303030
+DATA zeros<>+8(SB)/4, $0x30303030
+DATA zeros<>+12(SB)/4, $0x30303030
+DATA zeros<>+16(SB)/4, $0x30303030
+DATA zeros<>+20(SB)/4, $0x30303030
+DATA zeros<>+24(SB)/4, $0x30303030
+DATA zeros<>+28(SB)/4, $0x30303030
+GLOBL zeros<>(SB), RODATA|NOPTR, $32
+
+DATA nines<>+0(SB)/4, $0x09090909
+DATA nines<>+4(SB)/4, $0x09090909
+DATA nines<>+8(SB)/4, $0x09090909
+DATA nines<>+12(SB)/4, $0x09090909
+DATA nines<>+16(SB)/4, $0x09090909
+DATA nines<>+20(SB)/4, $0x09090909
+DATA nines<>+24(SB)/4, $0x09090909
+DATA nines<>+28(SB)/4, $0x09090909
+GLOBL nines<>(SB), RODATA|NOPTR, $32
+
+DATA lowerCase<>+0(SB)/4, $0x20202020
+DATA lowerCase<>+4(SB)/4, $0x20202020
+DATA lowerCase<>+8(SB)/4, $0x20202020
+DATA lowerCase<>+12(SB)/4, $0x20202020
+DATA lowerCase<>+16(SB)/4, $0x20202020
+DATA lowerCase<>+20(SB)/4, $0x20202020
+DATA lowerCase<>+24(SB)/4, $0x20202020
+DATA lowerCase<>+28(SB)/4, $0x20202020
+GLOBL lowerCase<>(SB), RODATA|NOPTR, $32
+
+DATA as<>+0(SB)/4, $0x61616161
+DATA as<>+4(SB)/4, $0x61616161
+DATA as<>+8(SB)/4, $0x61616161
+DATA as<>+12(SB)/4, $0x61616161
+DATA as<>+16(SB)/4, $0x61616161
+DATA as<>+20(SB)/4, $0x61616161
+DATA as<>+24(SB)/4, $0x61616161
+DATA as<>+28(SB)/4, $0x61616161
+GLOBL as<>(SB), RODATA|NOPTR, $32
+
+DATA fives<>+0(SB)/4, $0x05050505
+DATA fives<>+4(SB)/4, $0x05050505
+DATA fives<>+8(SB)/4, $0x05050505
+DATA fives<>+12(SB)/4, $0x05050505
+DATA fives<>+16(SB)/4, $0x05050505
+DATA fives<>+20(SB)/4, $0x05050505
+DATA fives<>+24(SB)/4, $0x05050505
+DATA fives<>+28(SB)/4, $0x05050505
+GLOBL fives<>(SB), RODATA|NOPTR, $32
+
+DATA colons<>+0(SB)/4, $0x3a3a3a3a
+DATA colons<>+4(SB)/4, $0x3a3a3a3a
+DATA colons<>+8(SB)/4, $0x3a3a3a3a
+DATA colons<>+12(SB)/4, $0x3a3a3a3a
+DATA colons<>+16(SB)/4, $0x3a3a3a3a
+DATA colons<>+20(SB)/4, $0x3a3a3a3a
+DATA colons<>+24(SB)/4, $0x3a3a3a3a
+DATA colons<>+28(SB)/4, $0x3a3a3a3a
+GLOBL colons<>(SB), RODATA|NOPTR, $32
+
+DATA lowHalves<>+0(SB)/4, $0x0f0f0f0f
+DATA lowHalves<>+4(SB)/4, $0x0f0f0f0f
+DATA lowHalves<>+8(SB)/4, $0x0f0f0f0f
+DATA lowHalves<>+12(SB)/4, $0x0f0f0f0f
+DATA lowHalves<>+16(SB)/4, $0x0f0f0f0f
+DATA lowHalves<>+20(SB)/4, $0x0f0f0f0f
+DATA lowHalves<>+24(SB)/4, $0x0f0f0f0f
+DATA lowHalves<>+28(SB)/4, $0x0f0f0f0f
+GLOBL lowHalves<>(SB), RODATA|NOPTR, $32
+
+DATA digitWeights<>+0(SB)/4, $0x01100110
+DATA digitWeights<>+4(SB)/4, $0x01100110
+DATA digitWeights<>+8(SB)/4, $0x01100110
+DATA digitWeights<>+12(SB)/4, $0x01100110
+DATA digitWeights<>+16(SB)/4, $0x01100110
+DATA digitWeights<>+20(SB)/4, $0x01100110
+DATA digitWeights<>+24(SB)/4, $0x01100110
+DATA digitWeights<>+28(SB)/4, $0x01100110
+GLOBL digitWeights<>(SB), RODATA|NOPTR, $32
+
+DATA byteWeights<>+0(SB)/4, $0x00010100
+DATA byteWeights<>+4(SB)/4, $0x00010100
+DATA byteWeights<>+8(SB)/4, $0x00010100
+DATA byteWeights<>+12(SB)/4, $0x00010100
+DATA byteWeights<>+16(SB)/4, $0x00010100
+DATA byteWeights<>+20(SB)/4, $0x00010100
+DATA byteWeights<>+24(SB)/4, $0x00010100
+DATA byteWeights<>+28(SB)/4, $0x00010100
+GLOBL byteWeights<>(SB), RODATA|NOPTR, $32
+
+DATA fours<>+0(SB)/4, $0x04040404
+DATA fours<>+4(SB)/4, $0x04040404
+DATA fours<>+8(SB)/4, $0x04040404
+DATA fours<>+12(SB)/4, $0x04040404
+DATA fours<>+16(SB)/4, $0x04040404
+DATA fours<>+20(SB)/4, $0x04040404
+DATA fours<>+24(SB)/4, $0x04040404
+DATA fours<>+28(SB)/4, $0x04040404
+GLOBL fours<>(SB), RODATA|NOPTR, $32
+
+DATA byteOnes<>+0(SB)/4, $0x01010101
+DATA byteOnes<>+4(SB)/4, $0x01010101
+DATA byteOnes<>+8(SB)/4, $0x01010101
+DATA byteOnes<>+12(SB)/4, $0x01010101
+DATA byteOnes<>+16(SB)/4, $0x01010101
+DATA byteOnes<>+20(SB)/4, $0x01010101
+DATA byteOnes<>+24(SB)/4, $0x01010101
+DATA byteOnes<>+28(SB)/4, $0x01010101
+GLOBL byteOnes<>(SB), RODATA|NOPTR, $32
+
+DATA wordOnes<>+0(SB)/4, $0x00010001
+DATA wordOnes<>+4(SB)/4, $0x00010001
+DATA wordOnes<>+8(SB)/4, $0x00010001
+DATA wordOnes<>+12(SB)/4, $0x00010001
+DATA wordOnes<>+16(SB)/4, $0x00010001
+DATA wordOnes<>+20(SB)/4, $0x00010001
+DATA wordOnes<>+24(SB)/4, $0x00010001
+DATA wordOnes<>+28(SB)/4, $0x00010001
+GLOBL wordOnes<>(SB), RODATA|NOPTR, $32

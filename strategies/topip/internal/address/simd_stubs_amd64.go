@@ -13,3 +13,8 @@ func quadsAVX2(text []byte, starts []uint32, numbers []uint32, others []uint32, 
 	least   [4]uint32
 	ends    [8]uint32
 }, hash uint32) (found int)
+
+// groupsAVX2 converts the first eight runs of hexadecimal digits, and returns masks of the digits and the colons.
+//
+//go:noescape
+func groupsAVX2(text *[64]byte) (hi uint64, lo uint64, digits uint64, colons uint64)

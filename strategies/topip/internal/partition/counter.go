@@ -33,13 +33,14 @@ type worker[K address.Key] struct {
 	hot    *hotTable[K]
 	dealer *dealer[K]
 	sieve  *sieve[K]
+	added  int
 	// distinct is the number of keys in the last partition counted. Partitions are much alike.
 	distinct int
 }
 
 // NewCounter returns an empty counter.
 func NewCounter[K address.Key](space *Space) *Counter[K] {
-	c := &Counter[K]{set: space.newSet(ways), workers: make([]worker[K], len(space.desks)), leastSifted: leastSifted}
+	c := &Counter[K]{set: space.newSet(space.parts), workers: make([]worker[K], len(space.desks)), leastSifted: leastSifted}
 	space.sets = append(space.sets, c.set)
 	return c
 }
@@ -47,23 +48,32 @@ func NewCounter[K address.Key](space *Space) *Counter[K] {
 // Add counts keys, and overwrites them.
 func (c *Counter[K]) Add(worker int, keys []K) error {
 	w := &c.workers[worker]
-	if w.hot == nil {
-		w.hot = &hotTable[K]{seed: address.NewSeed()}
+	if w.dealer == nil {
 		w.dealer = &dealer[K]{set: c.set, desk: &c.set.space.desks[worker]}
 	}
-	return w.dealer.deal(w.hot.filter(keys))
+	if w.added += len(keys); w.hot == nil && w.added > hotAfter {
+		w.hot = &hotTable[K]{seed: address.NewSeed()}
+	}
+	if w.hot != nil {
+		keys = w.hot.filter(keys)
+	}
+	return w.dealer.deal(keys)
 }
 
 // Seal ends the adding, and returns the number of partitions.
 func (c *Counter[K]) Seal() (parts int, err error) {
 	for i, w := range c.workers {
-		if w.hot == nil {
+		if w.dealer == nil {
 			continue
 		}
 		if err := w.dealer.finish(); err != nil {
 			return 0, err
 		}
-		c.hot = dealTallies(c.set, c.hot, w.hot.slots[:])
+		var tallies []address.Tally[K]
+		if w.hot != nil {
+			tallies = w.hot.slots[:]
+		}
+		c.hot = dealTallies(c.set, c.hot, tallies)
 		c.workers[i].hot = nil
 	}
 	return len(c.hot), nil

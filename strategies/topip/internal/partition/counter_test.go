@@ -1,6 +1,7 @@
 package partition
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -15,6 +16,8 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/internal/spill"
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
+
+const longText = ways * partText
 
 // collector is a ranking with a fixed bar.
 type collector struct {
@@ -87,9 +90,12 @@ func TestCountsAreExactInAnySpace(t *testing.T) {
 		workers    int
 		smallTable bool
 		bar        uint64
+		text       int64
 	}{
 		{memory: 64 << 20, workers: 2},
 		{memory: 64 << 20, workers: 2, bar: 20},
+		{memory: 64 << 20, workers: 2, text: 1},
+		{memory: 2 << 20, workers: 1, text: 3 * partText},
 		{memory: 2 << 20, workers: 1},
 		{memory: 2 << 20, workers: 3, bar: 9},
 		{memory: 64 << 20, workers: 2, smallTable: true},
@@ -98,7 +104,7 @@ func TestCountsAreExactInAnySpace(t *testing.T) {
 	} {
 		t.Run(fmt.Sprintf("%+v", c), func(t *testing.T) {
 			dir := &spill.Dir{Path: t.TempDir()}
-			space, err := NewSpace(dir, c.memory, c.workers)
+			space, err := NewSpace(dir, c.memory, c.workers, cmp.Or(c.text, longText))
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -128,13 +134,14 @@ func TestCountsAreExactInAnySpace(t *testing.T) {
 }
 
 func TestCountsPass32Bits(t *testing.T) {
-	space, err := NewSpace(&spill.Dir{}, 8<<20, 1)
+	space, err := NewSpace(&spill.Dir{}, 8<<20, 1, longText)
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer space.Close()
 	c := NewCounter[uint32](space)
 	got := &collector{t: t, bar: 1 << 32, counts: map[address.Addr]uint64{}}
+	c.workers[0].added = hotAfter
 	err = c.Add(0, []uint32{7})
 	hot := c.workers[0].hot
 	hot.slots[address.Hash(uint32(7), hot.seed)>>(64-hotBits)].Count += 1<<32 - 1
@@ -144,7 +151,7 @@ func TestCountsPass32Bits(t *testing.T) {
 }
 
 func TestFullDisk(t *testing.T) {
-	space, err := NewSpace(&spill.Dir{Path: t.TempDir(), Capacity: 1000}, 0, 1)
+	space, err := NewSpace(&spill.Dir{Path: t.TempDir(), Capacity: 1000}, 0, 1, longText)
 	if err != nil {
 		t.Fatal(err)
 	}

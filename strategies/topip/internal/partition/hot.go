@@ -6,6 +6,8 @@ const (
 	hotBits = 14
 	// One in hotSample of the keys that miss gets a try at a slot.
 	hotSample = 32
+	// hotAfter is how many keys a worker deals before a table repays its making.
+	hotAfter = 1 << hotBits
 )
 
 // A hotTable counts frequent keys where they are found. A key has one slot that

@@ -17,10 +17,13 @@ import (
 )
 
 const (
-	// ways is the number of partitions. A cache line for each is about what the processor can keep open for writing.
+	// ways is the most partitions. A cache line for each is about what the processor can keep open for writing.
 	ways = 1024
 	// pieceSize is the most that goes to disk in one write.
 	pieceSize = 256 << 10
+
+	// A small input gets a partition for so many bytes of its text, and a table that is enough for those.
+	partText, smallTable = 64 << 10, 512 << 10
 
 	leastPage, mostPage   = 256, 4 << 10
 	leastTable, mostTable = 1 << 10, 16 << 20
@@ -33,6 +36,8 @@ type Space struct {
 	pages    []byte
 	pageSize int
 	desks    []desk
+	// parts is the number of partitions of a counter.
+	parts int
 
 	mu sync.Mutex
 	// A page is being filled, or stored in a partition, or free. Those from fresh on were never touched.
@@ -49,22 +54,27 @@ type desk struct {
 }
 
 // NewSpace returns a space of about so many bytes, and at least 600 KB for each worker. It must be closed.
-func NewSpace(dir *spill.Dir, bytes int64, workers int) (*Space, error) {
+// Text is a guess at the size of the input, which spares a small one the cost of a thousand partitions.
+func NewSpace(dir *spill.Dir, bytes int64, workers int, text int64) (*Space, error) {
 	bytes -= bytes / 16 // for the lists of pages
 	share := int(bytes) / workers
 	tableSize := min(max(share/4, leastTable), mostTable) &^ 63
+	parts := int(min(text/partText+1, ways))
+	if parts < ways {
+		tableSize = min(tableSize, smallTable)
+	}
 	// Each worker keeps a page open for every partition of both key sizes. They may take up half of all pages.
 	open := 2 * ways
-	s := &Space{dir: dir, pageSize: min(max(floorPower((share-tableSize)/2/open), leastPage), mostPage)}
+	s := &Space{dir: dir, parts: parts, pageSize: min(max(floorPower((share-tableSize)/2/open), leastPage), mostPage)}
 	s.limit = max(min((share-tableSize)/s.pageSize-open, 1<<30/workers), 0) * workers
 
 	var err error
 	if s.memory, err = slab.New((s.limit+workers*open)*s.pageSize + workers*tableSize); err != nil {
 		return nil, err
 	}
-	s.pages = s.memory[:len(s.memory)-workers*tableSize]
+	s.pages = s.memory[workers*tableSize:]
 	for worker := range workers {
-		s.desks = append(s.desks, desk{table: s.memory[len(s.pages)+worker*tableSize:][:tableSize]})
+		s.desks = append(s.desks, desk{table: s.memory[worker*tableSize:][:tableSize]})
 	}
 	return s, nil
 }

@@ -1,5 +1,5 @@
 // Asm generates the AVX2 kernels of package address. Their twins in Go,
-// searchLineEnds and quadsSWAR, are the easier ones to read first.
+// searchLineEnds, quadsSWAR and parseIPv6, are the easier ones to read first.
 package main
 
 import (
@@ -12,6 +12,7 @@ func main() {
 	ConstraintExpr("!purego")
 	lineEnds()
 	quads()
+	groups()
 	Generate()
 }
 
@@ -150,4 +151,96 @@ func quads() {
 	MOVL(i.As32(), Mem{Base: others})
 	ADDQ(U8(4), others)
 	JMP(LabelRef("next"))
+}
+
+func groups() {
+	TEXT("groupsAVX2", NOSPLIT, "func(text *[64]byte) (hi, lo, digits, colons uint64)")
+	Pragma("noescape")
+	Doc("groupsAVX2 converts the first eight runs of hexadecimal digits, and returns masks of the digits and the colons.")
+	text := Load(Param("text"), GP64())
+	constant := func(name string, value uint32) Mem {
+		m := GLOBL(name, RODATA|NOPTR)
+		for i := range 8 {
+			DATA(4*i, U32(value))
+		}
+		return m
+	}
+	zeros, nines, lowerCase := constant("zeros", 0x30303030), constant("nines", 0x09090909), constant("lowerCase", 0x20202020)
+	as, fives, colon := constant("as", 0x61616161), constant("fives", 0x05050505), constant("colons", 0x3a3a3a3a)
+	classify := func(chars reg.VecVirtual) (isHex, isLetter reg.VecVirtual) {
+		isHex, isLetter = YMM(), YMM()
+		offset := YMM()
+		VPSUBB(zeros, chars, offset)
+		VPMINUB(nines, offset, isHex)
+		VPCMPEQB(offset, isHex, isHex)
+		VPOR(lowerCase, chars, offset)
+		VPSUBB(as, offset, offset)
+		VPMINUB(fives, offset, isLetter)
+		VPCMPEQB(offset, isLetter, isLetter)
+		VPOR(isLetter, isHex, isHex)
+		return isHex, isLetter
+	}
+
+	digits, colons := zero(), zero()
+	for _, at := range []int{0, 8} { // Forty bytes are enough.
+		chars, bits := YMM(), GP64()
+		VMOVDQU(Mem{Base: text, Disp: at}, chars)
+		isHex, _ := classify(chars)
+		VPCMPEQB(colon, chars, chars)
+		for i, found := range []reg.VecVirtual{isHex, chars} {
+			VPMOVMSKB(found, bits.As32())
+			SHLQ(U8(at), bits)
+			ORQ(bits, []reg.GPVirtual{digits, colons}[i])
+		}
+	}
+	Store(digits, Return("digits"))
+	Store(colons, Return("colons"))
+
+	Comment("Each run's first four bytes go to a lane. Eight more starts make sure that there are enough.")
+	starts, spare := GP64(), GP64()
+	LEAQ(Mem{Base: digits, Index: digits, Scale: 1}, starts)
+	ANDNQ(digits, starts, starts)
+	MOVQ(U64(0xff<<40), spare)
+	ORQ(spare, starts)
+	lanes, upper := YMM(), XMM()
+	for i := range 8 {
+		half, start := []reg.Register{lanes.AsX(), upper}[i/4], GP64()
+		TZCNTQ(starts, start)
+		BLSRQ(starts, starts)
+		if run := (Mem{Base: text, Index: start, Scale: 1}); i%4 == 0 {
+			VMOVD(run, half)
+		} else {
+			VPINSRD(U8(i%4), run, half, half)
+		}
+	}
+	VINSERTI128(U8(1), upper, lanes, lanes)
+
+	Comment("Convert them as four digits, then shift out those from the first that is none.")
+	inRun, isLetter := classify(lanes)
+	VPAND(nines, isLetter, isLetter)
+	VPADDB(isLetter, lanes, lanes)
+	VPAND(constant("lowHalves", 0x0f0f0f0f), lanes, lanes)
+	VPMADDUBSW(constant("digitWeights", 0x01100110), lanes, lanes)
+	VPMADDWD(constant("byteWeights", 0x00010100), lanes, lanes)
+	beyond, shifted := YMM(), YMM()
+	VPANDN(constant("fours", 0x04040404), inRun, beyond)
+	for _, bits := range []uint64{8, 16} {
+		VPSLLD(Imm(bits), beyond, shifted)
+		VPOR(shifted, beyond, beyond)
+	}
+	VPMADDUBSW(constant("byteOnes", 0x01010101), beyond, beyond)
+	VPMADDWD(constant("wordOnes", 0x00010001), beyond, beyond)
+	VPSRLVD(beyond, lanes, lanes)
+
+	Comment("Pack each four groups into a word, the first highest.")
+	VPSHUFD(U8(0b00_01_10_11), lanes, lanes)
+	VPACKUSDW(lanes, lanes, lanes)
+	VEXTRACTI128(U8(1), lanes, upper)
+	hi, lo := GP64(), GP64()
+	VMOVQ(lanes.AsX(), hi)
+	VMOVQ(upper, lo)
+	Store(hi, Return("hi"))
+	Store(lo, Return("lo"))
+	VZEROUPPER()
+	RET()
 }
