@@ -34,7 +34,8 @@ type appender struct {
 	m    *merger
 	w    *bufio.Writer
 	copy copier
-	head []byte
+
+	head, rows []byte
 }
 
 func (a *appender) add(ctx context.Context, i int) error {
@@ -47,6 +48,11 @@ func (a *appender) add(ctx context.Context, i int) error {
 	}
 	defer in.close()
 	if a.head, err = in.readHead(a.head, a.m.form.headSize()); err != nil {
+		return err
+	}
+	var shuffled bool
+	if a.rows, shuffled = a.m.appendShuffled(a.rows[:0], in, a.head); shuffled {
+		_, err := a.w.Write(a.rows)
 		return err
 	}
 	v, err := a.m.inspect(ctx, in, a.head)

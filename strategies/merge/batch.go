@@ -64,9 +64,16 @@ func (b *batch) add(ctx context.Context, m *merger, i int) error {
 	headSize := m.form.headSize()
 	if b.bytes += in.size; in.size <= smallFile {
 		headSize = smallFile
+	} else {
+		// On a cold disk its header, its end and its body would be three waits.
+		in.handle.readAhead(min(in.size, batchBytes))
 	}
 	if b.head, err = in.readHead(b.head, headSize); err != nil {
 		return err
+	}
+	var shuffled bool
+	if b.text, shuffled = m.appendShuffled(b.text, in, b.head); shuffled {
+		return nil
 	}
 	v, err := m.inspect(ctx, in, b.head)
 	switch {

@@ -50,6 +50,7 @@ func (m *merger) rewrite(ctx context.Context, t *table, w io.Writer, workers int
 	if err != nil {
 		return err
 	}
+	m.remember(r)
 	columns := firstColumns(t.Fields)
 	if r.keepFields {
 		columns = columns[:1] // Asking for less is faster, and rows are checked all the same.
