@@ -69,6 +69,8 @@ func TestOpenSettlesForm(t *testing.T) {
 		{text: "city,2024\nOslo,1\n", format: Format{Header: true}, want: `["city" "2024"] [["Oslo" "1"]]`},
 		{text: "Oslo,1\nRome,2\n", want: "line 1: the first row looks like data"},
 		{text: "Oslo,5\nRome,N/A\nBern,3\n", want: "line 1: the first row looks like data"},
+		{text: "2026-01-01 00:00,boot\n2026-01-01 0:05,run\n", want: "line 1: the first row looks like data"},
+		{text: "in,10.0.0.1\nout,192.168.1.20\n", want: "line 1: the first row looks like data"},
 		{text: "Oslo,\nRome,2\n", want: "line 1: the first row looks like data"},
 		{text: "city,5\" n\rOslo,1\r", want: `["city" "5\" n"] [["Oslo" "1"]]`},
 		{text: strings.Repeat(strings.Repeat("x", 99_999)+"\n", 200) + "city,n\nOslo,1\nRome,2\n", format: Format{Skip: 200}, want: clean},

@@ -157,7 +157,7 @@ func (r reading) commasAreDecimal() bool {
 var errHeaderLooksLikeData = errors.New("the first row looks like data, not like a header; say which it is with --no-header or --header")
 
 // headerLooksLikeData reports a header that no wanted name vouches for, and that
-// has a number above a number or a gap, or only gaps above numbers.
+// has a number above a number or a gap, a stamp above a like one, or only gaps above numbers.
 func (r reading) headerLooksLikeData() bool {
 	if r.named > 0 {
 		return false
@@ -165,10 +165,22 @@ func (r reading) headerLooksLikeData() bool {
 	lone := r.rows[0].lone()
 	for _, below := range r.rows[min(1, len(r.rows)-1):] {
 		for i, cell := range below.cells[:min(len(r.Names), len(below.cells))] {
-			if isNumber(r.Names[i]) && (cell == "" || isNumber(cell)) || lone && i > 0 && isNumber(cell) {
+			if isNumber(r.Names[i]) && (cell == "" || isNumber(cell)) || lone && i > 0 && isNumber(cell) || likeStamps(r.Names[i], cell) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// likeStamps reports two cells that start with a digit and differ in nothing but
+// their numbers, as dates, times and IPv4 addresses do.
+func likeStamps(a, b string) bool {
+	if a == "" || b == "" || a[0]-'0' > 9 || b[0]-'0' > 9 {
+		return false
+	}
+	between := func(cell string) []string {
+		return strings.FieldsFunc(cell, func(c rune) bool { return '0' <= c && c <= '9' })
+	}
+	return slices.Equal(between(a), between(b))
 }

@@ -11,7 +11,6 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -88,18 +87,19 @@ func save(t *testing.T, name, text string) []blocks.Source {
 	return []blocks.Source{blocks.File(path)}
 }
 
-// runSqueezed runs with less memory for counting than any cap leaves, and a disk of some capacity.
+// runSqueezed runs all the workers, however small the input. Unless they are zero, counting
+// is less memory than any cap leaves, and disk is the capacity of the disk.
 func runSqueezed(ctx context.Context, sources []blocks.Source, o Options, counting, disk int64) (*Result, error) {
 	j, err := newJob(sources, o)
 	if err != nil {
 		return nil, err
 	}
-	j.budget.counting, j.dir.Capacity = counting, disk
+	j.plan.Workers, j.dir.Capacity = o.Workers, disk
+	j.budget.counting = cmp.Or(counting, j.budget.counting)
 	return j.run(ctx)
 }
 
 func eachCounter(t *testing.T, test func(t *testing.T, o Options, inMemory bool)) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(mostWorkers)) // or small inputs would get no more workers than cores
 	for _, name := range count.Names() {
 		t.Run(name, func(t *testing.T) {
 			o := Options{Strategy: "count=" + name, Workers: 3, BlockSize: 4096, TempDir: t.TempDir()}
@@ -130,7 +130,7 @@ func TestAnyWorkersAndAnyK(t *testing.T) {
 	eachCounter(t, func(t *testing.T, o Options, _ bool) {
 		for _, c := range []struct{ workers, blockSize, k int }{{1, 1 << 20, 3}, {7, 5, 500}, {64, 300, 1 << 40}} {
 			o.Workers, o.BlockSize, o.K = c.workers, c.blockSize, c.k
-			result, err := Run(t.Context(), sources, o)
+			result, err := runSqueezed(t.Context(), sources, o, 0, 0)
 			in.check(t, result, err, in.top(c.k))
 		}
 	})

@@ -141,7 +141,7 @@ func TestRotatedLogs(t *testing.T) {
 	in.skipped = slices.Repeat(in.skipped, 4)
 	eachCounter(t, func(t *testing.T, o Options, _ bool) {
 		for _, o.Workers = range []int{2, 7} {
-			result, err := Run(t.Context(), sources, o)
+			result, err := runSqueezed(t.Context(), sources, o, 0, 0)
 			if in.check(t, result, err, want); result.FirstSkipped[0].Input != sources[0].Name {
 				t.Errorf("the first skipped line is %v", result.FirstSkipped[0])
 			}
