@@ -3,6 +3,8 @@ package main
 import (
 	"bufio"
 	"context"
+	"iter"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -35,18 +37,18 @@ FILE may be compressed with gzip or zstd, and - is standard input.`,
 			return err
 		}
 		options.Format, options.Strategy, options.Workers, options.BlockSize = *format, j.strategy, j.workers, int(*blockSize)
-		result, err := groupmax.Run(ctx, j.source(args[0]), options)
+		result, rows, err := groupmax.Iterate(ctx, j.source(args[0]), options)
 		if err != nil {
 			return err
 		}
 		j.noteScan(result.Summary)
-		return printWinners(j, result)
+		return printWinners(j, result.Header, rows)
 	})
 }
 
-func printWinners(j *job, result *groupmax.Result) error {
+func printWinners(j *job, header string, rows iter.Seq[groupmax.Row]) error {
 	if j.json {
-		return j.printJSON(map[string]any{"header": result.Header, "rows": result.Rows})
+		return j.printJSON(map[string]any{"header": header, "rows": slices.AppendSeq([]groupmax.Row{}, rows)})
 	}
 	// The writer keeps its first error for Flush.
 	out := bufio.NewWriterSize(j.stdout, 64<<10)
@@ -54,10 +56,10 @@ func printWinners(j *job, result *groupmax.Result) error {
 		_, _ = out.WriteString(text)
 		_ = out.WriteByte('\n')
 	}
-	if result.Header != "" {
-		printLine(result.Header)
+	if header != "" {
+		printLine(header)
 	}
-	for _, row := range result.Rows {
+	for row := range rows {
 		printLine(row.Text)
 	}
 	return out.Flush()

@@ -47,7 +47,7 @@ func groupmaxCases(r harness.Request) []harness.Case {
 	}
 	shorts := []harness.Case{
 		short,
-		sideOf(short, harness.Params{Keys: 1e6}, 6*unit, "", "table=locked", "table=sharded", "table=private"),
+		sideOf(short, harness.Params{Keys: 1e6}, 6*unit, "", "table=locked", "table=sharded", "table=private", "table=open"),
 	}
 	if r.Scale == harness.Full {
 		wides = slices.Insert(wides, 0, atFullSize(wide, 10e9, 100*time.Second))

@@ -17,6 +17,7 @@ import (
 	"testing"
 	"testing/iotest"
 
+	"github.com/bulkbench/bulkbench/datagen/samples"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/groupmax"
 	"github.com/bulkbench/bulkbench/strategies/records"
@@ -74,7 +75,10 @@ func everyStrategy(t *testing.T, test func(t *testing.T, options groupmax.Option
 			Key: "KEY", Value: "3", Strategy: name,
 			Workers: []int{1, 2, 3, 7, 64}[i%5], BlockSize: []int{5, 64, 300, 4096, 0, 1000, 17}[i%7],
 		}
-		t.Run(name, func(t *testing.T) { test(t, options) })
+		t.Run(name, func(t *testing.T) {
+			defer groupmax.ShareEarly(i % 13)()
+			test(t, options)
+		})
 	}
 }
 
@@ -94,13 +98,20 @@ func TestEveryStrategyIsRight(t *testing.T) {
 	}
 }
 
+// With 64 workers and large blocks, a few outgrow their own tables and others do not.
 func TestManyGroups(t *testing.T) {
-	text, want := awkward(rand.New(rand.NewPCG(3, 4)), 90_000, 60_000, shortValues, "\n")
-	source := writeFile(t, text)
-	for _, top := range []int{0, 10} {
-		result, err := groupmax.Run(t.Context(), source, groupmax.Options{Key: "key", Value: "value", Top: top, Workers: 2, BlockSize: 100_000})
-		if err != nil || !slices.Equal(result.Rows, want[:cmp.Or(top, len(want))]) {
-			t.Errorf("top %d is wrong: %v", top, err)
+	for _, values := range [][]string{shortValues, hardValues[:3]} {
+		text, want := awkward(rand.New(rand.NewPCG(3, 4)), 70_000, 60_000, values, "\n")
+		source := writeFile(t, text)
+		for _, options := range []groupmax.Options{
+			{Workers: 64, BlockSize: len(text) * 9 / 20},
+			{Workers: 2, BlockSize: 100_000, Top: 10},
+		} {
+			options.Key, options.Value = "key", "value"
+			result, err := groupmax.Run(t.Context(), source, options)
+			if err != nil || !slices.Equal(result.Rows, want[:cmp.Or(options.Top, len(want))]) {
+				t.Errorf("%+v is wrong: %v", options, err)
+			}
 		}
 	}
 }
@@ -153,15 +164,7 @@ func TestEveryStrategyStops(t *testing.T) {
 }
 
 func TestMeasurementSamples(t *testing.T) {
-	samples := os.Getenv("BULKBENCH_SAMPLES")
-	if samples == "" {
-		t.Skip("BULKBENCH_SAMPLES is not set")
-	}
-	paths, _ := filepath.Glob(filepath.Join(samples, "measurements", "*.txt"))
-	if len(paths) == 0 {
-		t.Fatal("no samples")
-	}
-	for _, path := range paths {
+	for _, path := range samples.Glob(t, "measurements/*.txt") {
 		answer, _ := os.ReadFile(strings.TrimSuffix(path, "txt") + "out")
 		want := map[string]string{}
 		for _, m := range regexp.MustCompile(`(?:^\{|, )(.+?)=[-.\d]+/[-.\d]+/([-.\d]+)`).FindAllStringSubmatch(string(answer), -1) {

@@ -10,6 +10,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
+	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
@@ -55,11 +57,12 @@ var tables = axis.Of[func(workers int) table]{Name: "table", Values: []axis.Valu
 	{Name: "sharded", Impl: newShardedTable},
 	{Name: "private", Impl: newPrivateTable},
 	{Name: "open", Impl: newOpenTable},
+	{Name: "hybrid", Impl: newHybridTable},
 }}
 
 // Strategies returns the ways in which the task can be done. All give the same result.
 func Strategies() axis.Space {
-	const best = "read=mmap/fanout=errgroup/parse=simd/table=open"
+	const best = "read=mmap/fanout=errgroup/parse=simd/table=hybrid"
 	return axis.Space{
 		Axes: []axis.Axis{blocks.Read, blocks.FanOut, records.Parse, tables},
 		Best: best,
@@ -70,6 +73,7 @@ func Strategies() axis.Space {
 			"read=bufio/fanout=channel/parse=bytes/table=private",
 			"read=mmap/fanout=errgroup/parse=bytes/table=private",
 			"read=mmap/fanout=errgroup/parse=simd/table=private",
+			"read=mmap/fanout=errgroup/parse=simd/table=open",
 			best,
 		},
 	}
@@ -77,6 +81,25 @@ func Strategies() axis.Space {
 
 // Run reads source and returns each group's largest row.
 func Run(ctx context.Context, source blocks.Source, options Options) (*Result, error) {
+	found, err := run(ctx, source, options)
+	if err != nil {
+		return nil, err
+	}
+	result := found.Result
+	result.Rows = slices.AppendSeq(make([]Row, 0, len(found.places)), found.rows)
+	return &result, nil
+}
+
+// Iterate is [Run] for millions of groups. It saves the memory of Result.Rows by yielding the rows instead.
+func Iterate(ctx context.Context, source blocks.Source, options Options) (*Result, iter.Seq[Row], error) {
+	found, err := run(ctx, source, options)
+	if err != nil {
+		return nil, nil, err
+	}
+	return new(found.Result), found.rows, nil
+}
+
+func run(ctx context.Context, source blocks.Source, options Options) (*ranking, error) {
 	if options.Key == "" || options.Value == "" || options.Top < 0 {
 		return nil, errors.New("groupmax needs a Key, a Value, and a Top of zero or more")
 	}
@@ -114,11 +137,11 @@ func Run(ctx context.Context, source blocks.Source, options Options) (*Result, e
 	if err != nil {
 		return nil, err
 	}
-	winners, err := rank(groups.merge(notation), notation, options.Top, in)
-	if err != nil {
-		return nil, err
+	found := &ranking{Result: Result{Header: in.Header, Summary: summary}, sets: groups.merge(notation), notation: notation}
+	if options.Top > 0 {
+		found.keepTop(options.Top)
 	}
-	return &Result{Header: in.Header, Rows: winners, Summary: summary}, nil
+	return found, found.sort(ctx, plan.Plan, in)
 }
 
 // settle returns the indexes of the key and value columns, and how the values are written.

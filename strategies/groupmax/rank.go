@@ -2,80 +2,99 @@ package groupmax
 
 import (
 	"cmp"
-	"math"
+	"context"
 	"slices"
-	"strings"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/internal/shortlist"
+	"github.com/bulkbench/bulkbench/strategies/internal/slab"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
-// A place holds enough of a winner to sort it without touching its text.
-type place struct {
-	nearest         float64
-	line            int64
-	id              uint32
-	set             uint16
-	faithful, valid bool
+// A ranking puts the winners in order, largest first.
+type ranking struct {
+	Result
+	notation records.Notation
+	sets     []*winners
+	places   []place
 }
 
-// rank returns the top winners, or all for zero, largest first.
-func rank(sets []*winners, notation records.Notation, top int, in *records.Reader) ([]Row, error) {
-	at := func(p place) winner { return sets[p.set].get(p.id) }
-	best := shortlist.New(top, func(a, b place) int {
-		switch {
-		case a.nearest > b.nearest:
-			return -1
-		case a.nearest < b.nearest:
-			return 1
-		case a.faithful && b.faithful:
-			return int(min(max(a.line-b.line, -1), 1))
+func (r *ranking) at(p place) *winner { return r.sets[p.where>>refBits].at(refIn(p.where)) }
+
+func (r *ranking) compare(a, b *winner) int {
+	if a.nearest != b.nearest {
+		return cmp.Compare(b.nearest, a.nearest)
+	}
+	return cmp.Or(r.notation.Compare(b.value(), a.value()), cmp.Compare(a.line, b.line))
+}
+
+// keepTop copies out the best n winners, so that a short result does not hold on to all the rest.
+func (r *ranking) keepTop(n int) {
+	best := shortlist.New(n, r.compare)
+	for _, set := range r.sets {
+		for _, w := range set.all() {
+			best.Add(w)
 		}
-		return cmp.Or(notation.Compare(at(b).value, at(a).value), cmp.Compare(a.line, b.line))
+	}
+	var kept winners
+	for _, w := range best.Sorted() {
+		kept.offer(0, new(w.entrant()), r.notation)
+	}
+	r.sets = []*winners{&kept}
+}
+
+// sort sets the places. It fails if a winning row is not valid text.
+func (r *ranking) sort(ctx context.Context, plan blocks.Plan, in *records.Reader) error {
+	starts := make([]int, len(r.sets)+1)
+	for i, set := range r.sets {
+		starts[i+1] = starts[i] + set.count
+	}
+	r.places = slab.Make[place](starts[len(r.sets)])
+	blurred, invalid := make([]bool, len(r.sets)), make([][]int64, len(r.sets))
+	err := plan.FanOut.Each(ctx, plan.Workers, len(r.sets), func(_, i int) error {
+		places := r.places[starts[i]:starts[i]]
+		for at, w := range r.sets[i].all() {
+			places = append(places, place{descending(w.nearest), uint64(w.line), uint64(i)<<refBits | uint64(at)})
+			if !records.Faithful(w.value(), w.nearest) && !blurred[i] {
+				blurred[i] = true
+			}
+			if !in.ValidText(w.row()) {
+				invalid[i] = append(invalid[i], w.line)
+			}
+		}
+		return nil
 	})
-	groups := 0
-	for _, w := range sets {
-		groups += len(w.values)
+	if err != nil {
+		return err
 	}
-	best.Expect(groups)
-	for set, w := range sets {
-		for id, nearest := range w.values {
-			if c := w.get(uint32(id)); c.line > 0 && !math.IsNaN(nearest) {
-				best.Add(place{nearest, c.line, uint32(id), uint16(set), records.Faithful(c.value, nearest), in.ValidText(c.row)})
-			}
-		}
+	if lines := slices.Concat(invalid...); len(lines) > 0 {
+		return &blocks.LineError{Input: in.Name(), Line: slices.Min(lines), Err: blocks.ErrEncoding}
 	}
-	places := best.Sorted()
-	result := make([]Row, 0, len(places))
-	for group := range slices.Chunk(places, 256) {
-		for _, p := range group {
-			if !p.valid {
-				return nil, &blocks.LineError{Input: in.Name(), Line: p.line, Err: blocks.ErrEncoding}
-			}
-		}
-		result = appendRows(result, sets, group)
+	sortPlaces(r.places, plan.Workers)
+	if slices.Contains(blurred, true) {
+		r.sortTiesByDigits()
 	}
-	return result, nil
+	return nil
 }
 
-// appendRows copies out some winners. They share one string, and are sized up
-// first in a loop that no branch depends on, so that its cache misses overlap.
-func appendRows(rows []Row, sets []*winners, places []place) []Row {
-	size := 0
-	for _, p := range places {
-		w := sets[p.set]
-		size += int(w.entries[p.id].end)
-		w.warmed += w.text[w.entries[p.id].at]
+// sortTiesByDigits orders the values that have the same nearest float64.
+func (r *ranking) sortTiesByDigits() {
+	for rest := r.places; len(rest) > 0; {
+		n := 1
+		for n < len(rest) && rest[n].order == rest[0].order {
+			n++
+		}
+		slices.SortFunc(rest[:n], func(a, b place) int { return r.compare(r.at(a), r.at(b)) })
+		rest = rest[n:]
 	}
-	var text strings.Builder
-	text.Grow(size)
-	for _, p := range places {
-		w, start := sets[p.set], text.Len()
-		e := &w.entries[p.id]
-		text.Write(w.text[e.at:][:e.end])
-		all := text.String()[start:]
-		rows = append(rows, Row{Key: all[:e.keyEnd], Value: all[e.keyEnd:e.valueEnd], Text: all[e.valueEnd:], Line: p.line})
+}
+
+// rows yields the winners in order.
+func (r *ranking) rows(yield func(Row) bool) {
+	for i, p := range r.places {
+		r.at(r.places[min(i+lookahead, len(r.places)-1)]).prefetch()
+		if !yield(r.at(p).final()) {
+			return
+		}
 	}
-	return rows
 }

@@ -1,12 +1,18 @@
 package groupmax
 
-import "github.com/bulkbench/bulkbench/strategies/records"
+import (
+	"math"
+
+	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/internal/slab"
+	"github.com/bulkbench/bulkbench/strategies/records"
+)
 
 // A table leads from a row's key to its group's winner so far.
 type table interface {
 	// add offers every row of a batch to its group. Workers call it at the same time.
 	add(worker int, r *rows)
-	// merge returns the winners, with each group's standing in one of the sets only.
+	// merge returns the winners, with each group's in one of the sets only.
 	merge(notation records.Notation) []*winners
 }
 
@@ -35,10 +41,43 @@ func (r *rows) convert() {
 
 func (r *rows) key(row int) []byte { return r.Columns[keyColumn].Text(row) }
 
+// offer is [winners.offer] for a row that has a value. A group whose key is not valid text gets no winner.
+func (r *rows) offer(row int, set *winners, at ref) ref {
+	e := entrant{r.values[row], r.Line(row), r.key(row), r.Columns[valueColumn].Text(row), r.Row(row)}
+	if at == 0 && !r.in.ValidText(e.key) {
+		r.Reject(row, keyColumn, blocks.ErrEncoding)
+		return 0
+	}
+	return set.offer(at, &e, r.notation)
+}
+
+// numbered is a set of winners for groups that are numbered from zero.
+type numbered struct {
+	// best repeats each winner's nearest float64. Most rows lose to that, and touch nothing else.
+	best []float64
+	refs []ref
+	winners
+}
+
+func (n *numbered) extend(groups int) {
+	for len(n.best) < groups {
+		n.best, n.refs = append(slab.Grow(n.best, 1), math.Inf(-1)), append(slab.Grow(n.refs, 1), 0)
+	}
+}
+
+func (n *numbered) offerRow(id uint32, r *rows, row int) {
+	if r.values[row] < n.best[id] {
+		return
+	}
+	if n.refs[id] = r.offer(row, &n.winners, n.refs[id]); n.refs[id] != 0 {
+		n.best[id] = r.values[row]
+	}
+}
+
 // mapped is a set of winners behind a Go map.
 type mapped struct {
 	ids map[string]uint32
-	winners
+	numbered
 }
 
 func (m *mapped) id(key []byte) uint32 {
@@ -55,7 +94,7 @@ func (m *mapped) id(key []byte) uint32 {
 }
 
 func (m *mapped) add(r *rows, row int) {
-	if id := m.id(r.key(row)); r.values[row] >= m.values[id] {
-		m.offer(id, r, row)
+	if id := m.id(r.key(row)); r.values[row] >= m.best[id] {
+		m.offerRow(id, r, row)
 	}
 }

@@ -1,11 +1,12 @@
 // table=open: each worker has an open-addressing table that holds short keys in
-// its slots and looks up a whole column at a time. It is the fastest, and it is
-// a hash table that we must maintain.
+// its slots and looks up a whole column at a time. Nothing is faster on few keys,
+// and it is a hash table that we must maintain.
 
 package groupmax
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/bulkbench/bulkbench/strategies/internal/keyindex"
 	"github.com/bulkbench/bulkbench/strategies/records"
@@ -19,27 +20,27 @@ type openTable []*indexed
 type indexed struct {
 	keys            *keyindex.Index
 	ids, contenders []uint32
-	winners
+	numbered
 }
 
-func newOpenTable(workers int) table {
-	t := make(openTable, workers)
-	for i := range t {
-		t[i] = &indexed{keys: keyindex.New()}
-	}
-	return t
-}
+func newOpenTable(workers int) table { return make(openTable, workers) }
 
 func (t openTable) add(worker int, r *rows) {
+	if t[worker] == nil {
+		t[worker] = &indexed{keys: keyindex.New()}
+		t[worker].open()
+	}
 	g := t[worker]
 	g.ids = g.keys.Append(g.ids[:0], &r.Columns[keyColumn].Fields, r.Len)
 	g.extend(g.keys.Len())
-	g.contenders = contenders(slices.Grow(g.contenders[:0], r.Len), g.ids, r.values, g.values, r.blurred)
+	g.contenders = contenders(slices.Grow(g.contenders[:0], r.Len), g.ids, r.values, g.best, r.blurred)
 	if g.keys.Len() > cachedGroups {
-		g.warm(g.contenders, g.ids)
+		for _, row := range g.contenders {
+			g.at(g.refs[g.ids[row]]).prefetch()
+		}
 	}
 	for _, row := range g.contenders {
-		g.offer(g.ids[row], r, int(row))
+		g.offerRow(g.ids[row], r, int(row))
 	}
 }
 
@@ -71,11 +72,16 @@ func oneIf(condition bool) int {
 }
 
 func (t openTable) merge(notation records.Notation) []*winners {
-	play := playoff{notation: notation}
-	all := t[0].keys
-	play.enter(&t[0].winners, nil)
-	for _, g := range t[1:] {
-		play.enter(&g.winners, all.Adopt(g.keys))
+	return t.mergeInto(newShared(len(t)), notation)
+}
+
+func (t openTable) mergeInto(all *shared, notation records.Notation) []*winners {
+	var merging sync.WaitGroup
+	for _, g := range t {
+		if g != nil {
+			merging.Go(func() { all.absorb(&g.winners, notation) })
+		}
 	}
-	return play.sets
+	merging.Wait()
+	return all.sets()
 }

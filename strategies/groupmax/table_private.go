@@ -17,17 +17,12 @@ func (t privateTable) add(worker int, r *rows) {
 }
 
 func (t privateTable) merge(notation records.Notation) []*winners {
-	all := map[string]uint32{}
-	play := playoff{notation: notation}
-	for i := range t {
-		shared := make([]uint32, len(t[i].ids))
-		for key, id := range t[i].ids {
-			if _, known := all[key]; !known {
-				all[key] = uint32(len(all))
-			}
-			shared[id] = all[key]
+	all := &t[0]
+	for i := range t[1:] {
+		for _, w := range t[1+i].all() {
+			id := all.id(w.key())
+			all.refs[id] = all.offer(all.refs[id], new(w.entrant()), notation)
 		}
-		play.enter(&t[i].winners, shared)
 	}
-	return play.sets
+	return []*winners{&all.winners}
 }

@@ -1,101 +1,148 @@
 package groupmax
 
 import (
+	"iter"
 	"math"
+	"unsafe"
 
-	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
-// winners holds the best row so far of groups numbered from zero. It has no
-// pointer for each group, so the collector has nothing to trace.
-type winners struct {
-	// values holds each winner's nearest float64. Most rows lose to that, and touch nothing else.
-	// It is NaN once the winner has lost to another worker's.
-	values  []float64
-	entries []entry
-	text    []byte
-	warmed  byte
+// An entrant is a row that may be its group's best.
+type entrant struct {
+	// nearest is the value's nearest float64.
+	nearest         float64
+	line            int64
+	key, value, row []byte
 }
 
-// An entry says where a winner's key, value and row lie in text, one after the other.
-type entry struct {
-	line                        int64 // zero while the group has no winner
-	at                          int
+// A winner is a group's best row so far. Its key, value and row follow it in
+// memory, so one cache miss brings all that a challenger is compared with.
+type winner struct {
+	nearest                     float64 // NaN once the winner has moved
+	line                        int64
 	keyEnd, valueEnd, end, room uint32
 }
 
-// A winner is a view of a group's best row.
-type winner struct {
-	key, value, row []byte
-	line            int64
+const winnerSize = int(unsafe.Sizeof(winner{}))
+
+func (w *winner) text() []byte {
+	return unsafe.Slice((*byte)(unsafe.Add(unsafe.Pointer(w), winnerSize)), w.room)
 }
 
-func (w *winners) extend(groups int) {
-	for len(w.values) < groups {
-		w.values, w.entries = append(slab.Grow(w.values, 1), math.Inf(-1)), append(slab.Grow(w.entries, 1), entry{})
+func (w *winner) key() []byte   { return w.text()[:w.keyEnd] }
+func (w *winner) value() []byte { return w.text()[w.keyEnd:w.valueEnd] }
+func (w *winner) row() []byte   { return w.text()[w.valueEnd:w.end] }
+
+func (w *winner) entrant() entrant { return entrant{w.nearest, w.line, w.key(), w.value(), w.row()} }
+
+// final returns a winner that will not change again. The strings share its memory.
+func (w *winner) final() Row {
+	text := unsafe.String(&w.text()[0], w.end)
+	return Row{Key: text[:w.keyEnd], Value: text[w.keyEnd:w.valueEnd], Text: text[w.valueEnd:], Line: w.line}
+}
+
+// prefetch starts to load a winner, which is all of a short row.
+func (w *winner) prefetch() {
+	words := (*[(winnerSize + leastRoom) / 8]uint64)(unsafe.Pointer(w))
+	vector.Prefetch(&words[0], &words[len(words)-1])
+}
+
+// losesTo compares by the floats, then by the digits, and then prefers the earlier line.
+func (w *winner) losesTo(e *entrant, notation records.Notation) bool {
+	if e.nearest != w.nearest {
+		return e.nearest > w.nearest
 	}
+	order := notation.Compare(e.value, w.value())
+	return order > 0 || order == 0 && e.line < w.line
 }
 
-func (w *winners) get(id uint32) winner {
-	e := &w.entries[id]
-	text := w.text[e.at:]
-	return winner{text[:e.keyEnd], text[e.keyEnd:e.valueEnd], text[e.valueEnd:e.end], e.line}
+// A ref says where in a set a winner lies: a page, and a word in it. Zero is no winner.
+type ref uint64
+
+const (
+	wordBits  = 20
+	leastPage = 1 << 9
+	leastRoom = 40
+	// lookahead is how many winners a loop prefetches before it needs them.
+	lookahead = 16
+)
+
+// winners is a set of them. It grows by pages, so nothing is copied as it does,
+// and they hold no pointers, so the collector has nothing to trace.
+type winners struct {
+	pages [][]uint64
+	count int
 }
 
-// warm loads the winners that some rows will replace, so that the cache misses overlap.
-func (w *winners) warm(rows, ids []uint32) {
-	var sum byte
-	for _, row := range rows {
-		if at := w.entries[ids[row]].at; at < len(w.text) {
-			sum += w.text[at]
+func (s *winners) at(r ref) *winner {
+	return (*winner)(unsafe.Pointer(&s.pages[r>>wordBits][r&(1<<wordBits-1)]))
+}
+
+// offer enters a row in the group whose winner is at r, and returns where the winner is now.
+func (s *winners) offer(r ref, e *entrant, notation records.Notation) ref {
+	size := len(e.key) + len(e.value) + len(e.row)
+	if r == 0 {
+		r = s.place(size, e.key)
+		s.count++
+	} else if w := s.at(r); !w.losesTo(e, notation) {
+		return r
+	} else if size > int(w.room) {
+		w.nearest = math.NaN()
+		r = s.place(size, e.key)
+	}
+	w := s.at(r)
+	w.nearest, w.line, w.valueEnd, w.end = e.nearest, e.line, w.keyEnd+uint32(len(e.value)), uint32(size)
+	text := w.text()[w.keyEnd:]
+	copy(text[copy(text, e.value):], e.row)
+	return r
+}
+
+// place sets aside a winner with its key and room for size bytes in all. The room
+// has a share to spare, so the places that a group leaves behind add up to a few times its last.
+func (s *winners) place(size int, key []byte) ref {
+	room := max((size+size/16+9)&^7, leastRoom)
+	r := s.reserve((winnerSize + room) / 8)
+	w := s.at(r)
+	w.keyEnd, w.room = uint32(len(key)), uint32(room)
+	copy(w.text(), key)
+	return r
+}
+
+// open makes the set's first page. It starts with a winner that has moved, to take the zero ref.
+func (s *winners) open() {
+	s.pages = [][]uint64{make([]uint64, (winnerSize+leastRoom)/8, leastPage)}
+	*s.at(0) = winner{nearest: math.NaN(), room: leastRoom}
+}
+
+func (s *winners) reserve(words int) ref {
+	if s.pages == nil {
+		s.open()
+	}
+	last := len(s.pages) - 1
+	if page := s.pages[last]; len(page)+words > cap(page) {
+		s.pages = append(s.pages, slab.Make[uint64](max(min(4*cap(page), 1<<wordBits), words))[:0])
+		last++
+	}
+	start := len(s.pages[last])
+	s.pages[last] = s.pages[last][:start+words]
+	return ref(last<<wordBits | start)
+}
+
+// all yields the winners in the order in which they lie.
+func (s *winners) all() iter.Seq2[ref, *winner] {
+	return func(yield func(ref, *winner) bool) {
+		for i, page := range s.pages {
+			for word := 0; word < len(page); {
+				r := ref(i<<wordBits | word)
+				w := s.at(r)
+				if !math.IsNaN(w.nearest) && !yield(r, w) {
+					return
+				}
+				word += (winnerSize + int(w.room)) / 8
+			}
 		}
 	}
-	w.warmed = sum
-}
-
-// offer enters a row that has a value in its group.
-func (w *winners) offer(id uint32, r *rows, row int) {
-	nearest, value, line := r.values[row], r.Columns[valueColumn].Text(row), r.Line(row)
-	if nearest < w.values[id] || nearest == w.values[id] && !w.losesTie(id, value, line, r.notation) {
-		return
-	}
-	if w.entries[id].line == 0 {
-		if !r.in.ValidText(r.key(row)) {
-			r.Reject(row, keyColumn, blocks.ErrEncoding)
-			return
-		}
-		w.begin(id, r.key(row), len(value)+len(r.Row(row)))
-	}
-	w.set(id, nearest, value, r.Row(row), line)
-}
-
-// losesTie decides between equal floats: by the digits, and then for the earlier line.
-func (w *winners) losesTie(id uint32, value []byte, line int64, notation records.Notation) bool {
-	best := w.get(id)
-	if best.line == 0 {
-		return true
-	}
-	order := notation.Compare(value, best.value)
-	return order > 0 || order == 0 && line < best.line
-}
-
-// begin gives a group a new place, with its key and room for size more bytes. The
-// room has a share to spare, so the places left behind add up to a few times the last.
-func (w *winners) begin(id uint32, key []byte, size int) {
-	e, room := &w.entries[id], len(key)+size+size/8+4
-	e.at, e.keyEnd, e.room = len(w.text), uint32(len(key)), uint32(room)
-	w.text = append(slab.Grow(w.text, room), key...)[:e.at+room]
-}
-
-func (w *winners) set(id uint32, nearest float64, value, row []byte, line int64) {
-	e := &w.entries[id]
-	e.line, e.valueEnd = line, e.keyEnd+uint32(len(value))
-	if e.end = e.valueEnd + uint32(len(row)); e.end > e.room {
-		w.begin(id, w.text[e.at:][:e.keyEnd], len(value)+len(row))
-	}
-	text := w.text[e.at+int(e.keyEnd):]
-	copy(text[copy(text, value):], row)
-	w.values[id] = nearest
 }

@@ -55,21 +55,6 @@ func (x *Index) lookup(fields *vector.Fields, ids []uint32) {
 	}
 }
 
-// Adopt adds another index's keys, and returns the number that each has here.
-func (x *Index) Adopt(other *Index) []uint32 {
-	ids := make([]uint32, 0, other.Len()+vector.Lookahead)
-	for len(ids) < other.Len() {
-		// The keys go in a stretch at a time, so that their cache misses overlap.
-		ends := other.ends[len(ids):]
-		keys := vector.Fields{Data: other.text[ends[0]:], Bounds: []uint32{0}, Stride: 1}
-		for i := 1; i < len(ends) && ends[i-1]-ends[0] < 16<<10; i++ {
-			keys.Bounds = append(keys.Bounds, uint32(ends[i]-ends[0]))
-		}
-		ids = x.Append(ids, &keys, len(keys.Bounds)-1)
-	}
-	return ids
-}
-
 // ID returns the number of a key, and adds the key if it is new.
 func (x *Index) ID(key []byte) uint32 {
 	long := len(key) > vector.InlineKey

@@ -18,6 +18,7 @@ func checkLookup(t *testing.T, kernels vector.Kernels) {
 	random := rand.New(rand.NewPCG(1, 2))
 	index, want := New(), map[string]uint32{}
 	index.slots = kernels.NewSlots(2)
+	hasher, distinct := &Hasher{short: kernels.NewSlots(0), seed: index.seed}, map[uint32]bool{}
 	for range 150 {
 		fields, rows := vector.Fields{Bounds: []uint32{0}, Stride: 1}, 1000
 		for range rows {
@@ -27,8 +28,12 @@ func checkLookup(t *testing.T, kernels vector.Kernels) {
 			fields.Bounds = append(fields.Bounds, uint32(len(fields.Data)))
 		}
 		fields.Data = append(fields.Data, strings.Repeat("x", vector.Width)...)
+		hashes := hasher.Append(nil, &fields, rows)
 		for row, id := range index.Append(nil, &fields, rows) {
 			key := string(fields.Text(row))
+			if distinct[hashes[row]] = true; hashes[row] != hasher.Hash([]byte(key)) {
+				t.Fatalf("%q hashes differently in a column", key)
+			}
 			if _, known := want[key]; !known {
 				want[key] = uint32(len(want))
 			}
@@ -37,12 +42,8 @@ func checkLookup(t *testing.T, kernels vector.Kernels) {
 			}
 		}
 	}
-	other := New()
-	other.ID([]byte("new"))
-	for theirs, id := range other.Adopt(index) {
-		if int(id) != theirs+1 || string(other.Key(id)) != string(index.Key(uint32(theirs))) {
-			t.Fatalf("key %d was adopted as %d", theirs, id)
-		}
+	if len(distinct) < len(want)-10 {
+		t.Errorf("%d keys have only %d hashes", len(want), len(distinct))
 	}
 	if index.Len() != len(want) || len(index.slots.All) < cachedSlots {
 		t.Errorf("%d keys in %d slots, want %d keys in a large table", index.Len(), len(index.slots.All), len(want))

@@ -21,14 +21,6 @@ func New[T any](limit int, compare func(a, b T) int) *List[T] {
 	return &List[T]{limit: limit, compare: compare}
 }
 
-// Expect makes room for n items to be offered.
-func (l *List[T]) Expect(n int) {
-	if l.limit > 0 && l.limit < n/2 {
-		n = 2 * l.limit
-	}
-	l.items = slices.Grow(l.items, n)
-}
-
 // Add offers an item.
 func (l *List[T]) Add(item T) {
 	if l.pruned && l.compare(item, l.items[l.limit-1]) >= 0 {

@@ -8,7 +8,7 @@ import "golang.org/x/sys/cpu"
 // AVX-512 forms gain less than 15% on whole runs, which does not pay for a third set.
 func Best() Kernels {
 	if x := &cpu.X86; x.HasAVX2 && x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT && x.HasPCLMULQDQ && x.HasAES {
-		return Kernels{surveyAVX2, classifyAVX2, pickBMI2, decimalsByFours, slotKernels{hashAES, findAES, homesAES, findAheadAES}}
+		return Kernels{surveyAVX2, classifyAVX2, pickBMI2, decimalsByFours, slotKernels{hashAES, hashesAES, findAES, homesAES, findAheadAES}}
 	}
 	return Portable()
 }

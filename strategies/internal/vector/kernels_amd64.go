@@ -48,3 +48,15 @@ func homesAES(data []byte, bounds []uint32, stride int, slots []struct {
 	Size  uint32
 	ID    uint32
 }, seed *[2]uint64, ids []uint32) (rows int)
+
+//go:noescape
+func hashesAES(data []byte, bounds []uint32, stride int, slots []struct {
+	Words [3]uint64
+	Size  uint32
+	ID    uint32
+}, seed *[2]uint64, ids []uint32) (rows int)
+
+// Prefetch starts to load two words into the cache, and does not wait for them.
+//
+//go:noescape
+func Prefetch(a *uint64, b *uint64)

@@ -722,6 +722,7 @@ TEXT ·hashAES(SB), NOSPLIT, $0-48
 	VAESENC      X2, X0, X0
 	VAESENC      X1, X0, X0
 	VAESENC      X1, X0, X0
+	VAESENC      X1, X0, X0
 	VMOVQ        X0, AX
 	MOVQ         AX, ret+40(FP)
 	VZEROUPPER
@@ -759,10 +760,11 @@ loop:
 	VAESENC      X3, X2, X2
 	VAESENC      X0, X2, X2
 	VAESENC      X0, X2, X2
+	VAESENC      X0, X2, X2
 	VMOVQ        X2, R10
-	ANDQ         SI, R10
 
 probe:
+	ANDQ      SI, R10
 	VPCMPEQB  (BX)(R10*1), Y1, Y2
 	VPMOVMSKB Y2, R11
 	SHLL      $0x04, R11
@@ -771,7 +773,6 @@ probe:
 	CMPL      24(BX)(R10*1), $0x00
 	JEQ       done
 	ADDQ      $0x20, R10
-	ANDQ      SI, R10
 	JMP       probe
 
 found:
@@ -822,8 +823,8 @@ loop:
 	VAESENC      X3, X2, X2
 	VAESENC      X0, X2, X2
 	VAESENC      X0, X2, X2
+	VAESENC      X0, X2, X2
 	VMOVQ        X2, R10
-	ANDQ         SI, R10
 
 	// The rows ahead hold their homes, from homesAES.
 	MOVL       128(DI), R11
@@ -832,6 +833,7 @@ loop:
 	PREFETCHT2 64(BX)(R11*1)
 
 probe:
+	ANDQ      SI, R10
 	VPCMPEQB  (BX)(R10*1), Y1, Y2
 	VPMOVMSKB Y2, R11
 	SHLL      $0x04, R11
@@ -840,7 +842,6 @@ probe:
 	CMPL      24(BX)(R10*1), $0x00
 	JEQ       done
 	ADDQ      $0x20, R10
-	ANDQ      SI, R10
 	JMP       probe
 
 found:
@@ -891,6 +892,7 @@ loop:
 	VAESENC      X2, X1, X1
 	VAESENC      X0, X1, X1
 	VAESENC      X0, X1, X1
+	VAESENC      X0, X1, X1
 	VMOVQ        X1, R9
 	ANDQ         BX, R9
 	SHRQ         $0x05, R9
@@ -906,4 +908,61 @@ next:
 	SHRQ $0x02, SI
 	MOVQ SI, rows+112(FP)
 	VZEROUPPER
+	RET
+
+// func hashesAES(data []byte, bounds []uint32, stride int, slots []struct{Words [3]uint64; Size uint32; ID uint32}, seed *[2]uint64, ids []uint32) (rows int)
+// Requires: AES, AVX, AVX2
+TEXT ·hashesAES(SB), NOSPLIT, $0-120
+	MOVQ    data_base+0(FP), AX
+	MOVQ    bounds_base+24(FP), CX
+	MOVQ    stride+48(FP), DX
+	MOVQ    slots_base+56(FP), BX
+	MOVQ    slots_len+64(FP), BX
+	DECQ    BX
+	SHLQ    $0x05, BX
+	MOVQ    ids_base+88(FP), BX
+	MOVQ    ids_len+96(FP), SI
+	LEAQ    (BX)(SI*4), SI
+	MOVQ    seed+80(FP), DI
+	VMOVDQU (DI), X0
+	LEAQ    slotShapes<>+0(SB), DI
+
+loop:
+	MOVL         (CX), R8
+	MOVL         4(CX), R9
+	SUBQ         R8, R9
+	CMPQ         R9, $0x19
+	JA           next
+	SHLQ         $0x06, R9
+	VMOVDQU      (AX)(R8*1), Y1
+	VPAND        (DI)(R9*1), Y1, Y1
+	VPOR         32(DI)(R9*1), Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPXOR        X0, X1, X1
+	VAESENC      X2, X1, X1
+	VAESENC      X0, X1, X1
+	VAESENC      X0, X1, X1
+	VAESENC      X0, X1, X1
+	VMOVQ        X1, R8
+	MOVL         R8, (BX)
+
+next:
+	LEAQ (CX)(DX*4), CX
+	ADDQ $0x04, BX
+	CMPQ BX, SI
+	JB   loop
+	MOVQ ids_base+88(FP), AX
+	SUBQ AX, BX
+	SHRQ $0x02, BX
+	MOVQ BX, rows+112(FP)
+	VZEROUPPER
+	RET
+
+// func Prefetch(a *uint64, b *uint64)
+// Requires: MMX+
+TEXT ·Prefetch(SB), NOSPLIT, $0-16
+	MOVQ       a+0(FP), AX
+	PREFETCHT0 (AX)
+	MOVQ       b+8(FP), AX
+	PREFETCHT0 (AX)
 	RET

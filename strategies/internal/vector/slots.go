@@ -27,18 +27,33 @@ type Slots struct {
 }
 
 type slotKernels struct {
-	hash                        func(a, b, c uint64, size uint32, seed *[2]uint64) uint64
-	find, prepare, findPrepared func(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) (rows int)
+	hash                                func(a, b, c uint64, size uint32, seed *[2]uint64) uint64
+	hashes, find, prepare, findPrepared columnKernel
 }
+
+type columnKernel func(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) (rows int)
 
 // NewSlots returns a table of n free slots.
 func (k Kernels) NewSlots(n int) Slots {
 	return Slots{All: make([]Slot, n), seed: [2]uint64{rand.Uint64(), rand.Uint64()}, slotKernels: k.slots}
 }
 
+// Hash returns the hash of a slot's key.
+func (t *Slots) Hash(s *Slot) uint64 {
+	return t.hash(s.Words[0], s.Words[1], s.Words[2], s.Size, &t.seed)
+}
+
+// Hashes sets hashes, which must not be empty, to the low half of each field's
+// [Slots.Hash]. What it leaves for a field longer than [InlineKey] means nothing.
+func (t *Slots) Hashes(fields Fields, hashes []uint32) { t.run(t.hashes, fields, hashes) }
+
+func (t *Slots) run(kernel columnKernel, fields Fields, ids []uint32) int {
+	return kernel(fields.Data, fields.Bounds[:(len(ids)-1)*fields.Stride+2], fields.Stride, t.All, &t.seed, ids)
+}
+
 // Home returns where the search for a slot's key starts.
 func (t *Slots) Home(s *Slot) int {
-	return int(t.hash(s.Words[0], s.Words[1], s.Words[2], s.Size, &t.seed) >> homeShift & uint64(len(t.All)-1))
+	return int(t.Hash(s) >> homeShift & uint64(len(t.All)-1))
 }
 
 // homeShift lets assembly mask a hash straight into a byte offset.
@@ -49,9 +64,7 @@ const Lookahead = 32
 
 // Prepare readies a table that is too large for the cache to find some fields,
 // so that their cache misses overlap. It leaves its notes in ids, which must not be empty.
-func (t *Slots) Prepare(fields Fields, ids []uint32) {
-	t.prepare(fields.Data, fields.Bounds[:(len(ids)-1)*fields.Stride+2], fields.Stride, t.All, &t.seed, ids)
-}
+func (t *Slots) Prepare(fields Fields, ids []uint32) { t.run(t.prepare, fields, ids) }
 
 // Find sets ids to the ID of each field's slot, up to the first field that has
 // none or is longer than [InlineKey], and returns how many it set. ids must not be empty.
@@ -61,7 +74,7 @@ func (t *Slots) Find(fields Fields, ids []uint32, prepared bool) int {
 		_ = ids[:len(ids)+Lookahead]
 		find = t.findPrepared
 	}
-	return find(fields.Data, fields.Bounds[:(len(ids)-1)*fields.Stride+2], fields.Stride, t.All, &t.seed, ids)
+	return t.run(find, fields, ids)
 }
 
 // leading[InlineKey-n:] starts with n bytes of ones.
@@ -85,9 +98,9 @@ func SlotFor(key []byte) Slot {
 	return Slot{Words: [3]uint64{a, b, c}, Size: uint32(len(key) + 1)}
 }
 
-func hashPortable(a, b, c uint64, _ uint32, seed *[2]uint64) uint64 {
+func hashPortable(a, b, c uint64, size uint32, seed *[2]uint64) uint64 {
 	high, low := bits.Mul64(a^seed[0], (b^seed[1])+c*0x9e3779b97f4a7c15)
-	return high ^ low
+	return high ^ low ^ uint64(size)
 }
 
 func findPortable(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) int {
@@ -111,15 +124,20 @@ func findPortable(data []byte, bounds []uint32, stride int, slots []Slot, seed *
 	return len(ids)
 }
 
-// touchPortable has no prefetch instruction, so it loads the slots in a loop that no branch depends on.
-func touchPortable(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) int {
-	for row := range ids {
+func hashesPortable(data []byte, bounds []uint32, stride int, _ []Slot, seed *[2]uint64, hashes []uint32) int {
+	for row := range hashes {
 		start, size := uint(bounds[row*stride]), bounds[row*stride+1]-bounds[row*stride]
 		a, b, c := keyWords((*[InlineKey]byte)(data[start:start+InlineKey]), min(size-1, InlineKey))
-		ids[row] = uint32(hashPortable(a, b, c, size, seed) >> homeShift & uint64(len(slots)-1))
+		hashes[row] = uint32(hashPortable(a, b, c, size, seed))
 	}
-	for row, home := range ids {
-		ids[row] = slots[home].ID
+	return len(hashes)
+}
+
+// touchPortable has no prefetch instruction, so it loads the slots in a loop that no branch depends on.
+func touchPortable(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) int {
+	hashesPortable(data, bounds, stride, slots, seed, ids)
+	for row, hash := range ids {
+		ids[row] = slots[int(hash>>homeShift)&(len(slots)-1)].ID
 	}
 	return len(ids)
 }

@@ -37,7 +37,7 @@ type Kernels struct {
 
 // Portable returns the kernels written in Go, which treat a 64-bit word as eight lanes.
 func Portable() Kernels {
-	return Kernels{surveyPortable, classifyPortable, pickPortable, decimalsPortable, slotKernels{hashPortable, findPortable, touchPortable, findPortable}}
+	return Kernels{surveyPortable, classifyPortable, pickPortable, decimalsPortable, slotKernels{hashPortable, hashesPortable, findPortable, touchPortable, findPortable}}
 }
 
 // Survey counts the line feeds in text and looks for a quote, in one pass.

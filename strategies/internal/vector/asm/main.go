@@ -15,6 +15,7 @@ func main() {
 	pick()
 	decimals()
 	slots()
+	prefetch()
 	Generate()
 }
 

@@ -14,14 +14,15 @@ const (
 	idAt      = 28
 )
 
-// hash mixes a slot whose ID is zero with three rounds of AES.
+// hash mixes a slot whose ID is zero with four rounds of AES, after which every bit depends on every byte.
 func hash(slot, seed reg.VecVirtual) reg.GPVirtual {
 	state, high, out := XMM(), XMM(), GP64()
 	VEXTRACTI128(U8(1), slot, high)
 	VPXOR(seed, slot.AsX(), state)
 	VAESENC(high, state, state)
-	VAESENC(seed, state, state)
-	VAESENC(seed, state, state)
+	for range 3 {
+		VAESENC(seed, state, state)
+	}
 	VMOVQ(state, out)
 	return out
 }
@@ -54,8 +55,8 @@ func slots() {
 	VZEROUPPER()
 	RET()
 
-	eachHome("findAES", shapes, "done", probe)
-	eachHome("findAheadAES", shapes, "done", func(r rowRegisters) {
+	eachKey("findAES", shapes, "done", probe)
+	eachKey("findAheadAES", shapes, "done", func(r rowRegisters) {
 		Comment("The rows ahead hold their homes, from homesAES.")
 		ahead := GP64()
 		MOVL(Mem{Base: r.out, Disp: 4 * lookahead}, ahead.As32())
@@ -64,38 +65,40 @@ func slots() {
 		PREFETCHT2(Mem{Base: r.slots, Index: ahead, Scale: 1, Disp: 64})
 		probe(r)
 	})
-	eachHome("homesAES", shapes, "next", func(r rowRegisters) {
-		SHRQ(U8(5), r.home)
-		MOVL(r.home.As32(), Mem{Base: r.out})
+	eachKey("homesAES", shapes, "next", func(r rowRegisters) {
+		ANDQ(r.wrap, r.hash)
+		SHRQ(U8(5), r.hash)
+		MOVL(r.hash.As32(), Mem{Base: r.out})
 	})
+	eachKey("hashesAES", shapes, "next", func(r rowRegisters) { MOVL(r.hash.As32(), Mem{Base: r.out}) })
 }
 
-// rowRegisters holds a field as a slot, the table, the byte offsets of the field's home and of the last slot, and where its id goes.
+// rowRegisters holds a field as a slot, its hash, the table, the byte offset of the last slot, and where its id goes.
 type rowRegisters struct {
 	want             reg.VecVirtual
-	home             reg.GPVirtual
+	hash             reg.GPVirtual
 	slots, wrap, out reg.Register
 }
 
 func probe(r rowRegisters) {
 	Label("probe")
-	slot, equal, id := Mem{Base: r.slots, Index: r.home, Scale: 1}, GP32(), GP32()
+	ANDQ(r.wrap, r.hash)
+	slot, equal, id := Mem{Base: r.slots, Index: r.hash, Scale: 1}, GP32(), GP32()
 	VPMOVMSKB(apply(VPCMPEQB, r.want, slot), equal)
 	SHLL(U8(32-idAt), equal)
 	CMPL(equal, I8(-1<<(32-idAt)))
 	JEQ(LabelRef("found"))
 	CMPL(slot.Offset(sizeAt), U8(0))
 	JEQ(LabelRef("done"))
-	ADDQ(U8(32), r.home)
-	ANDQ(r.wrap, r.home)
+	ADDQ(U8(32), r.hash)
 	JMP(LabelRef("probe"))
 	Label("found")
 	MOVL(slot.Offset(idAt), id)
 	MOVL(id, Mem{Base: r.out})
 }
 
-// eachHome writes a function that visits the first slot of each field, and jumps to a label at one that is too long.
-func eachHome(name string, shapesTable Mem, ifLong string, visit func(rowRegisters)) {
+// eachKey writes a function that hashes and visits each field, and jumps to a label at one that is too long.
+func eachKey(name string, shapesTable Mem, ifLong string, visit func(rowRegisters)) {
 	TEXT(name, NOSPLIT, "func(data []byte, bounds []uint32, stride int, slots []"+slotType+", seed *[2]uint64, ids []uint32) (rows int)")
 	Pragma("noescape")
 	data, bounds, stride := Load(Param("data").Base(), GP64()), Load(Param("bounds").Base(), GP64()), Load(Param("stride"), GP64())
@@ -118,9 +121,7 @@ func eachHome(name string, shapesTable Mem, ifLong string, visit func(rowRegiste
 	VMOVDQU(Mem{Base: data, Index: start, Scale: 1}, want)
 	VPAND(Mem{Base: shapes, Index: size, Scale: 1}, want, want)
 	VPOR(Mem{Base: shapes, Index: size, Scale: 1, Disp: 32}, want, want)
-	home := hash(want, seed)
-	ANDQ(wrap, home)
-	visit(rowRegisters{want, home, slots, wrap, out})
+	visit(rowRegisters{want, hash(want, seed), slots, wrap, out})
 	Label("next")
 	LEAQ(Mem{Base: bounds, Index: stride, Scale: 4}, bounds)
 	ADDQ(U8(4), out)
