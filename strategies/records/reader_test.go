@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/bulkbench/bulkbench/strategies/axis"
+	"github.com/bulkbench/bulkbench/datagen/samples"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 )
 
@@ -128,15 +128,7 @@ func TestNotationIsSettledByTheFirstRows(t *testing.T) {
 }
 
 func TestCSVSpectrum(t *testing.T) {
-	samples := os.Getenv("BULKBENCH_SAMPLES")
-	if samples == "" {
-		t.Skip("BULKBENCH_SAMPLES is not set")
-	}
-	paths, _ := filepath.Glob(filepath.Join(samples, "csv-spectrum", "*.csv"))
-	if len(paths) == 0 {
-		t.Fatal("no samples")
-	}
-	for _, path := range paths {
+	for _, path := range samples.Glob(t, "csv-spectrum/*.csv") {
 		var got, want []map[string]string
 		answer, _ := os.ReadFile(strings.TrimSuffix(path, "csv") + "json")
 		if err := json.Unmarshal(answer, &want); err != nil {
