@@ -208,6 +208,9 @@ func (in *Input) read(ctx context.Context, buf []byte) (int, error) {
 		}
 	}
 	if in.ended = errors.Is(err, io.EOF); err != nil && !in.ended {
+		if errors.Is(err, io.ErrUnexpectedEOF) {
+			return 0, fmt.Errorf("%s is cut off (%w); copy or compress it again", in.Name, err)
+		}
 		return 0, fmt.Errorf("reading %s: %w", in.Name, err)
 	}
 	return n, nil

@@ -38,6 +38,10 @@ type Block struct {
 // InOrder. Such calls never overlap. A block may make one.
 func (b *Block) InOrder(do func() error) error { return b.order.pass(b.Index, do) }
 
+// Later is [Block.InOrder] for a worker that should not wait for a slower one: do may be
+// left for the block before to call. So it must not use the block, or what the worker reuses.
+func (b *Block) Later(do func()) error { return b.order.later(b.Index, do) }
+
 // Scan hands the rest of the input to do, block by block, on the workers of
 // plan. Of several failures it returns the one that comes first in the input.
 func (in *Input) Scan(ctx context.Context, plan Plan, frame Framer, do func(worker int, b *Block) error) error {
@@ -98,8 +102,8 @@ func (s *scan) process(worker int, index int64, load func() (chunk, error)) (err
 			}
 			err = fmt.Errorf("%s: the file could not be read where it is mapped: the disk failed, or the file shrank", s.in.Name)
 		}
-		s.framing.leave(index, false)
-		s.order.leave(index, err == nil)
+		s.framing.leave(index, departure{})
+		s.order.leave(index, departure{succeeded: err == nil})
 	}()
 
 	c, err := load()
@@ -112,7 +116,9 @@ func (s *scan) process(worker int, index int64, load func() (chunk, error)) (err
 		frame = func(data []byte) (length, lines int) { return s.plan.Guess(worker, data) }
 	}
 	g := guess{start: bytes.IndexByte(c.buf[c.start:], '\n') + 1}
-	g.length, g.lines = s.records(c.buf[c.start+g.start:], frame)
+	if g.start > 0 {
+		g.length, g.lines = s.records(c.buf[c.start+g.start:], frame)
+	}
 	block := Block{Index: index, order: s.order}
 	err = s.framing.pass(index, func() error { return s.confirm(&block, c, g) })
 	if len(block.Data) == 0 {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -85,6 +86,27 @@ func TestScanKeepsEveryByte(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLaterKeepsTheOrder(t *testing.T) {
+	source := tempFile(t, strings.Repeat("abc\n", 2000))
+	everyPlan(t, 4, func(t *testing.T, plan Plan) {
+		next := int64(1)
+		err := scanLines(t.Context(), source, plan, func(_ int, b *Block) error {
+			line, lines := b.Line, b.Lines
+			if line%7 == 0 {
+				runtime.Gosched()
+			}
+			return b.Later(func() {
+				if line == next {
+					next += lines
+				}
+			})
+		})
+		if err != nil || next != 2001 {
+			t.Errorf("the order broke at line %d: %v", next, err)
+		}
+	})
 }
 
 func TestScanReturnsEarliestError(t *testing.T) {

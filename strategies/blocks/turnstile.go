@@ -22,12 +22,17 @@ type turnstile struct {
 
 	mu     sync.Mutex
 	moved  sync.Cond
-	left   map[int64]bool // blocks that left before their turn, and whether they succeeded
-	jammed bool           // the block whose turn it is has failed
+	left   map[int64]departure // blocks that left before their turn
+	jammed bool                // the block whose turn it is has failed
+}
+
+type departure struct {
+	succeeded bool
+	do        func() // what the block left to be done in its turn, if anything
 }
 
 func newTurnstile() *turnstile {
-	t := &turnstile{cores: int64(runtime.GOMAXPROCS(0)), left: map[int64]bool{}}
+	t := &turnstile{cores: int64(runtime.GOMAXPROCS(0)), left: map[int64]departure{}}
 	t.moved.L = &t.mu
 	return t
 }
@@ -54,15 +59,18 @@ func (t *turnstile) wait(block int64) error {
 }
 
 // leave must be called for every block, whether or not it waited. Only the first call counts.
-func (t *turnstile) leave(block int64, succeeded bool) {
+func (t *turnstile) leave(block int64, how departure) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	turn := t.turn.Load()
 	if _, again := t.left[block]; again || block < turn {
 		return
 	}
-	t.left[block] = succeeded
-	for ; t.left[turn]; turn++ {
+	t.left[block] = how
+	for ; t.left[turn].succeeded; turn++ {
+		if do := t.left[turn].do; do != nil {
+			do()
+		}
 		delete(t.left, turn)
 	}
 	_, t.jammed = t.left[turn]
@@ -76,6 +84,15 @@ func (t *turnstile) pass(block int64, do func() error) error {
 	if err == nil {
 		err = do()
 	}
-	t.leave(block, err == nil)
+	t.leave(block, departure{succeeded: err == nil})
+	return err
+}
+
+// later has do run in the block's turn. It waits only if the block is far ahead, which bounds what is pending.
+func (t *turnstile) later(block int64, do func()) (err error) {
+	if block-t.turn.Load() > 2*t.cores {
+		err = t.wait(block)
+	}
+	t.leave(block, departure{err == nil, do})
 	return err
 }

@@ -50,11 +50,8 @@ func (w *winner) prefetch() {
 	vector.Prefetch(&words[0], &words[len(words)-1])
 }
 
-// losesTo compares by the floats, then by the digits, and then prefers the earlier line.
-func (w *winner) losesTo(e *entrant, notation records.Notation) bool {
-	if e.nearest != w.nearest {
-		return e.nearest > w.nearest
-	}
+// losesTie decides between equal floats: by the digits, and then for the earlier line.
+func (w *winner) losesTie(e *entrant, notation records.Notation) bool {
 	order := notation.Compare(e.value, w.value())
 	return order > 0 || order == 0 && e.line < w.line
 }
@@ -87,7 +84,7 @@ func (s *winners) offer(r ref, e *entrant, notation records.Notation) ref {
 	if r == 0 {
 		r = s.place(size, e.key)
 		s.count++
-	} else if w := s.at(r); !w.losesTo(e, notation) {
+	} else if w := s.at(r); e.nearest < w.nearest || e.nearest == w.nearest && !w.losesTie(e, notation) {
 		return r
 	} else if size > int(w.room) {
 		w.nearest = math.NaN()

@@ -79,9 +79,9 @@ func (m *merger) appendShuffled(text []byte, in *input, head []byte) (_ []byte, 
 func (s *shuffle) appendBody(text, body []byte, w *workspace) (_ []byte, ok bool) {
 	kernels := vector.Best()
 	for len(body) > 0 {
-		masks, _, _ := kernels.Classify(body[:min(len(body), shuffleWindow)], s.delimiter, w.masks[:])
+		masks := kernels.Classify(body[:min(len(body), shuffleWindow)], s.delimiter, w.masks[:]).Masks
 		w.bounds = append(slices.Grow(w.bounds[:0], 1+s.pattern.Room(len(masks))), 0)
-		rows := kernels.Pick(masks, s.pattern, w.bounds[1:]) / s.fields
+		rows := kernels.Pick(body, masks, s.pattern, w.bounds[1:]) / s.fields
 		bounds := w.bounds[:1+rows*s.fields]
 		length := int(bounds[len(bounds)-1])
 		most := length + rows*(max(s.width-s.fields, 0)+len("\r\n"))

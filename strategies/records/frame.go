@@ -33,9 +33,9 @@ func Framer(delimiter byte) blocks.Framer {
 		var c cut
 		for length < len(data) {
 			text := data[length:min(length+window, len(data))]
-			found, regular, _ := kernels.Classify(text, delimiter, masks[:])
-			whole := lastLineEnd(found)
-			if length += whole; whole > 0 && regular == len(text) {
+			found := kernels.Classify(text, delimiter, masks[:])
+			whole := lastLineEnd(found.Masks)
+			if length += whole; whole > 0 && found.Regular == len(text) {
 				continue
 			}
 			for stop := length + carefulStretch; length < stop; length += c.length {

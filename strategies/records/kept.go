@@ -1,7 +1,6 @@
 package records
 
 import (
-	"math/bits"
 	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
@@ -24,17 +23,12 @@ func (k *kept) frame(data []byte, kernels vector.Kernels, delimiter byte, rest b
 		k.text = nil
 		return rest(data)
 	}
-	var regular int
-	k.masks, regular, k.traits = kernels.Classify(data, delimiter, slices.Grow(k.masks[:0], len(data)/vector.Width+1))
-	k.text = data[:lastLineEnd(k.masks)]
+	found := kernels.Classify(data, delimiter, slices.Grow(k.masks[:0], len(data)/vector.Width+1))
+	k.text, k.masks, k.traits, lines = data[:lastLineEnd(found.Masks)], found.Masks, found.Traits, found.LineEnds
 	if k.traits&vector.QuotedLineFeeds != 0 {
 		lines = countLines(k.text)
-	} else {
-		for _, m := range k.masks {
-			lines += bits.OnesCount64(m.LineEnds)
-		}
 	}
-	if regular < len(data) {
+	if found.Regular < len(data) {
 		more, moreLines := rest(data[len(k.text):])
 		return len(k.text) + more, lines + moreLines
 	}

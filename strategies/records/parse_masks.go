@@ -68,7 +68,7 @@ func (p *maskParser) parse() {
 		masks[0] = vector.Masks{Separators: first.Separators >> start << start, LineEnds: first.LineEnds >> start << start}
 	}
 	p.bounds = append(slices.Grow(p.bounds[:0], 1+p.pattern.Room(len(masks))), uint32(start))
-	rows := p.kernels.Pick(masks, p.pattern, p.bounds[1:]) / p.stride
+	rows := p.kernels.Pick(text, masks, p.pattern, p.bounds[1:]) / p.stride
 	bounds := p.bounds[:1+rows*p.stride]
 	end := int(bounds[rows*p.stride])
 
@@ -108,6 +108,6 @@ func (p *maskParser) classify() (text []byte, start int, masks []vector.Masks, t
 	}
 	text = p.rest[:size]
 	p.masks = slices.Grow(p.masks[:0], size/vector.Width+1)
-	masks, reach, traits := p.kernels.Classify(text, p.reader.Delimiter, p.masks)
-	return text, 0, masks, traits, reach == size
+	found := p.kernels.Classify(text, p.reader.Delimiter, p.masks)
+	return text, 0, found.Masks, found.Traits, found.Regular == size
 }

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/datagen/samples"
+	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 )
 

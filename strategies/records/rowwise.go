@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
@@ -69,7 +71,7 @@ func (p *rowwise) passOver(text []byte, line int64) {
 	} else if n, _ := p.record.Split(text, p.reader.Delimiter); n > 0 && p.record.Blank() {
 		p.summary.Blank++
 	} else {
-		p.reject(line, -1, fmt.Errorf("the row has %d fields where the first has %d, with %q between them; check its quotes, --delimiter and --skip",
-			p.cut.fields, p.reader.Fields, p.reader.Delimiter))
+		p.reject(line, -1, fmt.Errorf("the row has %s where the first has %d, with %q between them; check its quotes, --delimiter and --skip",
+			english.Plural(p.cut.fields, "field", ""), p.reader.Fields, p.reader.Delimiter))
 	}
 }

@@ -102,6 +102,14 @@ func (b *Block) InOrder(do func() error) error {
 	return b.block.InOrder(do)
 }
 
+// Later is [blocks.Block.Later], but fails instead once a bad row has failed the scan.
+func (b *Block) Later(do func()) error {
+	if err := b.worker.failure(); err != nil {
+		return err
+	}
+	return b.block.Later(do)
+}
+
 // worker is what one goroutine keeps from block to block.
 type worker struct {
 	reader  *Reader

@@ -63,13 +63,7 @@ func (c *nameCache) column(b *records.Batch, column int, found []name) []name {
 		distinct = 1
 	}
 	found = c.spellings.Append(found[:0], fields, distinct)
-	for len(c.names) < c.spellings.Len() {
-		id := invalidName
-		if text := c.spellings.Key(uint32(len(c.names))); c.in.ValidText(text) {
-			id = c.shared.number(text)
-		}
-		c.names = append(c.names, id)
-	}
+	c.learn()
 	for row, spelling := range found {
 		found[row] = c.names[spelling]
 	}
@@ -77,4 +71,25 @@ func (c *nameCache) column(b *records.Batch, column int, found []name) []name {
 		found = append(found, found[:min(len(found), b.Len-len(found))]...)
 	}
 	return found
+}
+
+// field returns the name in one row, for a column that few rows are asked for.
+func (c *nameCache) field(b *records.Batch, column, row int) name {
+	if column == absent {
+		return noName
+	}
+	spelling := c.spellings.ID(b.Columns[column].Text(row))
+	c.learn()
+	return c.names[spelling]
+}
+
+// learn finds the names of the spellings that are new.
+func (c *nameCache) learn() {
+	for len(c.names) < c.spellings.Len() {
+		id := invalidName
+		if text := c.spellings.Key(uint32(len(c.names))); c.in.ValidText(text) {
+			id = c.shared.number(text)
+		}
+		c.names = append(c.names, id)
+	}
 }

@@ -41,9 +41,9 @@ type former struct {
 	// latest holds each contract's last run in this block. An entry left from an earlier block points astray.
 	latest []int
 
-	contracts, exchanges, days []name
-	volumes                    []float64
-	clocks                     []uint16
+	contracts, days []name
+	volumes         []float64
+	clocks          []uint16
 }
 
 func newFormer(in *records.Reader, found layout, shared *names, file int) *former {
@@ -55,7 +55,6 @@ func (f *former) runsOf(block *records.Block) []run {
 	f.runs = f.runs[:0]
 	for b := range block.Batches() {
 		f.contracts = f.names.column(b, instrumentColumn, f.contracts)
-		f.exchanges = f.names.column(b, f.exchange, f.exchanges)
 		f.days = f.names.column(b, f.day, f.days)
 		f.volumes, _ = b.Numbers(volumeColumn, f.notation, f.volumes)
 		f.clocks = slices.Grow(f.clocks[:0], b.Len)[:b.Len]
@@ -70,11 +69,11 @@ func (f *former) add(b *records.Batch) {
 		if row = f.extend(row); row == b.Len {
 			return
 		}
-		number, contract, exchange, day, clock := f.volumes[row], f.contracts[row], f.exchanges[row], f.days[row], f.clocks[row]
+		number, contract, day, clock := f.volumes[row], f.contracts[row], f.days[row], f.clocks[row]
 		if math.IsNaN(number) {
 			continue
 		}
-		if !isVolume(number) || clock == invalidClock || contract == noName || max(contract, exchange, day) == invalidName {
+		if !isVolume(number) || clock == invalidClock || contract == noName || max(contract, day) == invalidName {
 			f.reject(b, row)
 			continue
 		}
@@ -82,6 +81,7 @@ func (f *former) add(b *records.Batch) {
 			f.latest = append(f.latest, 0)
 		}
 		f.latest[contract] = len(f.runs)
+		exchange := f.names.field(b, f.exchange, row)
 		f.runs = append(f.runs, run{place{f.file | b.Line(row), contract, exchange, day, clock}, int64(number), int64(number)})
 	}
 }
@@ -89,14 +89,14 @@ func (f *former) add(b *records.Batch) {
 // extend takes in the rows from row on that continue a run, which most do, and returns the first that does not.
 func (f *former) extend(row int) int {
 	n := len(f.volumes)
-	volumes, contracts, exchanges, days, clocks, latest, runs := f.volumes, f.contracts[:n], f.exchanges[:n], f.days[:n], f.clocks[:n], f.latest, f.runs
+	volumes, contracts, days, clocks, latest, runs := f.volumes, f.contracts[:n], f.days[:n], f.clocks[:n], f.latest, f.runs
 	for ; row < n; row++ {
 		contract := contracts[row]
 		if int(contract) >= len(latest) || latest[contract] >= len(runs) {
 			break
 		}
 		r := &runs[latest[contract]]
-		if (r.contract^contract)|(r.day^days[row])|name(r.clock^clocks[row]) != 0 || exchanges[row] == invalidName || !isVolume(volumes[row]) {
+		if (r.contract^contract)|(r.day^days[row])|name(r.clock^clocks[row]) != 0 || !isVolume(volumes[row]) {
 			break
 		}
 		r.close = max(r.close, int64(volumes[row]))
@@ -117,8 +117,6 @@ func (f *former) reject(b *records.Batch, row int) {
 		b.Reject(row, instrumentColumn, errors.New("the tick names no contract"))
 	case f.contracts[row] == invalidName:
 		b.Reject(row, instrumentColumn, blocks.ErrEncoding)
-	case f.exchanges[row] == invalidName:
-		b.Reject(row, f.exchange, blocks.ErrEncoding)
 	case f.days[row] == invalidName:
 		b.Reject(row, f.day, blocks.ErrEncoding)
 	default:

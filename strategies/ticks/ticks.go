@@ -123,6 +123,11 @@ func Run(ctx context.Context, sources []blocks.Source, options Options) (*Result
 	if len(best) == 0 {
 		return nil, ErrNoTicks
 	}
+	for _, m := range append(best, scores.otherwise) {
+		if m.exchange == invalidName {
+			return nil, &blocks.LineError{Input: sources[m.position>>lineBits].Name, Line: m.position & (1<<lineBits - 1), Err: blocks.ErrEncoding}
+		}
+	}
 	for _, m := range best {
 		result.Minutes = append(result.Minutes, j.names.spell(m))
 	}

@@ -145,6 +145,18 @@ func TestBadTicks(t *testing.T) {
 	}
 }
 
+func TestPrintedExchangeMustBeText(t *testing.T) {
+	const header = "InstrumentID,UpdateTime,Volume,ExchangeID\n"
+	sources := []blocks.Source{
+		blocks.Stream("first", strings.NewReader(header+"a,09:00:00,1,X\n")),
+		blocks.Stream("second", strings.NewReader(header+"a,09:00:30,2,X\na,09:01:00,9,\xff\n")),
+	}
+	_, err := Run(t.Context(), sources, Options{})
+	if at, ok := errors.AsType[*blocks.LineError](err); !ok || at.Input != "second" || at.Line != 3 || !errors.Is(err, blocks.ErrEncoding) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestParseClock(t *testing.T) {
 	for text, want := range map[string]uint16{
 		"09:00:01": 540, "9:00:01": 540, "09:01:01.500": 541, "20181010 21:46:00": 1306, "2018-10-10T23:59:60Z": 1439,

@@ -40,7 +40,7 @@ func (r *csvReader) fill(data []byte, firstLine int64) (length int, lines int64)
 
 // findFields sets bounds and firsts for the plain records that text starts with, and returns their number.
 func (r *csvReader) findFields(text []byte) (rows int) {
-	masks, _, _ := r.kernels.Classify(text, r.delimiter, r.masks[:])
+	masks := r.kernels.Classify(text, r.delimiter, r.masks[:]).Masks
 	bounds, firsts := room(&r.bounds, len(text)+2), room(&r.firsts, len(text)+2)
 	n := uint32(0)
 	for i, m := range masks {

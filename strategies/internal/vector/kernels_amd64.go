@@ -11,10 +11,10 @@ func surveyAVX2(text []byte) (lineFeeds int, quotes bool)
 func classifyAVX2(text []byte, delimiter byte, masks []struct {
 	Separators uint64
 	LineEnds   uint64
-}) (regular int, traits uint64)
+}) (regular int, lineEnds int, traits uint64)
 
 //go:noescape
-func pickBMI2(masks []struct {
+func pickBMI2(text []byte, masks []struct {
 	Separators uint64
 	LineEnds   uint64
 }, phases []struct {

@@ -55,10 +55,11 @@ return:
 	VZEROUPPER
 	RET
 
-// func classifyAVX2(text []byte, delimiter byte, masks []struct{Separators uint64; LineEnds uint64}) (regular int, traits uint64)
-// Requires: AVX, AVX2, BMI, CMOV, MMX+, PCLMULQDQ
-TEXT ·classifyAVX2(SB), NOSPLIT, $0-72
+// func classifyAVX2(text []byte, delimiter byte, masks []struct{Separators uint64; LineEnds uint64}) (regular int, lineEnds int, traits uint64)
+// Requires: AVX, AVX2, BMI, CMOV, MMX+, PCLMULQDQ, POPCNT
+TEXT ·classifyAVX2(SB), NOSPLIT, $0-80
 	MOVQ         $0x00000000, BX
+	MOVQ         $0x00000000, SI
 	MOVBLZX      delimiter+24(FP), AX
 	VMOVQ        AX, X0
 	VPBROADCASTB X0, Y0
@@ -95,40 +96,42 @@ plain:
 	VPCMPEQB   Y0, Y6, Y10
 	VPOR       Y7, Y9, Y9
 	VPOR       Y8, Y10, Y10
-	VPMOVMSKB  Y9, SI
-	VPMOVMSKB  Y10, DI
-	SHLQ       $0x20, DI
-	ORQ        DI, SI
-	VPMOVMSKB  Y7, DI
-	VPMOVMSKB  Y8, R8
+	VPMOVMSKB  Y9, DI
+	VPMOVMSKB  Y10, R8
 	SHLQ       $0x20, R8
 	ORQ        R8, DI
+	VPMOVMSKB  Y7, R8
+	VPMOVMSKB  Y8, R9
+	SHLQ       $0x20, R9
+	ORQ        R9, R8
 	VPCMPEQB   Y3, Y5, Y5
 	VPCMPEQB   Y3, Y6, Y6
 	VPOR       Y6, Y5, Y5
-	VPMOVMSKB  Y5, R8
-	TESTL      R8, R8
+	VPMOVMSKB  Y5, R9
+	TESTL      R9, R9
 	JNZ        firstQuote
-	MOVQ       SI, (CX)
-	MOVQ       DI, 8(CX)
+	MOVQ       DI, (CX)
+	MOVQ       R8, 8(CX)
+	POPCNTQ    R8, R8
+	ADDQ       R8, BX
 	ADDQ       $0x40, AX
 	ADDQ       $0x10, CX
 	JMP        plain
 
 firstQuote:
-	ORQ  $0x01, BX
-	MOVQ $0x00000000, SI
+	ORQ  $0x01, SI
 	MOVQ $0x00000000, DI
-	MOVQ $0x00000001, R8
-	MOVQ text_base+0(FP), R9
-	CMPQ AX, R9
+	MOVQ $0x00000000, R8
+	MOVQ $0x00000001, R9
+	MOVQ text_base+0(FP), R10
+	CMPQ AX, R10
 	JEQ  start
-	MOVQ -16(CX), R8
-	SHRQ $0x3f, R8
+	MOVQ -16(CX), R9
+	SHRQ $0x3f, R9
 
 start:
-	MOVQ         $0x000000ff, R9
-	VMOVQ        R9, X5
+	MOVQ         $0x000000ff, R10
+	VMOVQ        R10, X5
 	VPBROADCASTB X5, Y5
 
 quoted:
@@ -147,56 +150,58 @@ quoted:
 	VPCMPEQB   Y0, Y7, Y11
 	VPOR       Y8, Y10, Y10
 	VPOR       Y9, Y11, Y11
-	VPMOVMSKB  Y10, R9
-	VPMOVMSKB  Y11, R10
-	SHLQ       $0x20, R10
-	ORQ        R10, R9
-	VPMOVMSKB  Y8, R10
-	VPMOVMSKB  Y9, R11
+	VPMOVMSKB  Y10, R10
+	VPMOVMSKB  Y11, R11
 	SHLQ       $0x20, R11
 	ORQ        R11, R10
-	VPCMPEQB   Y3, Y6, Y8
-	VPCMPEQB   Y3, Y7, Y9
 	VPMOVMSKB  Y8, R11
 	VPMOVMSKB  Y9, R12
 	SHLQ       $0x20, R12
 	ORQ        R12, R11
+	VPCMPEQB   Y3, Y6, Y8
+	VPCMPEQB   Y3, Y7, Y9
+	VPMOVMSKB  Y8, R12
+	VPMOVMSKB  Y9, R13
+	SHLQ       $0x20, R13
+	ORQ        R13, R12
 
 	// A carry-less product with all ones is a prefix XOR.
-	VMOVQ      R11, X8
+	VMOVQ      R12, X8
 	VPCLMULQDQ $0x00, X5, X8, X8
-	VMOVQ      X8, R12
-	XORQ       SI, R12
-	MOVQ       R12, SI
-	SARQ       $0x3f, SI
-	MOVQ       BX, R13
-	ORQ        $0x08, R13
-	TESTQ      R10, R12
-	CMOVQNE    R13, BX
-	ANDNQ      R10, R12, R10
-	MOVQ       R10, 8(CX)
-	ANDNQ      R9, R12, R9
-	MOVQ       R9, (CX)
+	VMOVQ      X8, R13
+	XORQ       DI, R13
+	MOVQ       R13, DI
+	SARQ       $0x3f, DI
+	MOVQ       SI, R14
+	ORQ        $0x08, R14
+	TESTQ      R11, R13
+	CMOVQNE    R14, SI
+	ANDNQ      R11, R13, R11
+	MOVQ       R11, 8(CX)
+	POPCNTQ    R11, R11
+	ADDQ       R11, BX
+	ANDNQ      R10, R13, R10
+	MOVQ       R10, (CX)
 
 	// An opening quote must follow a separator or a closing quote.
-	ANDNQ R11, R12, R10
-	MOVQ  R9, R13
-	ORQ   R10, R13
-	LEAQ  (R8)(R13*2), R14
-	MOVQ  R13, R8
-	SHRQ  $0x3f, R8
-	ANDQ  R11, R12
-	ANDNQ R12, R14, R14
+	ANDNQ R12, R13, R11
+	MOVQ  R10, R14
+	ORQ   R11, R14
+	LEAQ  (R9)(R14*2), R15
+	MOVQ  R14, R9
+	SHRQ  $0x3f, R9
+	ANDQ  R12, R13
+	ANDNQ R13, R15, R15
 
 	// A closing quote must be followed by a separator, a quote or CRLF.
-	LEAQ      (DI)(R10*2), R12
-	MOVQ      R10, DI
-	SHRQ      $0x3f, DI
-	MOVQ      BX, R10
-	ORQ       $0x02, R10
-	TESTQ     R12, R11
-	CMOVQNE   R10, BX
-	ORQ       R11, R9
+	LEAQ      (R8)(R11*2), R13
+	MOVQ      R11, R8
+	SHRQ      $0x3f, R8
+	MOVQ      SI, R11
+	ORQ       $0x02, R11
+	TESTQ     R13, R12
+	CMOVQNE   R11, SI
+	ORQ       R12, R10
 	VPCMPEQB  Y2, Y6, Y6
 	VPCMPEQB  Y2, Y7, Y7
 	VMOVDQU   1(AX), Y8
@@ -205,167 +210,171 @@ quoted:
 	VPCMPEQB  Y1, Y9, Y9
 	VPAND     Y8, Y6, Y6
 	VPAND     Y9, Y7, Y7
-	VPMOVMSKB Y6, R10
-	VPMOVMSKB Y7, R11
-	SHLQ      $0x20, R11
+	VPMOVMSKB Y6, R11
+	VPMOVMSKB Y7, R12
+	SHLQ      $0x20, R12
+	ORQ       R12, R11
 	ORQ       R11, R10
-	ORQ       R10, R9
-	ANDNQ     R12, R9, R12
-	ORQ       R12, R14
+	ANDNQ     R13, R10, R13
+	ORQ       R13, R15
 	JNZ       irregular
 	ADDQ      $0x40, AX
 	ADDQ      $0x10, CX
 	JMP       quoted
 
 irregular:
-	TZCNTQ R14, R14
-	ADDQ   R14, AX
+	TZCNTQ R15, R15
+	ADDQ   R15, AX
 
 done:
 	MOVQ      text_base+0(FP), CX
 	SUBQ      CX, AX
 	MOVQ      AX, regular+56(FP)
-	ORQ       $0x04, BX
+	MOVQ      BX, lineEnds+64(FP)
+	ORQ       $0x04, SI
 	VPMOVMSKB Y4, AX
 	TESTL     AX, AX
 	JNZ       return
-	XORQ      $0x04, BX
+	XORQ      $0x04, SI
 
 return:
-	MOVQ BX, traits+64(FP)
+	MOVQ SI, traits+72(FP)
 	VZEROUPPER
 	RET
 
-// func pickBMI2(masks []struct{Separators uint64; LineEnds uint64}, phases []struct{wanted uint64; lineEnds uint64}, bounds []uint32) (count int)
-// Requires: BMI, BMI2, CMOV, POPCNT
-TEXT ·pickBMI2(SB), NOSPLIT, $0-80
-	MOVQ masks_base+0(FP), AX
-	MOVQ masks_len+8(FP), CX
-	MOVQ phases_base+24(FP), DX
-	MOVQ phases_len+32(FP), BX
+// func pickBMI2(text []byte, masks []struct{Separators uint64; LineEnds uint64}, phases []struct{wanted uint64; lineEnds uint64}, bounds []uint32) (count int)
+// Requires: BMI, BMI2, CMOV, MMX+, POPCNT
+TEXT ·pickBMI2(SB), NOSPLIT, $0-104
+	MOVQ masks_base+24(FP), AX
+	MOVQ masks_len+32(FP), CX
+	MOVQ phases_base+48(FP), DX
+	MOVQ phases_len+56(FP), BX
 	MOVQ $0x00000000, DI
 	MOVQ $0x00000001, R8
-	MOVQ bounds_base+48(FP), SI
+	MOVQ bounds_base+72(FP), SI
+	MOVQ text_base+0(FP), R9
 
 loop:
-	DECQ    CX
-	JS      done
-	MOVQ    (AX), R9
-	LEAQ    (DI)(DI*1), R11
-	MOVQ    (DX)(R11*8), R10
-	MOVQ    8(DX)(R11*8), R11
-	PDEPQ   R9, R10, R10
-	PDEPQ   R9, R11, R11
-	CMPQ    R11, 8(AX)
-	JNE     done
-	POPCNTQ R9, R9
-	ADDQ    R9, DI
-	MOVQ    DI, R9
-	SUBQ    BX, R9
-	CMOVQCC R9, DI
+	// The fields are read next, and in a large block they have left the cache since it was framed.
+	PREFETCHT0 (R9)(R8*1)
+	DECQ       CX
+	JS         done
+	MOVQ       (AX), R10
+	LEAQ       (DI)(DI*1), R12
+	MOVQ       (DX)(R12*8), R11
+	MOVQ       8(DX)(R12*8), R12
+	PDEPQ      R10, R11, R11
+	PDEPQ      R10, R12, R12
+	CMPQ       R12, 8(AX)
+	JNE        done
+	POPCNTQ    R10, R10
+	ADDQ       R10, DI
+	MOVQ       DI, R10
+	SUBQ       BX, R10
+	CMOVQCC    R10, DI
 
 	// Offsets go out in groups, present or not, since a branch for each could not be predicted.
-	POPCNTQ R10, R9
-	TZCNTQ  R10, R11
-	ADDQ    R8, R11
-	MOVL    R11, (SI)
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R11
-	ADDQ    R8, R11
-	MOVL    R11, 4(SI)
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R11
-	ADDQ    R8, R11
-	MOVL    R11, 8(SI)
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R11
-	ADDQ    R8, R11
-	MOVL    R11, 12(SI)
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R11
-	ADDQ    R8, R11
-	MOVL    R11, 16(SI)
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R11
-	ADDQ    R8, R11
-	MOVL    R11, 20(SI)
-	BLSRQ   R10, R10
+	POPCNTQ R11, R10
+	TZCNTQ  R11, R12
+	ADDQ    R8, R12
+	MOVL    R12, (SI)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R12
+	ADDQ    R8, R12
+	MOVL    R12, 4(SI)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R12
+	ADDQ    R8, R12
+	MOVL    R12, 8(SI)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R12
+	ADDQ    R8, R12
+	MOVL    R12, 12(SI)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R12
+	ADDQ    R8, R12
+	MOVL    R12, 16(SI)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R12
+	ADDQ    R8, R12
+	MOVL    R12, 20(SI)
+	BLSRQ   R11, R11
 	JZ      next
-	TZCNTQ  R10, R11
-	ADDQ    R8, R11
-	MOVL    R11, 24(SI)
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R11
-	ADDQ    R8, R11
-	MOVL    R11, 28(SI)
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R11
-	ADDQ    R8, R11
-	MOVL    R11, 32(SI)
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R11
-	ADDQ    R8, R11
-	MOVL    R11, 36(SI)
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R11
-	ADDQ    R8, R11
-	MOVL    R11, 40(SI)
-	BLSRQ   R10, R10
-	TZCNTQ  R10, R11
-	ADDQ    R8, R11
-	MOVL    R11, 44(SI)
-	BLSRQ   R10, R10
+	TZCNTQ  R11, R12
+	ADDQ    R8, R12
+	MOVL    R12, 24(SI)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R12
+	ADDQ    R8, R12
+	MOVL    R12, 28(SI)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R12
+	ADDQ    R8, R12
+	MOVL    R12, 32(SI)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R12
+	ADDQ    R8, R12
+	MOVL    R12, 36(SI)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R12
+	ADDQ    R8, R12
+	MOVL    R12, 40(SI)
+	BLSRQ   R11, R11
+	TZCNTQ  R11, R12
+	ADDQ    R8, R12
+	MOVL    R12, 44(SI)
+	BLSRQ   R11, R11
 	JZ      next
-	LEAQ    48(SI), R11
+	LEAQ    48(SI), R12
 
 more:
-	TZCNTQ R10, R12
-	ADDQ   R8, R12
-	MOVL   R12, (R11)
-	BLSRQ  R10, R10
-	TZCNTQ R10, R12
-	ADDQ   R8, R12
-	MOVL   R12, 4(R11)
-	BLSRQ  R10, R10
-	TZCNTQ R10, R12
-	ADDQ   R8, R12
-	MOVL   R12, 8(R11)
-	BLSRQ  R10, R10
-	TZCNTQ R10, R12
-	ADDQ   R8, R12
-	MOVL   R12, 12(R11)
-	BLSRQ  R10, R10
-	TZCNTQ R10, R12
-	ADDQ   R8, R12
-	MOVL   R12, 16(R11)
-	BLSRQ  R10, R10
-	TZCNTQ R10, R12
-	ADDQ   R8, R12
-	MOVL   R12, 20(R11)
-	BLSRQ  R10, R10
-	TZCNTQ R10, R12
-	ADDQ   R8, R12
-	MOVL   R12, 24(R11)
-	BLSRQ  R10, R10
-	TZCNTQ R10, R12
-	ADDQ   R8, R12
-	MOVL   R12, 28(R11)
-	BLSRQ  R10, R10
+	TZCNTQ R11, R13
+	ADDQ   R8, R13
+	MOVL   R13, (R12)
+	BLSRQ  R11, R11
+	TZCNTQ R11, R13
+	ADDQ   R8, R13
+	MOVL   R13, 4(R12)
+	BLSRQ  R11, R11
+	TZCNTQ R11, R13
+	ADDQ   R8, R13
+	MOVL   R13, 8(R12)
+	BLSRQ  R11, R11
+	TZCNTQ R11, R13
+	ADDQ   R8, R13
+	MOVL   R13, 12(R12)
+	BLSRQ  R11, R11
+	TZCNTQ R11, R13
+	ADDQ   R8, R13
+	MOVL   R13, 16(R12)
+	BLSRQ  R11, R11
+	TZCNTQ R11, R13
+	ADDQ   R8, R13
+	MOVL   R13, 20(R12)
+	BLSRQ  R11, R11
+	TZCNTQ R11, R13
+	ADDQ   R8, R13
+	MOVL   R13, 24(R12)
+	BLSRQ  R11, R11
+	TZCNTQ R11, R13
+	ADDQ   R8, R13
+	MOVL   R13, 28(R12)
+	BLSRQ  R11, R11
 	JZ     next
-	ADDQ   $0x20, R11
+	ADDQ   $0x20, R12
 	JMP    more
 
 next:
-	LEAQ (SI)(R9*4), SI
+	LEAQ (SI)(R10*4), SI
 	ADDQ $0x40, R8
 	ADDQ $0x10, AX
 	JMP  loop
 
 done:
-	MOVQ bounds_base+48(FP), AX
+	MOVQ bounds_base+72(FP), AX
 	SUBQ AX, SI
 	SHRQ $0x02, SI
-	MOVQ SI, count+72(FP)
+	MOVQ SI, count+96(FP)
 	RET
 
 DATA powersOfTen<>+0(SB)/4, $0x00000001

@@ -55,8 +55,8 @@ func surveyPortable(text []byte) (lineFeeds int, quotes bool) {
 	return bytes.Count(text, []byte{'\n'}), bytes.IndexByte(text, '"') >= 0
 }
 
-func classifyPortable(text []byte, delimiter byte, masks []Masks) (int, Traits) {
-	traits := TraitsOf(text) &^ DoubledQuotes
+func classifyPortable(text []byte, delimiter byte, masks []Masks) (regular, count int, traits Traits) {
+	traits = TraitsOf(text) &^ DoubledQuotes
 	// What the previous 64 bytes leave for the next: all ones inside quotes, and single bits.
 	var inside, closed uint64
 	mayOpen := uint64(1)
@@ -67,11 +67,13 @@ func classifyPortable(text []byte, delimiter byte, masks []Masks) (int, Traits) 
 		separators := match(word, delimiter) | lineEnds
 		if traits&Quotes == 0 {
 			masks[i] = Masks{separators, lineEnds}
+			count += bits.OnesCount64(lineEnds)
 			continue
 		}
 		quotes := match(word, '"')
 		quoted := prefixXor(quotes) ^ inside
 		masks[i] = Masks{separators &^ quoted, lineEnds &^ quoted}
+		count += bits.OnesCount64(lineEnds &^ quoted)
 
 		if lineEnds&quoted != 0 {
 			traits |= QuotedLineFeeds
@@ -87,11 +89,11 @@ func classifyPortable(text []byte, delimiter byte, masks []Masks) (int, Traits) 
 		}
 		openers := separators | closers
 		if irregular := junk | quotes&quoted&^(openers<<1|mayOpen); irregular != 0 {
-			return i*Width + bits.TrailingZeros64(irregular), traits
+			return i*Width + bits.TrailingZeros64(irregular), count, traits
 		}
 		inside, closed, mayOpen = -(quoted >> 63), closers>>63, openers>>63
 	}
-	return len(text), traits
+	return len(text), count, traits
 }
 
 // TraitsOf returns the traits that text may have, by a quick search.
@@ -106,7 +108,7 @@ func TraitsOf(text []byte) (traits Traits) {
 }
 
 // pickPortable walks the wanted separators, since Go has no bit deposit.
-func pickPortable(masks []Masks, phases []phase, bounds []uint32) int {
+func pickPortable(_ []byte, masks []Masks, phases []phase, bounds []uint32) int {
 	count, at := 0, 0
 	for i, m := range masks {
 		n := bits.OnesCount64(m.Separators)

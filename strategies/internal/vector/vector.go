@@ -4,6 +4,8 @@
 // Kernels read up to 64 bytes past the end of their text, so it must have that much capacity to spare.
 package vector
 
+import "math/bits"
+
 //go:generate go run -C asm . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vector
 
 // Width is the number of bytes that one [Masks] describes.
@@ -29,8 +31,8 @@ const (
 // Kernels is one implementation of the scanning steps.
 type Kernels struct {
 	survey   func(text []byte) (lineFeeds int, quotes bool)
-	classify func(text []byte, delimiter byte, masks []Masks) (regular int, traits Traits)
-	pick     func(masks []Masks, phases []phase, bounds []uint32) (count int)
+	classify func(text []byte, delimiter byte, masks []Masks) (regular, lineEnds int, traits Traits)
+	pick     func(text []byte, masks []Masks, phases []phase, bounds []uint32) (count int)
 	decimals func(fields Fields, point byte, values []float64) (all bool)
 	slots    slotKernels
 }
@@ -48,32 +50,40 @@ func (k Kernels) Survey(text []byte) (lineFeeds int, quotes bool) {
 	return lineFeeds + more, quotes || tailQuotes
 }
 
+// Classified is what [Kernels.Classify] finds in a text.
+type Classified struct {
+	Masks []Masks
+	// Regular is the length of the text that the masks describe, and LineEnds how many of those they mark.
+	Regular, LineEnds int
+	Traits            Traits
+}
+
 // Classify finds the separators of text, which starts at the start of a record,
 // and returns them in the array of masks, which needs one element for every
 // [Width] bytes or part of it.
 //
 // It tells inside from outside by counting quotes, which is only sound while each
-// quote opens a field, closes one or is doubled. So it stops at the first byte that
-// shows otherwise; regular is that byte's offset, or len(text).
-func (k Kernels) Classify(text []byte, delimiter byte, masks []Masks) (found []Masks, regular int, traits Traits) {
+// quote opens a field, closes one or is doubled. So it stops at the first byte that shows otherwise.
+func (k Kernels) Classify(text []byte, delimiter byte, masks []Masks) Classified {
 	_ = text[:len(text)+Width]
-	regular, traits = k.classify(text, delimiter, masks[:(len(text)+Width-1)/Width])
+	masks = masks[:(len(text)+Width-1)/Width]
+	regular, lineEnds, traits := k.classify(text, delimiter, masks)
 	regular = min(regular, len(text))
-	found = masks[:(regular+Width-1)/Width]
-	if used := regular % Width; used > 0 {
-		last := &found[len(found)-1]
-		last.Separators &= 1<<used - 1
-		last.LineEnds &= 1<<used - 1
+	// The kernel finishes the masks that it stops in.
+	if at := regular / Width; at < len(masks) {
+		last, used := &masks[at], uint64(1)<<(regular%Width)-1
+		lineEnds -= bits.OnesCount64(last.LineEnds &^ used)
+		*last = Masks{last.Separators & used, last.LineEnds & used}
 	}
-	return found, regular, traits
+	return Classified{masks[:(regular+Width-1)/Width], regular, lineEnds, traits}
 }
 
-// Pick writes the offset that follows each separator wanted by pattern, and
+// Pick writes the offset that follows each separator of text wanted by pattern, and
 // returns how many it wrote. It stops before the first masks in which a line end
 // is out of place: a row there has the wrong number of fields.
 // Bounds needs room for [Pattern.Room] offsets.
-func (k Kernels) Pick(masks []Masks, pattern Pattern, bounds []uint32) int {
-	return k.pick(masks, pattern.phases, bounds[:pattern.Room(len(masks))])
+func (k Kernels) Pick(text []byte, masks []Masks, pattern Pattern, bounds []uint32) int {
+	return k.pick(text, masks, pattern.phases, bounds[:pattern.Room(len(masks))])
 }
 
 // Decimals converts the first len(values) fields. It handles at least those of up to

@@ -2,6 +2,7 @@ package vector
 
 import (
 	"math"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -20,9 +21,16 @@ func checkScanTwins(t *testing.T, text string, width uint8, want uint64) {
 	}
 	pattern := NewPattern(wanted)
 	scan := func(k Kernels) ([]Masks, int, Traits, []uint32) {
-		masks, regular, traits := k.Classify(padded(text, "x"), ',', make([]Masks, len(text)/Width+1))
-		bounds := make([]uint32, pattern.Room(len(masks)))
-		return masks, regular, traits, bounds[:k.Pick(masks, pattern, bounds)]
+		data := padded(text, "x\n")
+		found, lineEnds := k.Classify(data, ',', make([]Masks, len(text)/Width+1)), 0
+		for _, m := range found.Masks {
+			lineEnds += bits.OnesCount64(m.LineEnds)
+		}
+		if lineEnds != found.LineEnds {
+			t.Fatalf("%q: counted %d line ends, and marked %d", text, found.LineEnds, lineEnds)
+		}
+		bounds := make([]uint32, pattern.Room(len(found.Masks)))
+		return found.Masks, found.Regular, found.Traits, bounds[:k.Pick(data, found.Masks, pattern, bounds)]
 	}
 	twinMasks, twinRegular, twinTraits, twinBounds := scan(Portable())
 	for i, k := range []Kernels{Best(), Portable()} {
@@ -57,11 +65,12 @@ func FuzzScanTwins(f *testing.F) {
 
 func TestPickFindsWantedSeparators(t *testing.T) {
 	pattern := NewPattern([]bool{true, false, true})
-	masks, regular, _ := Best().Classify(padded("a,\"b,\n\",c\nd,e,f\ng\"", "\n"), ',', make([]Masks, 1))
+	text := padded("a,\"b,\n\",c\nd,e,f\ng\"", "\n")
+	found := Best().Classify(text, ',', make([]Masks, 1))
 	bounds := make([]uint32, pattern.Room(1))
-	bounds = bounds[:Best().Pick(masks, pattern, bounds)]
-	if want := []uint32{2, 10, 12, 16}; regular != 17 || !slices.Equal(bounds, want) {
-		t.Errorf("got %v up to %d, want %v up to 17", bounds, regular, want)
+	bounds = bounds[:Best().Pick(text, found.Masks, pattern, bounds)]
+	if want := []uint32{2, 10, 12, 16}; found.Regular != 17 || !slices.Equal(bounds, want) {
+		t.Errorf("got %v up to %d, want %v up to 17", bounds, found.Regular, want)
 	}
 }
 

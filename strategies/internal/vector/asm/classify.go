@@ -16,15 +16,15 @@ const (
 
 // classifier holds the registers that live through both of classify's loops.
 type classifier struct {
-	text, out, end, traits        reg.GPVirtual
+	text, out, end, lines, traits reg.GPVirtual
 	delimiter, lf, cr, quote, crs reg.VecVirtual
 }
 
 func classify() {
-	TEXT("classifyAVX2", NOSPLIT, "func(text []byte, delimiter byte, masks []struct{ Separators, LineEnds uint64 }) (regular int, traits uint64)")
+	TEXT("classifyAVX2", NOSPLIT, "func(text []byte, delimiter byte, masks []struct{ Separators, LineEnds uint64 }) (regular, lineEnds int, traits uint64)")
 	Pragma("noescape")
 	c := classifier{
-		text: GP64(), out: GP64(), end: GP64(), traits: constant(0),
+		text: GP64(), out: GP64(), end: GP64(), lines: constant(0), traits: constant(0),
 		delimiter: splat(byteParam("delimiter")), lf: splat(constant('\n')), cr: splat(constant('\r')),
 		quote: splat(constant('"')), crs: splat(constant(0)),
 	}
@@ -39,6 +39,7 @@ func classify() {
 	Label("done")
 	SUBQ(Load(Param("text").Base(), GP64()), c.text)
 	Store(c.text, Return("regular"))
+	Store(c.lines, Return("lineEnds"))
 	ORQ(U8(carriageReturnsTrait), c.traits)
 	jumpIfAny(c.crs, "return")
 	XORQ(U8(carriageReturnsTrait), c.traits)
@@ -58,6 +59,12 @@ func (c classifier) next() (text wide, separators, lineEnds reg.GPVirtual) {
 	return text, text.equal(c.delimiter).or(lf).mask(), lf.mask()
 }
 
+func (c classifier) storeLineEnds(lineEnds reg.GPVirtual) {
+	MOVQ(lineEnds, Mem{Base: c.out, Disp: 8})
+	POPCNTQ(lineEnds, lineEnds)
+	ADDQ(lineEnds, c.lines)
+}
+
 func (c classifier) advance(loop string) {
 	ADDQ(U8(64), c.text)
 	ADDQ(U8(16), c.out)
@@ -71,7 +78,7 @@ func (c classifier) plainLoop() {
 	text, separators, lineEnds := c.next()
 	jumpIfAny(text.equal(c.quote).either(), "firstQuote")
 	MOVQ(separators, Mem{Base: c.out})
-	MOVQ(lineEnds, Mem{Base: c.out, Disp: 8})
+	c.storeLineEnds(lineEnds)
 	c.advance("plain")
 }
 
@@ -99,7 +106,7 @@ func (c classifier) quotedLoop() {
 	SARQ(U8(63), inside)
 	c.noteIfAny(quotedLineFeedsTrait, lineEnds, quoted)
 	ANDNQ(lineEnds, quoted, lineEnds)
-	MOVQ(lineEnds, Mem{Base: c.out, Disp: 8})
+	c.storeLineEnds(lineEnds)
 	ANDNQ(separators, quoted, separators)
 	MOVQ(separators, Mem{Base: c.out})
 

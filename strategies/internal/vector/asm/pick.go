@@ -6,14 +6,18 @@ import (
 )
 
 func pick() {
-	TEXT("pickBMI2", NOSPLIT, "func(masks []struct{ Separators, LineEnds uint64 }, phases []struct{ wanted, lineEnds uint64 }, bounds []uint32) (count int)")
+	TEXT("pickBMI2", NOSPLIT, "func(text []byte, masks []struct{ Separators, LineEnds uint64 }, phases []struct{ wanted, lineEnds uint64 }, bounds []uint32) (count int)")
 	Pragma("noescape")
 	mask, left := Load(Param("masks").Base(), GP64()), Load(Param("masks").Len(), GP64())
 	phases, period := Load(Param("phases").Base(), GP64()), Load(Param("phases").Len(), GP64())
 	out, at, offset := GP64(), constant(0), constant(1)
 	Load(Param("bounds").Base(), out)
 
+	text := Load(Param("text").Base(), GP64())
+
 	Label("loop")
+	Comment("The fields are read next, and in a large block they have left the cache since it was framed.")
+	PREFETCHT0(Mem{Base: text, Index: offset, Scale: 1})
 	DECQ(left)
 	JS(LabelRef("done"))
 	separators, wanted, expected, phase := GP64(), GP64(), GP64(), GP64()
