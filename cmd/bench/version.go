@@ -21,8 +21,11 @@ func versionCommand() *cobra.Command {
 			if build, ok := debug.ReadBuildInfo(); ok {
 				version = build.Main.Version
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "bench %s, commit %s, %s %s/%s\n",
-				version, machine.Commit(cmd.Context()), runtime.Version(), runtime.GOOS, runtime.GOARCH)
+			// A module that `go install` fetched is known by its version alone.
+			if commit := machine.Commit(cmd.Context()); commit != version {
+				version += ", commit " + commit
+			}
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "bench %s, %s %s/%s\n", version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 			return err
 		},
 	}
