@@ -50,6 +50,8 @@ Each row appears once, in order, from one snapshot. Nothing is written to the da
 			return usagef("--rows-per-file is for a zip; -o OUT.xlsx writes one file")
 		}
 		opts.Name = strings.TrimSuffix(filepath.Base(*path), extension)
+		// Only the report is printed, and an interrupt must not hide that the file is in place.
+		j.stdout = cmd.OutOrStdout()
 		return j.exportFile(ctx, *path, *force, src, opts)
 	})
 }

@@ -68,10 +68,15 @@ compressed with gzip or zstd.`,
 		if err != nil {
 			return err
 		}
+		// The rows are in. An interrupt that hid this would have them loaded twice.
+		j.stdout = cmd.OutOrStdout()
 		if advice := url.Dialect.DotAdvice(table); result.Created && advice != "" {
 			j.notef("created the table %q: %s", table, advice)
 		}
-		return j.printLoad(result, table, options)
+		if err := j.printLoad(result, table, options); err != nil {
+			return fmt.Errorf("the rows were loaded, but saying so failed: %w", err)
+		}
+		return nil
 	})
 }
 

@@ -97,3 +97,24 @@ func TestServePrintsALoopbackAddressThatWorks(t *testing.T) {
 		t.Errorf("exit status %d", got)
 	}
 }
+
+// interruptOnNote stands for a Ctrl-C that comes as a note is printed, which is after the commit.
+type interruptOnNote context.CancelFunc
+
+func (interrupt interruptOnNote) Write(note []byte) (int, error) {
+	interrupt()
+	return len(note), nil
+}
+
+func TestAnInterruptAfterTheCommitIsNoFailure(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, args := range []string{"load - --skip-bad", "export -o out.zip --strategy fetch=ranges"} {
+		ctx, cancel := context.WithCancel(t.Context())
+		var stdout strings.Builder
+		status := run(ctx, strings.NewReader("a,b\n1,2\n3\n"), &stdout, interruptOnNote(cancel), strings.Fields("do "+args+" --db t.db --table t"))
+		if status != 0 || ctx.Err() == nil || !strings.Contains(stdout.String(), " 1 row") {
+			t.Errorf("%s: status %d, interrupt %v, output %q", args, status, ctx.Err(), stdout.String())
+		}
+		cancel()
+	}
+}
