@@ -40,7 +40,10 @@ func read(ctx context.Context, src Source, opts Options, fetch fetcher, emit emi
 	if err = r.plan(); err == nil {
 		err = fetch(ctx, r, r.relabel(emit))
 	}
-	return r.notes, explain(src, err)
+	if err = explain(src, err); err != nil && !errors.Is(err, ErrSelection) && !errors.Is(err, ErrWrites) {
+		err = fmt.Errorf("reading %s: %w", src.DB, err)
+	}
+	return r.notes, err
 }
 
 // explain blames a filter or sort for what only PostgreSQL could tell does not suit a column.

@@ -3,6 +3,7 @@ package export
 import (
 	"errors"
 	"io"
+	"os"
 	"strings"
 	"testing"
 
@@ -81,4 +82,17 @@ func TestASchemaBeforeADotGetsItsRemedy(t *testing.T) {
 	got, _ := exported(t, Source{DB: withParameters(t, u, map[database.Dialect]string{u.Dialect: "&search_path=sales"}), Table: "t"}, Options{})
 	dotted, _ := exported(t, Source{DB: u, Table: "v1.2"}, Options{})
 	wantRows(t, "rows", append(body(got), body(dotted)...), []string{"1", "2"})
+}
+
+func TestASQLiteFileThatIsCutShortIsAnError(t *testing.T) {
+	for _, missing := range []int64{512, 4096} {
+		u := dbtest.New(t, database.SQLite)
+		dbtest.Open(t, u, "CREATE TABLE t AS SELECT 'text' AS a")
+		if err := os.Truncate(u.Path, 2*4096-missing); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := Write(t.Context(), io.Discard, Source{DB: u, Table: "t"}, Options{}); err == nil || !strings.Contains(err.Error(), u.Path) {
+			t.Errorf("without its last %d bytes: %v", missing, err)
+		}
+	}
 }

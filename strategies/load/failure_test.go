@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -182,4 +183,15 @@ func TestWrongPasswordIsNotRepeated(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestASpillThatCannotBeWritten(t *testing.T) {
+	t.Parallel()
+	d := oneDB(t, database.SQLite)
+	var text strings.Builder
+	for line := range 40 {
+		fmt.Fprintln(&text, line, strings.Repeat("v", 1<<20))
+	}
+	d.wantFailure(text.String(), load.Options{Lines: "k", Key: []string{"k"}, TempDir: filepath.Join(t.TempDir(), "missing")}, 0, "--temp-dir")
+	d.wantTables()
 }

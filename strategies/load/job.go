@@ -99,7 +99,7 @@ func (j *job) load(ctx context.Context, insert insertMethod, index indexMethod) 
 func (j *job) finish(ctx context.Context) (err error) {
 	// A connection that was lost earlier leaves no doubt.
 	if err := j.conn.Exec(ctx, "SELECT 1"); err != nil {
-		return err
+		return j.broken(err)
 	}
 	ctx = context.WithoutCancel(ctx)
 	if j.appending() {
@@ -110,7 +110,15 @@ func (j *job) finish(ctx context.Context) (err error) {
 	if err != nil && j.db.Dialect != database.SQLite && !target.Answered(err) {
 		return fmt.Errorf("%w: %w", ErrInDoubt, err)
 	}
-	return err
+	return j.broken(err)
+}
+
+// broken describes a failure that is no row's fault, if err is one.
+func (j *job) broken(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("writing to %s failed, so nothing was loaded: %w", j.db, err)
 }
 
 // dropStaging uses a new connection, since the old one may be broken. A SQLite

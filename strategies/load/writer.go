@@ -28,7 +28,7 @@ func (w writer) store(ctx context.Context, rows *batch.Rows) error {
 	// A single statement for a single row commits by itself.
 	if !plan.commitEach || plan.batchRows > 1 {
 		if err := w.conn.Begin(ctx); err != nil {
-			return w.broken(err)
+			return w.job.broken(err)
 		}
 	}
 	marked := rows.Len() > 1 && !plan.namesRows
@@ -36,7 +36,7 @@ func (w writer) store(ctx context.Context, rows *batch.Rows) error {
 		return w.blame(ctx, rows, err, marked)
 	}
 	if plan.commitEach {
-		return w.broken(w.conn.Commit(ctx))
+		return w.job.broken(w.conn.Commit(ctx))
 	}
 	return nil
 }
@@ -58,7 +58,7 @@ func (w writer) send(ctx context.Context, rows *batch.Rows, marked bool) error {
 // blame turns a batch's failure into an error that names the input's line.
 func (w writer) blame(ctx context.Context, rows *batch.Rows, err error, marked bool) error {
 	if !w.conn.RowFault(err) {
-		return w.broken(err)
+		return w.job.broken(err)
 	}
 	if named, ok := errors.AsType[*target.RowError](err); ok {
 		return w.refused(named.Line, err)
@@ -80,11 +80,4 @@ func (w writer) blame(ctx context.Context, rows *batch.Rows, err error, marked b
 
 func (w writer) refused(line int64, err error) error {
 	return &blocks.LineError{Input: w.job.source, Line: line, Err: fmt.Errorf("the database refused the row, so nothing was loaded: %w", err)}
-}
-
-func (w writer) broken(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("writing to %s failed, so nothing was loaded: %w", w.job.db, err)
 }

@@ -29,7 +29,7 @@ type Sharer interface {
 	Share(ctx context.Context) (Conn, error)
 }
 
-// Open connects. The snapshot dates from the first query. When ctx ends, a running query fails.
+// Open connects. The snapshot dates from the first query at the latest. When ctx ends, a running query fails.
 func Open(ctx context.Context, u database.URL) (Conn, error) {
 	switch u.Dialect {
 	case database.Postgres:

@@ -1,9 +1,13 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
+
+	lib "modernc.org/sqlite/lib"
 
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/database/sqlite"
@@ -14,13 +18,22 @@ const sqliteKey = "SELECT name FROM pragma_table_info(?) WHERE pk > 0 ORDER BY p
 type sqliteConn struct{ *sqlite.Conn }
 
 func openSQLite(ctx context.Context, u database.URL) (Conn, error) {
-	conn, err := sqlite.Connect(ctx, u, sqlite.ReadOnly)
+	conn, err := beginSQLite(ctx, u, sqlite.ReadOnly)
+	if refusal, ok := errors.AsType[*sqlite.Error](err); ok && (refusal.Code == lib.SQLITE_READONLY || refusal.Code == lib.SQLITE_CANTOPEN) {
+		return openUnlocked(ctx, u, err)
+	}
+	return conn, err
+}
+
+func beginSQLite(ctx context.Context, u database.URL, mode sqlite.Mode) (Conn, error) {
+	conn, err := sqlite.Connect(ctx, u, mode)
 	if err != nil {
 		return nil, err
 	}
-	if err := conn.Exec("BEGIN"); err != nil {
+	// SQLite looks at the file only when it first reads.
+	if err := cmp.Or(conn.Exec("BEGIN"), conn.Exec("PRAGMA schema_version")); err != nil {
 		conn.Close()
-		return nil, u.ConnectError(err)
+		return nil, fmt.Errorf("cannot read %s: %w", u, err)
 	}
 	return sqliteConn{conn}, nil
 }
@@ -51,7 +64,7 @@ func (c sqliteConn) Query(query string, args []any, emit func(*Batch) error) err
 	for i := range columns {
 		columns[i] = Column{stmt.ColumnName(i), sqliteKind(stmt.DeclaredType(i))}
 	}
-	return fill(columns, emit, func(b *Batch) (bool, error) {
+	err = fill(columns, emit, func(b *Batch) (bool, error) {
 		if more, err := stmt.Step(); !more {
 			return false, err
 		}
@@ -71,6 +84,10 @@ func (c sqliteConn) Query(query string, args []any, emit func(*Batch) error) err
 		}
 		return true, nil
 	})
+	if err != nil {
+		return err
+	}
+	return c.CheckWhole()
 }
 
 // sqliteKind reads a declared type as SQLite does, by the words in it.

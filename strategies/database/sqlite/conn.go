@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
+	"io/fs"
+	"os"
 	"time"
 	"unsafe"
 
@@ -16,23 +18,15 @@ import (
 // Conn is one connection, without the boxing and copying that database/sql
 // does for every value. One goroutine may use it at a time.
 type Conn struct {
-	tls *libc.TLS
-	db  uintptr
+	tls  *libc.TLS
+	db   uintptr
+	path string
 	// bound is memory for the values of [Stmt.Run].
 	bound     uintptr
 	boundSize int
 	// release stops watching the context.
 	release func()
 }
-
-// Error is a failure that SQLite reports.
-type Error struct {
-	// Code is the primary result code, such as SQLITE_CONSTRAINT.
-	Code    int
-	Message string
-}
-
-func (e *Error) Error() string { return e.Message }
 
 // Connect opens the file. When ctx ends, the statement then running is interrupted.
 func Connect(ctx context.Context, u database.URL, mode Mode) (*Conn, error) {
@@ -44,7 +38,7 @@ func Connect(ctx context.Context, u database.URL, mode Mode) (*Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Conn{tls: libc.NewTLS(), release: func() {}}
+	c := &Conn{tls: libc.NewTLS(), path: u.Path, release: func() {}}
 
 	const flags = lib.SQLITE_OPEN_READWRITE | lib.SQLITE_OPEN_CREATE | lib.SQLITE_OPEN_URI | lib.SQLITE_OPEN_NOMUTEX
 	out := c.tls.Alloc(pointerSize)
@@ -54,6 +48,10 @@ func Connect(ctx context.Context, u database.URL, mode Mode) (*Conn, error) {
 	libc.Xfree(c.tls, name)
 	if err := c.check(code); err != nil {
 		c.Close()
+		if _, statErr := os.Stat(u.Path); mode == Create && errors.Is(statErr, fs.ErrNotExist) {
+			// SQLite tells only of its second try, which was to read.
+			err = errors.New("the file cannot be created; check that its folder exists and that you may write there")
+		}
 		return nil, u.ConnectError(err)
 	}
 	// The translated C takes a Go function value for a function pointer.
@@ -116,9 +114,6 @@ func (c *Conn) Exec(query string) error {
 // Changes returns how many rows the last statement inserted, updated or deleted.
 func (c *Conn) Changes() int64 { return lib.Xsqlite3_changes64(c.tls, c.db) }
 
-// InTransaction reports whether a transaction is open. Some errors end one.
-func (c *Conn) InTransaction() bool { return lib.Xsqlite3_get_autocommit(c.tls, c.db) == 0 }
-
 // Prepare compiles a query, which must be exactly one statement.
 func (c *Conn) Prepare(query string) (*Stmt, error) {
 	text, err := libc.CString(query)
@@ -144,13 +139,6 @@ func (c *Conn) compile(text uintptr) (stmt, rest uintptr, err error) {
 	defer c.tls.Free(2 * pointerSize)
 	err = c.check(lib.Xsqlite3_prepare_v2(c.tls, c.db, text, -1, out, out+pointerSize))
 	return pointerAt(out), pointerAt(out + pointerSize), err
-}
-
-func (c *Conn) check(code int32) error {
-	if code == lib.SQLITE_OK {
-		return nil
-	}
-	return &Error{Code: int(code & 0xff), Message: libc.GoString(lib.Xsqlite3_errmsg(c.tls, c.db))}
 }
 
 // pointerSize holds on every platform that the project builds for.

@@ -21,6 +21,8 @@ type Mode string
 // The modes, as SQLite's URIs spell them.
 const (
 	ReadOnly Mode = "ro"
+	// Immutable reads without locks or a journal, on the caller's word that the file does not change.
+	Immutable Mode = "ro&immutable=1"
 	// Create reads and writes, and makes the file if it is missing.
 	Create Mode = "rwc"
 )
