@@ -79,12 +79,17 @@ func topipCases(r harness.Request) []harness.Case {
 }
 
 func topipShapes(r harness.Request) []harness.Case {
-	size, budget := shapeScale(r.Scale)
-	size /= 4 // a line of a list is short, and peers take their time by the line
+	_, budget := shapeScale(r.Scale)
+	// A line of a list is short, and peers take their time by the line.
+	size := harness.ByScale[int64](r.Scale, 250e3, 16e6, 100e6)
 	var cases []harness.Case
 	add := func(in addressInput, p harness.Params) {
 		p.Size = cmp.Or(p.Size, size)
-		cases = append(cases, in.caseOf(p, budget))
+		c := in.caseOf(p, budget)
+		if r.Scale == harness.Full {
+			c.Slices = map[string]int64{sortPeerName: 20e6}
+		}
+		cases = append(cases, c)
 	}
 	shaped := func(name string, a datagen.Addresses) addressInput { return addressInput{name: name, Addresses: a} }
 	add(addressInput{name: "1KB"}, harness.Params{Size: 1e3})
@@ -95,7 +100,7 @@ func topipShapes(r harness.Request) []harness.Case {
 	add(addressInput{name: "pipe", pipe: true}, harness.Params{})
 	add(addressInput{name: "gzip", gzip: true}, harness.Params{})
 	add(addressInput{name: "few-keys"}, harness.Params{Keys: 10})
-	add(addressInput{name: "many-keys"}, harness.Params{Keys: size, Skew: new(0.0)})
+	add(addressInput{name: "many-keys"}, harness.Params{Size: size * 3 / 2, Keys: 2 * size, Skew: new(0.0)})
 	add(shaped("crlf", datagen.Addresses{CRLF: true}), harness.Params{})
 	add(shaped("sorted", datagen.Addresses{Sorted: true}), harness.Params{})
 	add(shaped("one-subnet", datagen.Addresses{Dense: true}), harness.Params{Keys: 1 << 16})

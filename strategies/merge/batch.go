@@ -7,7 +7,7 @@ import (
 
 const (
 	// A batch is this much of the input, or this many files: enough to hide the hand-off.
-	batchBytes, maxBatchFiles = 512 << 10, 128
+	batchBytes, maxBatchFiles = 512 << 10, 64
 	// smallFile is the size up to which reading a file at once beats opening it again.
 	smallFile = 16 << 10
 	// maxBatchText bounds the text that rewriting may add to a batch.
@@ -26,7 +26,8 @@ type batch struct {
 	later []deferred
 	bytes int64
 
-	head []byte
+	input input
+	head  []byte
 }
 
 // A deferred file has its place at an offset in a batch's text.
@@ -56,7 +57,8 @@ func (b *batch) add(ctx context.Context, m *merger, i int) error {
 		b.rewriteLater(i)
 		return nil
 	}
-	in, err := m.inputs.open(i)
+	in := &b.input
+	err := in.open(m.inputs, i)
 	if err != nil {
 		return err
 	}

@@ -26,10 +26,15 @@ type input struct {
 }
 
 func (l *list) open(i int) (*input, error) {
-	in := &input{list: l, index: i}
-	var err error
+	in := new(input)
+	return in, in.open(l, i)
+}
+
+// open lets a closed input stand for another file, which spares a small one an allocation.
+func (in *input) open(l *list, i int) (err error) {
+	*in = input{list: l, index: i}
 	if in.handle, err = l.folder.open(l.prefix, l.names.at(i)); err != nil {
-		return nil, in.failure("open", err)
+		return in.failure("open", err)
 	}
 	if in.status, err = in.handle.stat(); err != nil {
 		err = in.failure("stat", err)
@@ -38,9 +43,8 @@ func (l *list) open(i int) (*input, error) {
 	}
 	if err != nil {
 		in.close()
-		return nil, err
 	}
-	return in, nil
+	return err
 }
 
 func (in *input) path() string { return in.list.path(in.index) }
