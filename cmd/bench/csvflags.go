@@ -25,10 +25,23 @@ func csvFlags(cmd *cobra.Command) *records.Format {
 }
 
 // blockSizeFlag gives cmd the --block-size flag.
-func blockSizeFlag(cmd *cobra.Command) *byteSize {
-	var size byteSize
+func blockSizeFlag(cmd *cobra.Command) *blockSize {
+	var size blockSize
 	cmd.Flags().Var(&size, "block-size", "how much of the input a worker takes at a time (default: chosen for the task)")
 	return &size
+}
+
+// blockSize is a size that a block may have.
+type blockSize byteSize
+
+func (s *blockSize) Type() string   { return (*byteSize)(s).Type() }
+func (s *blockSize) String() string { return (*byteSize)(s).String() }
+
+func (s *blockSize) Set(text string) error {
+	if err := (*byteSize)(s).Set(text); err != nil || *s <= blocks.MaxBlockSize {
+		return err
+	}
+	return errors.New("a block may hold 1 GiB at most")
 }
 
 // character is a flag that holds one ASCII character.

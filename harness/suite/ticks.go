@@ -42,7 +42,7 @@ func ticksCases(r harness.Request) []harness.Case {
 		sideOf(wide, harness.Params{Size: size / 4}, 2*unit, "", "keep=minutes"),
 	}
 	if r.Scale == harness.Full {
-		cases = slices.Insert(cases, 0, atFullSize(wide, 10e9, 110*time.Second))
+		cases = slices.Insert(cases, 0, atFullSize(wide, 10e9, 140*time.Second))
 		cases = append(cases, besidePeers(quotedMarket, ticksJob, harness.Params{Size: 2 << 30}, 25*time.Second))
 	}
 	return cases

@@ -43,7 +43,9 @@ func (r *rows) key(row int) []byte { return r.Columns[keyColumn].Text(row) }
 
 // offer is [winners.offer] for a row that has a value. A group whose key is not valid text gets no winner.
 func (r *rows) offer(row int, set *winners, at ref) ref {
-	e := entrant{r.values[row], r.Line(row), r.key(row), r.Columns[valueColumn].Text(row), r.Row(row)}
+	var e entrant // a composite literal would be built aside and copied, which stalls
+	e.nearest, e.line, e.row = r.values[row], r.Line(row), r.Row(row)
+	e.key, e.value = r.key(row), r.Columns[valueColumn].Text(row)
 	if at == 0 && !r.in.ValidText(e.key) {
 		r.Reject(row, keyColumn, blocks.ErrEncoding)
 		return 0

@@ -138,7 +138,11 @@ func (r *Record) Blank() bool {
 
 // trimLineEnd drops the LF or CRLF that ends a record.
 func trimLineEnd(record []byte) []byte {
-	return bytes.TrimSuffix(record[:len(record)-1], crlf[:1])
+	end := len(record) - 1
+	if end > 0 && record[end-1] == '\r' {
+		end--
+	}
+	return record[:end]
 }
 
 func countLines(data []byte) int { return bytes.Count(data, crlf[1:]) }
