@@ -47,6 +47,9 @@ columns in another form are rewritten, and other columns are an error.`,
 	return taskCommand(cmd, func(ctx context.Context, j *job, args []string) error {
 		opts.Strategy, opts.Workers, opts.Stdin = j.strategy, cmp.Or(j.workers, runtime.GOMAXPROCS(0)), j.stdin
 		tuneForCopying()
+		if output != "-" { // Only the report is printed, and an interrupt must not hide that the files are in place.
+			j.stdout = cmd.OutOrStdout()
+		}
 		switch err := opts.Validate(); {
 		case err != nil:
 			return usageError{err}

@@ -49,6 +49,7 @@ func (b *batch) inspect(ctx context.Context, m *merger) {
 	for i := b.start; i < b.end && err == nil; i++ {
 		err = b.add(ctx, m, i)
 	}
+	b.bytes = max(b.bytes, int64(len(b.text))) // Decompressing and filling in blanks make more of a file.
 	b.done <- err
 }
 

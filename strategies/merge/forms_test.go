@@ -2,6 +2,8 @@ package merge_test
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"strings"
 	"testing"
 
@@ -82,6 +84,7 @@ func TestForms(t *testing.T) {
 		{name: "UTF-16 later", files: files{"a,é\n1,2\n", le("a\té\r\n北\t4\r\n"), be("a,é\n5,6")}, want: "a,é\n1,2\n北,4\n5,6\n", rewritten: 2},
 		{name: "UTF-16 first", files: files{le("a,b\r\n北,2"), "a,b\r\n京,4\r\n"}, want: le("a,b\r\n北,2\r\n京,4\r\n"), rewritten: 2},
 		{name: "gzip", files: files{"a,b\n1,2\n", gzipped("a,b\n3,4")}, want: "a,b\n1,2\n3,4\n", rewritten: 1},
+		{name: "all gzip", files: files{gzipped("a,b\n1,2\n"), gzipped("a,b\n3,") + gzipped("4"), gzipped("b,a\n6,5\n")}, want: "a,b\n1,2\n3,4\n5,6\n", rewritten: 3},
 		{name: "union", opts: union, files: files{"a,b\n1,2\n", "c;B\n5;4\n", "a,b,c\n6,7,8\n"}, want: "a,b,c\n1,2,\n,4,5\n6,7,8\n", rewritten: 2},
 		{name: "union of one form", opts: union, files: files{"a,b\n1,2\n", "a,b\n3,4\n", "b\n5\n"}, want: "a,b\n1,2\n3,4\n,5\n", rewritten: 1},
 		{name: "no header", opts: noHeader, files: files{"a,b\n1,2", bom + "a,b\n", "3;4\r\n", le("5,6\n")}, want: "a,b\n1,2\na,b\n3,4\n5,6\n", rewritten: 2},
@@ -154,5 +157,13 @@ func TestRefusals(t *testing.T) {
 				wantTree(t, out)
 			})
 		})
+	}
+}
+
+func TestGzipCutOffAfterWholeOnes(t *testing.T) {
+	whole := gzipped("a,b\n1,2\n")
+	_, _, err := mergeToText(t, merge.Options{Strategy: "copy=blocks"}, writeFiles(t, whole, whole, whole[:len(whole)-1]))
+	if !errors.Is(err, io.ErrUnexpectedEOF) || !strings.Contains(err.Error(), "3.csv") {
+		t.Errorf("got %v", err)
 	}
 }

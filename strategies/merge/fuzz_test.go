@@ -42,6 +42,7 @@ func FuzzMerge(f *testing.F) {
 		var paths []string
 		for i, text := range []string{first, other, other} {
 			paths = append(paths, filepath.Join(dir, string(rune('1'+i))))
+			_ = os.Remove(paths[i]) // Overwriting makes ext4 wait for the disk.
 			if err := os.WriteFile(paths[i], []byte(text), 0o666); err != nil {
 				t.Fatal(err)
 			}

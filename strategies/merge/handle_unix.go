@@ -4,6 +4,7 @@ package merge
 
 import (
 	"errors"
+	"math"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -51,3 +52,12 @@ func (h handle) read(p []byte, offset int64) (int, error) {
 func (h handle) file(path string) *os.File { return os.NewFile(uintptr(h), path) }
 
 func (h handle) close() { _ = unix.Close(int(h)) }
+
+// mostOpen returns how many files the process may have open.
+func mostOpen() int {
+	var limit unix.Rlimit
+	if err := unix.Getrlimit(unix.RLIMIT_NOFILE, &limit); err != nil {
+		return math.MaxInt32
+	}
+	return int(min(limit.Cur, math.MaxInt32))
+}

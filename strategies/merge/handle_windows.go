@@ -44,3 +44,6 @@ func (h handle) read(p []byte, offset int64) (int, error) {
 func (h handle) file(string) *os.File { return h.f }
 
 func (h handle) close() { _ = h.f.Close() }
+
+// mostOpen returns how many files the process may have open.
+func mostOpen() int { return 1 << 24 }

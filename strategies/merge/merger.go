@@ -12,6 +12,9 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/outfile"
 )
 
+// A worker may hold a folder, an output and several inputs open. otherFiles leaves some for the rest of the program.
+const workerFiles, otherFiles = 9, 16
+
 // A run is what all the outputs of one call share.
 type run struct {
 	opts    Options
@@ -35,7 +38,7 @@ func newRun(opts Options) (*run, error) {
 		opts:    opts,
 		copy:    copyAxis().Pick(choice),
 		fanOut:  blocks.FanOut.Pick(choice),
-		workers: blocks.Workers(choice, opts.Workers),
+		workers: min(blocks.Workers(choice, opts.Workers), max((mostOpen()-otherFiles)/workerFiles, 1)),
 	}
 	if r.workers < runtime.NumCPU() {
 		r.busy = make(chan struct{}, r.workers)

@@ -3,9 +3,7 @@ package merge
 import (
 	"bytes"
 	"slices"
-	"sync"
 
-	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
@@ -15,15 +13,6 @@ const (
 	// shortField is the length up to which a field is moved in one step, with whatever follows it.
 	shortField = 16
 )
-
-// A workspace is memory for looking through one file after another.
-type workspace struct {
-	text   []byte
-	masks  [shuffleWindow / vector.Width]vector.Masks
-	bounds []uint32
-}
-
-var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 // A shuffle is a shortcut for the files that follow a rewritten one and have its
 // header, if their fields need only be moved. Opening a table costs more than that.
@@ -49,7 +38,7 @@ func (r *rewriter) shuffle() *shuffle {
 // applies and they leave text within [maxBatchText]. Trouble with the file is left to the long way.
 func (m *merger) appendShuffled(text []byte, in *input, head []byte) (_ []byte, ok bool) {
 	other := m.otherForm.Load()
-	if other == nil || other.shuffle == nil || int64(len(text))+in.size > maxBatchText {
+	if other == nil || other.shuffle == nil {
 		return text, false
 	}
 	if _, same := m.bodyStart(head); same {
@@ -57,8 +46,7 @@ func (m *merger) appendShuffled(text []byte, in *input, head []byte) (_ []byte, 
 	}
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	w.text = slices.Grow(w.text[:0], int(in.size)+1+blocks.Padding)[:in.size]
-	if n := copy(w.text, head); in.readAt(w.text[n:], int64(n)) != nil {
+	if !w.load(in, head, maxBatchText-len(text)) {
 		return text, false
 	}
 	body, ok := bytes.CutPrefix(bytes.TrimPrefix(w.text, []byte(byteOrderMark)), []byte(other.line))

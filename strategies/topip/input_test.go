@@ -172,6 +172,10 @@ func TestWhatCannotFitIsRefused(t *testing.T) {
 	if _, err := Run(t.Context(), nil, Options{BlockSize: 64 << 20, Memory: LeastMemory}); !errors.Is(err, ErrMemory) {
 		t.Errorf("large blocks give %v", err)
 	}
+	long := save(t, "in", "::1,"+strings.Repeat("x", 4<<20)+"\n")
+	if _, err := Run(t.Context(), long, Options{Delimiter: ',', Memory: LeastMemory}); !errors.Is(err, blocks.ErrTooLong) || !strings.Contains(err.Error(), "--memory") {
+		t.Errorf("a long record gives %v", err)
+	}
 	j, err := newJob(save(t, "in", "::1\n::2\n::3\n"), Options{K: 3})
 	if err != nil {
 		t.Fatal(err)

@@ -141,6 +141,9 @@ func (s *scan) read(ctx context.Context, index, first, workers int, memory int64
 			s.lines.absorb(&r.lines, index)
 		}
 	}
+	if errors.Is(err, blocks.ErrTooLong) && plan.MaxRecord < blocks.MaxRecord {
+		return fmt.Errorf("%w; if it really is that long, raise --memory", err)
+	}
 	return explainWindow(err)
 }
 

@@ -42,7 +42,11 @@ func (d *Dir) explain(doing string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	return fmt.Errorf("%s a temporary file in %s: %w; name a folder with enough free space with --temp-dir", doing, d.path(), err)
+	remedy := "give --temp-dir a folder that can be written to and has enough free space"
+	if errors.Is(err, syscall.EMFILE) {
+		remedy = "raise the limit with ulimit -n, or lower --workers"
+	}
+	return fmt.Errorf("%s a temporary file in %s: %w; %s", doing, d.path(), err, remedy)
 }
 
 // A File is a temporary file that grows at its end.
