@@ -53,7 +53,7 @@ func (r *race) attempt(ctx context.Context, e *entrant, profiled bool) (sample r
 	} else {
 		// Reading the input in is seldom needed twice, so it says nothing of this contender's cost.
 		began := time.Now()
-		cached, err = e.course.warm(ctx)
+		cached, err = e.course.warm(ctx, e.course.files.Warm)
 		warming = time.Since(began)
 	}
 	if err != nil {
@@ -116,16 +116,17 @@ func prepare(ctx context.Context, c *course, w workspace) error {
 	return nil
 }
 
-// warm brings the input into the page cache, and returns the share that is there. One reading
-// may not do: the kernel prefers older files until it sees this one again, and some hosts trim the cache now and then.
-func (c *course) warm(ctx context.Context) (cached float64, err error) {
+// warm calls read until the input is in the page cache, and returns the share that is there. Once may not
+// do: the kernel prefers older files until it sees this one again, and some hosts trim the cache now and then.
+func (c *course) warm(ctx context.Context, read func(context.Context) (float64, error)) (cached float64, err error) {
 	const mostReadings = 4
 	for reading := 1; ; reading++ {
-		cached, err = c.files.Warm(ctx)
-		if err != nil || cached > pagecache.Hot || !pagecache.CanEvict || c.files.Bytes == 0 || c.tooLarge {
+		cached, err = read(ctx)
+		if err != nil || cached > pagecache.Hot || !pagecache.CanEvict || c.files.Bytes == 0 {
 			return cached, err
 		}
-		if c.tooLarge = reading == mostReadings || c.files.Bytes > machine.AvailableMemory(); c.tooLarge {
+		c.tooLarge = c.tooLarge || reading == mostReadings || c.files.Bytes > machine.AvailableMemory()
+		if c.tooLarge {
 			return cached, nil
 		}
 	}

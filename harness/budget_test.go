@@ -11,7 +11,8 @@ import (
 func TestTheHeadlineIsSampledBeforeSlowRungs(t *testing.T) {
 	t.Parallel()
 	s := newStage(t, func(name string, _ int, a *act) {
-		a.Sample.Wall = time.Second * map[string]time.Duration{naive: 70, rung: 11, best: 4, TwinName: 4, "quick": 9, "slow": 12}[name]
+		seconds := map[string]int{naive: 70, rung: 11, best: 4, TwinName: 4, "quick": 9, "slow": 12}
+		a.Sample.Wall = time.Duration(seconds[name]) * time.Second
 	})
 	task := withPeers(Peer{Name: "slow", Command: []string{"slow"}}, Peer{Name: "quick", Command: []string{"quick"}})
 	c := s.perform(t, task, Selection{Strategies: []string{"ladder"}}).Tasks[0].Cases[0]

@@ -105,9 +105,9 @@ func TestEveryFailureIsARowWithoutSamples(t *testing.T) {
 func TestSlowContendersGetFewerSamplesAndNoExtraRuns(t *testing.T) {
 	t.Parallel()
 	s := newStage(t, func(name string, _ int, a *act) {
-		a.Sample.Wall = map[string]time.Duration{naive: 70 * time.Second, rung: 4 * time.Second}[name] + time.Millisecond
+		a.Sample.Wall = map[string]time.Duration{naive: 70 * time.Minute, rung: 4 * time.Minute}[name] + time.Millisecond
 	})
-	c := s.perform(t, sumTask(nil), Selection{}).Tasks[0].Cases[0]
+	c := s.perform(t, sumTask(nil), Selection{Budget: time.Hour}).Tasks[0].Cases[0]
 	wantResult(t, c, naive, record.OK, 1, "")
 	wantResult(t, c, rung, record.OK, 3, "")
 	wantResult(t, c, best, record.OK, 10, "")

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -37,6 +38,35 @@ func TestCacheWarnings(t *testing.T) {
 		case test.want != "" && len(got) == 1 && strings.Contains(got[0].Cause, test.want) && got[0].Remedy != "":
 		default:
 			t.Errorf("%+v gives %v", test, got)
+		}
+	}
+}
+
+func TestAHotInputIsReadAgainWhileThatMayHelp(t *testing.T) {
+	if !pagecache.CanEvict {
+		t.Skip("this system does not tell what is cached")
+	}
+	for name, test := range map[string]struct {
+		bytes int64
+		// shares is what each reading achieves, over two runs.
+		shares []float64
+	}{
+		"trimmed":            {1, []float64{0.6, 0.9, 1, 0.7, 1}},
+		"never stays":        {1, []float64{0.6, 0.6, 0.6, 0.6, 0.5}},
+		"larger than memory": {1 << 60, []float64{0.1, 0.2}},
+	} {
+		c, readings := &course{files: &pagecache.Files{Bytes: test.bytes}}, 0
+		for range 2 {
+			cached, err := c.warm(t.Context(), func(context.Context) (float64, error) {
+				readings++
+				return test.shares[min(readings, len(test.shares))-1], nil
+			})
+			if err != nil || cached != test.shares[min(readings, len(test.shares))-1] {
+				t.Errorf("%s: got %v, %v", name, cached, err)
+			}
+		}
+		if readings != len(test.shares) {
+			t.Errorf("%s: read %d times, want %d", name, readings, len(test.shares))
 		}
 	}
 }
