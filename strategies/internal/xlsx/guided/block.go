@@ -20,15 +20,15 @@ type alphabets struct {
 	table     [tableSize]entry
 }
 
-// entry is how to write a token. Multiplying by scale puts its extra bits after its code.
-type entry struct {
-	bits        uint32
-	scale, size uint16
-}
+// entry is how to write a token: the size of its code, and above that the code, where a token has its own bits.
+type entry uint32
+
+// with returns the bits to write for t.
+func (e entry) with(t token) uint64 { return uint64((uint32(e) | uint32(t)) / tableSize) }
 
 // appendBlock writes tokens as one block with its own Huffman codes.
 func appendBlock(dst []byte, tokens []token) []byte {
-	const headerBytes, tokenBytes = 256, 4
+	const headerBytes, tokenBytes = 256, 3
 	var codes alphabets
 	codes.fit(tokens)
 	dst = slices.Grow(dst, headerBytes+len(tokens)*tokenBytes)
@@ -48,20 +48,18 @@ func appendBlock(dst []byte, tokens []token) []byte {
 //
 //go:noinline
 func (a *alphabets) writeTokens(out []byte, w cursor, tokens []token) cursor {
-	// A token takes 28 bits at most, so two fit beside the seven that may be pending.
-	for i := 1; i < len(tokens); i += 2 {
-		first, second := a.code(tokens[i-1]), a.code(tokens[i])
-		w = w.writeBits(out, uint64(first.bits)|uint64(second.bits)<<(first.size%64), first.size+second.size)
+	// Only a length takes more than 15 bits, at most 20, so three tokens fit beside the seven that may be pending.
+	for i := 2; i < len(tokens); i += 3 {
+		x, y, z := tokens[i-2], tokens[i-1], tokens[i]
+		first, second, third := a.table[x.index()], a.table[y.index()], a.table[z.index()]
+		bits := first.with(x) | (second.with(y)|third.with(z)<<(second%64))<<(first%64)
+		w = w.writeBits(out, bits, uint32(first+second+third)%64)
 	}
-	if len(tokens)%2 == 1 {
-		w = w.write(out, a.code(tokens[len(tokens)-1]))
+	for _, t := range tokens[len(tokens)-len(tokens)%3:] {
+		e := a.table[t.index()]
+		w = w.writeBits(out, e.with(t), uint32(e%64))
 	}
 	return w
-}
-
-func (a *alphabets) code(t token) code {
-	e := &a.table[t.index()]
-	return code{e.bits + t.extra()*uint32(e.scale), uint32(e.size)}
 }
 
 // estimate counts the tokens or, if there are many, a sample. It then gives every token a count.
@@ -96,18 +94,19 @@ func (a *alphabets) fit(tokens []token) {
 	buildCodes(a.literals[:], literalCounts[:])
 	buildCodes(a.distances[:], distanceCounts[:])
 
-	set := func(index uint32, c code, extraBits uint32) {
-		a.table[index] = entry{c.bits, 1 << c.size, uint16(c.size + extraBits)}
-	}
+	set := func(index uint32, c code) { a.table[index] = entry(c.bits*tableSize + c.size) }
 	for b := range uint32(firstLength) {
-		set(b, a.literals[b], 0)
+		set(b, a.literals[b])
 	}
 	for length := uint32(minMatch); length <= maxMatch; length++ {
 		symbol, extraBits := lengthSymbol(length)
-		set(firstLength+length, a.literals[symbol].followedBy(length-3, extraBits), 0)
+		set(firstLength+length, a.literals[symbol].followedBy(length-3, extraBits))
 	}
 	for symbol := range uint32(distanceSymbols) {
-		set(firstDistance+symbol, a.distances[symbol], max(symbol/2, 1)-1)
+		set(firstDistance+symbol, a.distances[symbol])
+	}
+	for size := range uint32(maxExtraBits + 1) {
+		set(firstExtra+size, code{0, size})
 	}
 }
 

@@ -5,20 +5,22 @@ import (
 	"slices"
 )
 
-// token is a literal byte, the length of a copy, or its distance. All three index one table of
-// codes, so counting and writing them takes no branch that depends on the text.
-// Above the index are a distance's extra bits.
+// token is a literal byte, or one of the three parts of a copy: its length, its distance's symbol, and
+// that distance's extra bits. All index one table of codes, so counting and writing them takes no
+// branch that depends on the text. Extra bits are indexed by their number, and stand above the index.
 type token uint32
 
-// Where the lengths and the distances' symbols begin in the table.
+// Where each sort of token begins in the table.
 const (
 	firstLength   = 256
 	firstDistance = firstLength + maxMatch + 1
+	firstExtra    = firstDistance + distanceSymbols
 	tableSize     = 1 << 10
+
+	maxExtraBits = 13
 )
 
 func (t token) index() uint32 { return uint32(t) % tableSize }
-func (t token) extra() uint32 { return uint32(t) / tableSize }
 
 func appendLiterals(tokens []token, text []byte) []token {
 	n := len(tokens)
@@ -44,5 +46,5 @@ func appendCopy(tokens []token, length, distance int) []token {
 	n := uint32(distance - 1)
 	extraBits := uint32(bits.Len32(n|2)-2) % 32
 	symbol := 2*extraBits + n>>extraBits
-	return append(tokens, token(firstLength+length), token(firstDistance+symbol+n&(1<<extraBits-1)*tableSize))
+	return append(tokens, token(firstLength+length), token(firstDistance+symbol), token(firstExtra+extraBits+n&(1<<extraBits-1)*tableSize))
 }
