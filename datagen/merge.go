@@ -2,6 +2,7 @@ package datagen
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"fmt"
 	"hash/crc32"
@@ -12,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/klauspost/compress/gzip"
 	"golang.org/x/sync/errgroup"
 )
 
@@ -42,6 +44,8 @@ type Devices struct {
 	Unended bool
 	// Reordered reverses the columns of every second file.
 	Reordered bool
+	// Gzip compresses each file. It keeps its name, since only .csv files are looked for in a folder.
+	Gzip bool `json:",omitzero"`
 }
 
 // DevicesOfSize returns about size bytes of devices with a full day each. If
@@ -113,6 +117,8 @@ func (d Devices) writeDevice(ctx context.Context, dir string, device int, day *d
 	day.add(header)
 	var text, saved []byte
 	var ends []int
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
 	for file := 0; file < d.Files && ctx.Err() == nil; file++ {
 		// ends holds the offset after each field's comma or line end.
 		text, ends = append(text[:0], header...), ends[:0]
@@ -128,7 +134,15 @@ func (d Devices) writeDevice(ctx context.Context, dir string, device int, day *d
 		}
 		day.add(text[len(header):])
 		saved = d.restyle(saved[:0], text, ends, len(names), d.Reordered && file%2 == 1)
-		if err := os.WriteFile(filepath.Join(dir, paddedNumber(file, d.Files)+".csv"), saved, 0o666); err != nil {
+		content := saved
+		if d.Gzip {
+			packed.Reset()
+			packer.Reset(&packed)
+			_, _ = packer.Write(saved) // A buffer takes everything.
+			_ = packer.Close()
+			content = packed.Bytes()
+		}
+		if err := os.WriteFile(filepath.Join(dir, paddedNumber(file, d.Files)+".csv"), content, 0o666); err != nil {
 			return err
 		}
 	}

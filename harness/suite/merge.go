@@ -83,6 +83,7 @@ func mergeShapes(r harness.Request) []harness.Case {
 		styled("many-devices", func(d *datagen.Devices) { d.Devices, d.Files = max(d.Files/5, 1), 10 }),
 		styled("quoted-line-breaks", func(d *datagen.Devices) { d.Quoted = true }),
 		styled("crlf", func(d *datagen.Devices) { d.CRLF = true }),
+		styled("gzip", func(d *datagen.Devices) { d.Gzip, d.Files = true, max(d.Files/2, 2) }),
 		styled("very-wide", func(d *datagen.Devices) { d.Sensors = 1000 }),
 		styled("no-final-newline", func(d *datagen.Devices) { d.Unended = true }),
 		styled("reordered-columns", func(d *datagen.Devices) { d.Reordered = true }),
@@ -111,7 +112,7 @@ func mergeCase(name string, size int64, describe func(seed uint64, size int64) d
 		w := workloadOf(f)
 		w.Args = []string{"--each", f.Path, "-o", harness.Output}
 		w.Ceiling = []string{harness.Output, f.Path}
-		w.Peers = mergePeers(ctx, f.Path, threads(p), peerNeeds{addLineEnds: spec.Unended, matchNames: spec.Reordered})
+		w.Peers = mergePeers(ctx, f.Path, threads(p), peerNeeds{addLineEnds: spec.Unended, matchNames: spec.Reordered, gunzip: spec.Gzip})
 		w.Answer = checksums(spec.CRLF)
 		if name == "devices" {
 			w.Projection = &record.Projection{Label: "2,000 devices", Factor: fleet * deviceDay / float64(f.Bytes)}

@@ -16,6 +16,8 @@ type peerNeeds struct {
 	sortNames bool
 	// addLineEnds rules out tail, which would run two rows together, and matchNames also awk.
 	addLineEnds, matchNames bool
+	// gunzip joins the files into one stream, from which awk drops the repeats of the first line.
+	gunzip bool
 }
 
 // forEachFolder runs the script $4 in every folder under $1, $3 at a time, with the CSV files as its arguments.
@@ -47,6 +49,10 @@ func mergePeers(ctx context.Context, root string, workers int, needs peerNeeds) 
 		p.Name, p.Version, p.Missing = named.Name, named.Version, cmp.Or(named.Missing, p.Missing)
 		p.Env = []string{"LC_ALL=C", "TOOL=" + strings.Join(named.Command, "")}
 		peers = append(peers, p)
+	}
+	if needs.gunzip {
+		add(peer.Awk, names+` | tr '\n' '\0' | xargs -0 gzip -dc | "$TOOL" 'NR == 1 { header = $0 } NR == 1 || $0 != header'`)
+		return peers
 	}
 	if needs.matchNames {
 		add(peer.Qsv, listed+`"$TOOL" cat rowskey "$list"`)

@@ -85,11 +85,7 @@ func topipShapes(r harness.Request) []harness.Case {
 	var cases []harness.Case
 	add := func(in addressInput, p harness.Params) {
 		p.Size = cmp.Or(p.Size, size)
-		c := in.caseOf(p, budget)
-		if r.Scale == harness.Full {
-			c.Slices = map[string]int64{sortPeerName: 20e6}
-		}
-		cases = append(cases, c)
+		cases = append(cases, in.caseOf(p, budget))
 	}
 	shaped := func(name string, a datagen.Addresses) addressInput { return addressInput{name: name, Addresses: a} }
 	add(addressInput{name: "1KB"}, harness.Params{Size: 1e3})
