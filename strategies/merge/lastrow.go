@@ -73,9 +73,10 @@ func (f *form) frameAll(ctx context.Context, w *workspace, in *input, s span) (l
 	frame := records.Framer(f.delimiter)
 	for w.text = w.text[:0]; err == nil && len(w.text) <= blocks.MaxRecord; err = cmp.Or(err, ctx.Err()) {
 		// Doubling keeps a long record from being framed over and over.
-		have, n := len(w.text), 0
+		have := len(w.text)
 		size := min(have+max(have, blockSize), blocks.MaxRecord+1)
 		w.text = slices.Grow(w.text, size-have+blocks.Padding)
+		var n int
 		n, err = io.ReadFull(text, w.text[have:size])
 		length, more := frame(w.text[:have+n])
 		w.text, lines = append(w.text[:0], w.text[length:have+n]...), lines+int64(more)

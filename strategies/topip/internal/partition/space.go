@@ -1,7 +1,7 @@
 // Package partition counts more distinct addresses than fit in the cache, or in memory.
 //
 // A [Counter] works in two phases. First each worker counts the hot addresses in
-// a small table and deals the rest, by hash, into the pages of a thousand
+// a small table and deals the rest, by hash, into the pages of up to a thousand
 // partitions. Full pages stay in memory until there are none left; from then on
 // the fullest partition is written out. Then each partition is counted on its own,
 // in a table that fits the cache, and one that does not fit is dealt out again.
