@@ -61,6 +61,10 @@ func explain(src Source, err error) error {
 	return err
 }
 
+// wideRow is about how many columns can make a SQLite row's header spill from its page. SQLite then
+// fetches the header anew for each column, unless a condition, here a true one, has looked at the last.
+const wideRow = 200
+
 // plan checks the source against the table, and builds the statement.
 func (r *reader) plan() (err error) {
 	src := r.src
@@ -80,6 +84,9 @@ func (r *reader) plan() (err error) {
 
 	if err := r.pick(); err != nil {
 		return err
+	}
+	if src.DB.Dialect == database.SQLite && src.Table != "" && len(r.selected) > wideRow {
+		r.all = r.all.whereSQL("typeof(" + database.SQLite.Quote(r.columns[len(r.columns)-1].Name) + ") IS NOT NULL")
 	}
 	if src.Where != "" {
 		r.all = r.all.whereSQL(src.Where)

@@ -96,3 +96,10 @@ func TestASQLiteFileThatIsCutShortIsAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestAVeryWideSQLiteTableKeepsARowThatEndsInNull(t *testing.T) {
+	u := dbtest.New(t, database.SQLite)
+	dbtest.Open(t, u, "CREATE TABLE t AS SELECT 1"+strings.Repeat(", NULL", wideRow))
+	got, _ := exported(t, Source{DB: u, Table: "t"}, Options{})
+	wantRows(t, "rows", body(got), []string{"1"})
+}
