@@ -12,18 +12,6 @@ type Stmt struct {
 	stmt uintptr
 }
 
-// Type is the storage class of a value.
-type Type int32
-
-// The storage classes.
-const (
-	Integer Type = lib.SQLITE_INTEGER
-	Float   Type = lib.SQLITE_FLOAT
-	Text    Type = lib.SQLITE_TEXT
-	Blob    Type = lib.SQLITE_BLOB
-	Null    Type = lib.SQLITE_NULL
-)
-
 // Close frees the statement. It must not come after its connection's Close.
 func (s *Stmt) Close() { lib.Xsqlite3_finalize(s.tls, s.stmt) }
 
@@ -54,18 +42,23 @@ func (s *Stmt) BindText(parameter int, text string) error {
 // Columns returns how many columns each row has.
 func (s *Stmt) Columns() int { return int(lib.Xsqlite3_column_count(s.tls, s.stmt)) }
 
-// Type returns the storage class of a column in the current row.
-func (s *Stmt) Type(column int) Type {
-	return Type(lib.Xsqlite3_column_type(s.tls, s.stmt, int32(column)))
+// ReadOnly reports whether the statement leaves the database as it is.
+func (s *Stmt) ReadOnly() bool { return lib.Xsqlite3_stmt_readonly(s.tls, s.stmt) != 0 }
+
+// Parameters returns how many values the statement takes.
+func (s *Stmt) Parameters() int { return int(lib.Xsqlite3_bind_parameter_count(s.tls, s.stmt)) }
+
+// ColumnName returns the name of a result column.
+func (s *Stmt) ColumnName(column int) string {
+	return libc.GoString(lib.Xsqlite3_column_name(s.tls, s.stmt, int32(column)))
 }
 
-// Bytes returns a column as text or a blob. It is valid until the next Step.
-func (s *Stmt) Bytes(column int) []byte {
-	var data uintptr
-	if s.Type(column) == Blob {
-		data = lib.Xsqlite3_column_blob(s.tls, s.stmt, int32(column))
-	} else {
-		data = lib.Xsqlite3_column_text(s.tls, s.stmt, int32(column))
-	}
-	return libc.GoBytes(data, int(lib.Xsqlite3_column_bytes(s.tls, s.stmt, int32(column))))
+// DeclaredType returns a result column's type as its table spells it, or "" for an expression.
+func (s *Stmt) DeclaredType(column int) string {
+	return libc.GoString(lib.Xsqlite3_column_decltype(s.tls, s.stmt, int32(column)))
+}
+
+// BindInt binds an integer.
+func (s *Stmt) BindInt(parameter int, n int64) error {
+	return s.conn.check(lib.Xsqlite3_bind_int64(s.tls, s.stmt, int32(parameter), n))
 }

@@ -70,7 +70,7 @@ func (d sqliteDriver) query(ctx context.Context, query string, args ...string) (
 		}
 		row := make([]string, stmt.Columns())
 		for i := range row {
-			row[i] = string(stmt.Bytes(i))
+			row[i] = string(stmt.Value(i).Bytes())
 		}
 		found = append(found, row)
 	}
