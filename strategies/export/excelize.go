@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -131,6 +132,22 @@ func (b *excelizeBook) addRow(row []xlsx.Cell) (err error) {
 	}
 	b.rows++
 	return b.sheet.setRow(b.rows, b.values)
+}
+
+// setWidths fits the first hundred columns one by one, and gives the rest the width of their widest.
+// Each call to excelize copies all that were set before it, so a thousand would take seconds a sheet.
+func setWidths(columns []xlsx.Column, set func(first, last int, width float64) error) error {
+	fitted := min(len(columns), 100)
+	for i, column := range columns[:fitted] {
+		if err := set(i+1, i+1, float64(column.Width)); err != nil {
+			return err
+		}
+	}
+	if fitted == len(columns) {
+		return nil
+	}
+	widest := slices.MaxFunc(columns[fitted:], func(a, b xlsx.Column) int { return cmp.Compare(a.Width, b.Width) })
+	return set(fitted+1, len(columns), float64(widest.Width))
 }
 
 func frozenHeader() *excelize.Panes {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/harness/dbserver/dbtest"
 	"github.com/bulkbench/bulkbench/strategies/database"
+	"github.com/bulkbench/bulkbench/strategies/internal/xlsx"
 )
 
 func sampleWorkbook(t *testing.T, strategy string) *bytes.Buffer {
@@ -42,6 +43,19 @@ func TestExcelizeSeesCellsHeaderAndWidths(t *testing.T) {
 		if !style.Font.Bold || !panes.Freeze || panes.YSplit != 1 || width != 21 {
 			t.Errorf("%s: font %+v, panes %+v, width %v", strategy, style.Font, panes, width)
 		}
+	}
+}
+
+func TestExcelizeIsAskedForFewWidths(t *testing.T) {
+	columns := make([]xlsx.Column, 1000)
+	columns[99].Width, columns[500].Width = 40, 30
+	var calls [][3]float64
+	err := setWidths(columns, func(first, last int, width float64) error {
+		calls = append(calls, [3]float64{float64(first), float64(last), width})
+		return nil
+	})
+	if want := [][3]float64{{100, 100, 40}, {101, 1000, 30}}; err != nil || !slices.Equal(calls[99:], want) {
+		t.Errorf("the last calls are %v, %v; want %v", calls[99:], err, want)
 	}
 }
 

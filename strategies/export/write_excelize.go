@@ -4,6 +4,7 @@
 package export
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/xuri/excelize/v2"
@@ -17,14 +18,13 @@ type modelSheet struct {
 }
 
 func openModelSheet(file *excelize.File, name string, l *layout) (excelizeSheet, error) {
-	for i, column := range l.columns {
-		letters, err := excelize.ColumnNumberToName(i + 1)
-		if err == nil {
-			err = file.SetColWidth(name, letters, letters, float64(column.Width))
-		}
-		if err != nil {
-			return nil, err
-		}
+	err := setWidths(l.columns, func(first, last int, width float64) error {
+		from, fromErr := excelize.ColumnNumberToName(first)
+		to, toErr := excelize.ColumnNumberToName(last)
+		return cmp.Or(fromErr, toErr, file.SetColWidth(name, from, to, width))
+	})
+	if err != nil {
+		return nil, err
 	}
 	return modelSheet{file, name}, file.SetPanes(name, frozenHeader())
 }

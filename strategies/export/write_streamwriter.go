@@ -19,10 +19,8 @@ func openStreamSheet(file *excelize.File, name string, l *layout) (excelizeSheet
 	if err != nil {
 		return nil, err
 	}
-	for i, column := range l.columns {
-		if err := stream.SetColWidth(i+1, i+1, float64(column.Width)); err != nil {
-			return nil, err
-		}
+	if err := setWidths(l.columns, stream.SetColWidth); err != nil {
+		return nil, err
 	}
 	return streamSheet{stream}, stream.SetPanes(frozenHeader())
 }
