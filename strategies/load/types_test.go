@@ -38,6 +38,7 @@ func TestNothingIsCutOrCoerced(t *testing.T) {
 				"daterange":   {`"[2024-01-02,)"`, `"[01/02/2024,2024-12-31)"`, `"(,1.2.2024]"`},
 				"tstzrange[]": {`"{empty,""[\""2024-01-02 03:04+02\"",infinity)""}"`, `"{""[\""01/02/2024 03:04\"",)""}"`},
 				"visit":       {`"(""01/02, """"x"""""",2024-01-02,1.5)"`, `"(a,01/02/2024,1)"`, `"(a,,1.005)"`},
+				"tag":         {"(ab) ", "(    )"},
 				"char(2)[]":   {`"{ ab , c }"`, `"{""a ""}"`},
 			}},
 			[]values{servers, {
@@ -47,7 +48,8 @@ func TestNothingIsCutOrCoerced(t *testing.T) {
 				"enum('🙂','a?')": {"a?", "2", "🙃"}, "float": {"0.1", "1e-60"},
 			}})
 		if d.url.Dialect == database.Postgres {
-			d.exec("CREATE DOMAIN amount AS numeric(6,2)", "CREATE DOMAIN price AS amount", "CREATE TYPE visit AS (who text, day date, paid price)")
+			d.exec("CREATE DOMAIN amount AS numeric(6,2)", "CREATE DOMAIN price AS amount", "CREATE TYPE visit AS (who text, day date, paid price)",
+				"CREATE TYPE tag AS (code varchar(2))")
 		}
 		for _, types := range append(own, everywhere) {
 			for declared, values := range types {

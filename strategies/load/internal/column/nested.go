@@ -44,12 +44,15 @@ func (c *Column) checkParts(text []byte) error {
 		return nil
 	}
 	for field, rest := 0, text[start:]; len(rest) > 0; {
+		if rest[0] == ')' && c.Nesting == Composite {
+			break // Only spaces may follow.
+		}
 		if rest[0] == ',' {
 			field = min(field+1, len(c.Parts)-1)
 		}
 		var bare bool
 		c.scratch, bare, rest = c.Nesting.cutPart(c.scratch[:0], rest[1:])
-		if part := bytes.TrimSpace(c.scratch); bare && (len(part) == 0 || bytes.EqualFold(part, []byte("null")) || bytes.EqualFold(part, []byte("empty"))) {
+		if bare && c.Nesting.isNoValue(c.scratch) {
 			continue
 		}
 		if _, err := c.Parts[field].convert(c.scratch); err != nil {
@@ -57,6 +60,19 @@ func (c *Column) checkParts(text []byte) error {
 		}
 	}
 	return nil
+}
+
+// isNoValue reports whether bare text is a NULL, or only what lies between two marks.
+// In a composite, spaces and the word null are values.
+func (n Nesting) isNoValue(text []byte) bool {
+	switch word := bytes.TrimSpace(text); n {
+	case Array:
+		return len(word) == 0 || bytes.EqualFold(word, []byte("null"))
+	case Range:
+		return len(word) == 0 || bytes.EqualFold(word, []byte("empty"))
+	default:
+		return len(text) == 0
+	}
 }
 
 // cutPart appends text up to its next mark, without quotes and escapes. The part is bare if it had none.
