@@ -32,14 +32,14 @@ func exportTask() harness.Task {
 	}
 }
 
-// exportCases climbs the ladder on the first database, and meets the yardstick on the others.
+// exportCases climbs the ladder on the first database, and meets the yardstick, as a peer, on all of them.
 func exportCases(req harness.Request) (cases []harness.Case) {
 	scale, best := req.Scale, export.Strategies().Best
 	rows := harness.ByScale[int64](scale, 2000, 80_000, 1_000_000)
 	for i, dialect := range dialects(req.DB) {
-		c := loginsCase{dialect: dialect, userDB: req.DB}.describe(string(dialect), rows)
+		c := loginsCase{dialect: dialect, userDB: req.DB, besideExcelize: true}.describe(string(dialect), rows)
 		if i > 0 {
-			c.Strategies = []string{exportYardstick, "fetch=offset", "fetch=ranges", best}
+			c.Strategies = []string{"fetch=offset", "fetch=ranges", best}
 			c.Budget = harness.ByScale(scale, 400*time.Millisecond, 8*time.Second, 70*time.Second)
 			cases = append(cases, c)
 		} else {
@@ -48,8 +48,8 @@ func exportCases(req harness.Request) (cases []harness.Case) {
 			cases = append(append(cases, c), exportGrowth(req, dialect)...)
 		}
 		if scale == harness.Full && (dialect == database.Postgres || req.DB != "") {
-			c.Params.Size, c.Disk = 10*rows, 10*c.Disk
-			c.Strategies, c.Slices, c.Budget = []string{best}, nil, 90*time.Second
+			c = loginsCase{dialect: dialect, userDB: req.DB}.describe(string(dialect), 10*rows)
+			c.Strategies, c.Budget = []string{best}, 90*time.Second
 			cases = append(cases, c)
 		}
 	}
@@ -69,7 +69,7 @@ func exportGrowth(req harness.Request, dialect database.Dialect) (cases []harnes
 	return cases
 }
 
-// exportShapes are sizes of table and of part that nothing was tuned to, each beside the yardstick as its peer.
+// exportShapes are sizes of table and of part that nothing was tuned to, each beside the yardstick.
 func exportShapes(req harness.Request) (cases []harness.Case) {
 	rows := harness.ByScale[int64](req.Scale, 2000, 50_000, 300_000)
 	add := func(name string, rows int64, workers int, l loginsCase) {
@@ -141,6 +141,7 @@ func (l loginsCase) open(ctx context.Context, env *harness.Env, p harness.Params
 	w.Notes = []string{note, fmt.Sprintf("%d rows to a part", rowsPerFile)}
 	if l.besideExcelize {
 		w.Peers = []harness.Peer{excelizePeer(p, w.Args)}
+		w.Notes = append(w.Notes, "excelize is a library, so that peer is our own "+exportYardstick+", which writes with it")
 	}
 	w.Want, err = os.ReadFile(f.Answers.Path(datagen.LoginsAnswer))
 	return w, err
