@@ -94,6 +94,11 @@ func (s Selection) casesOf(task Task) ([]Case, error) {
 			return nil, err
 		}
 		for _, swept := range s.Sweep.apply(c) {
+			if c.Check != nil {
+				if err := c.Check(swept.Params); err != nil {
+					return nil, err
+				}
+			}
 			swept.round = swept.Budget / roundsPerBudget
 			if s.chosen() {
 				swept.Budget = max(swept.Budget, chosenBudget)

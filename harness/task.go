@@ -109,6 +109,8 @@ type Case struct {
 	// spill files and tables.
 	Disk int64
 
+	// Check, if set, refuses swept parameters that make no fixture, before anything is timed.
+	Check func(p Params) error
 	// Open makes the fixture and whatever else the case needs. An error that
 	// wraps [ErrUnavailable] becomes the outcome of every row; any other stops the run.
 	Open func(ctx context.Context, env *Env, p Params) (*Workload, error)

@@ -41,10 +41,15 @@ type csvJob func(ctx context.Context, in csvInput, w *harness.Workload) error
 
 func (s csvShape) caseOf(job csvJob, p harness.Params, budget time.Duration) harness.Case {
 	return harness.Case{Name: s.name, Params: p, Budget: budget,
+		Check: func(p harness.Params) error {
+			plain, _ := s.describe(0, p)
+			return plain.Check()
+		},
 		Open: func(ctx context.Context, env *harness.Env, p harness.Params) (*harness.Workload, error) {
-			spec, layout := s.describe(env.Seed, p)
+			plain, layout := s.describe(env.Seed, p)
+			var spec datagen.File = plain
 			if s.gzip {
-				spec = datagen.Gzip{Plain: spec}
+				spec = datagen.Gzip{Plain: plain}
 			}
 			f, err := fixture(ctx, env, spec)
 			if err != nil {
@@ -63,7 +68,13 @@ func (s csvShape) caseOf(job csvJob, p harness.Params, budget time.Duration) har
 	}
 }
 
-func (s csvShape) describe(seed uint64, p harness.Params) (datagen.File, csvLayout) {
+// checkedFile is a fixture that can tell beforehand whether its settings make sense.
+type checkedFile interface {
+	datagen.File
+	Check() error
+}
+
+func (s csvShape) describe(seed uint64, p harness.Params) (checkedFile, csvLayout) {
 	size := datagen.Size{Bytes: p.Size}
 	if s.short {
 		m := datagen.Measurements{

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"runtime"
 	"time"
 
 	"github.com/bulkbench/bulkbench/datagen"
@@ -116,12 +117,18 @@ type addressInput struct {
 
 func (in addressInput) caseOf(p harness.Params, budget time.Duration) harness.Case {
 	in.Shape = cmp.Or(in.Shape, datagen.AddressList)
-	return harness.Case{Name: in.name, Params: p, Budget: budget, Disk: 2 * p.Size, Open: in.open}
+	check := func(p harness.Params) error { return in.describe(0, p).Check() }
+	return harness.Case{Name: in.name, Params: p, Budget: budget, Disk: 2 * p.Size, Check: check, Open: in.open}
+}
+
+func (in addressInput) describe(seed uint64, p harness.Params) datagen.Addresses {
+	in.Seed, in.Size = seed, datagen.Size{Bytes: p.Size}
+	in.Keys, in.Skew = int(p.Keys), *cmp.Or(p.Skew, new(datagen.AddressSkew))
+	return in.Addresses
 }
 
 func (in addressInput) open(ctx context.Context, env *harness.Env, p harness.Params) (*harness.Workload, error) {
-	in.Seed, in.Size = env.Seed, datagen.Size{Bytes: p.Size}
-	in.Keys, in.Skew = int(p.Keys), *cmp.Or(p.Skew, new(datagen.AddressSkew))
+	in.Addresses = in.describe(env.Seed, p)
 	var spec datagen.File = in.Addresses
 	if in.gzip {
 		spec = datagen.Gzip{Plain: spec}
@@ -143,6 +150,10 @@ func (in addressInput) open(ctx context.Context, env *harness.Env, p harness.Par
 	}
 	if in.Shape == datagen.AddressCSV {
 		w.Args = append(w.Args, "--delimiter", ",", "--field", "3")
+	}
+	if p.Workers > runtime.GOMAXPROCS(0) {
+		w.Notes = []string{"topip uses more workers than cores only on large inputs, where each would get 64 blocks, " +
+			"so it may have run fewer than were asked for; the peers were asked for all of them"}
 	}
 	if p.Memory == 0 {
 		w.Args = append(w.Args, "--memory", "16GB") // no cap to speak of, as for the peers
