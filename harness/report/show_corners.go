@@ -10,7 +10,7 @@ import (
 
 const aboutCorners = "These are the awkward inputs of `bench all --shapes`. Each row sets the default strategy beside the fastest other " +
 	"program that gave the right answer or, where none ran, beside another of our strategies. Below 1× that one is faster. " +
-	"Times are medians, and n counts the samples of each side."
+	"Times are medians, and n counts the samples of each side. A number of workers is what both were asked for; either may use fewer."
 
 // corners is one table for each task, with a row for each of its corners.
 func (r *Report) corners() []doc.Block {

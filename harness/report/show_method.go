@@ -99,7 +99,8 @@ func (r *Report) method(from origin) []doc.Block {
 	return append([]doc.Block{
 		doc.Heading{Level: 2, Text: "Method"},
 		doc.List{
-			"Every contender is a command, timed as a whole in a fresh process. After a warm-up, rounds interleave the contenders in a seeded order.",
+			"Every contender is a command, timed as a whole in a fresh process. After a warm-up, rounds interleave the contenders in a seeded order. " +
+				"One that is too slow for six samples has no warm-up.",
 			"Every timed run's output is checked. What is wrong, crashes, times out or outgrows its memory cap stays in the table and gets no rank.",
 			doc.Textf("Two times tie unless a Mann-Whitney test tells them apart at p ≤ 0.05, as in benchstat. Where samples are too few for that, "+
 				"they tie unless their ranges are apart and their medians differ by more than %s.", formatShare(plainGap-1)),

@@ -96,5 +96,5 @@ func (r *Report) losses() []doc.Block {
 		blocks = append(blocks, doc.Paragraph("No peer is ahead of the default in these results."))
 	}
 	add(toOurs, "Another of our strategies is clearly faster in these cases:")
-	return blocks
+	return append(blocks, doc.Paragraph("This is about time alone. A peer may need less memory; the tables show both."))
 }
