@@ -158,12 +158,16 @@ var errHeaderLooksLikeData = errors.New("the first row looks like data, not like
 
 // headerLooksLikeData reports a header that no wanted name vouches for, and that
 // has a number above a number or a gap, a stamp above a like one, or only gaps above numbers.
+// With no row below it, a number or a stamp is enough.
 func (r reading) headerLooksLikeData() bool {
 	if r.named > 0 {
 		return false
 	}
+	if len(r.rows) == 1 {
+		return slices.ContainsFunc(r.Names, func(name string) bool { return isNumber(name) || isStamp(name) })
+	}
 	lone := r.rows[0].lone()
-	for _, below := range r.rows[min(1, len(r.rows)-1):] {
+	for _, below := range r.rows[1:] {
 		for i, cell := range below.cells[:min(len(r.Names), len(below.cells))] {
 			if isNumber(r.Names[i]) && (cell == "" || isNumber(cell)) || lone && i > 0 && isNumber(cell) || likeStamps(r.Names[i], cell) {
 				return true
@@ -173,14 +177,17 @@ func (r reading) headerLooksLikeData() bool {
 	return false
 }
 
-// likeStamps reports two cells that start with a digit and differ in nothing but
-// their numbers, as dates, times and IPv4 addresses do.
-func likeStamps(a, b string) bool {
-	if a == "" || b == "" || a[0]-'0' > 9 || b[0]-'0' > 9 {
-		return false
-	}
-	between := func(cell string) []string {
-		return strings.FieldsFunc(cell, func(c rune) bool { return '0' <= c && c <= '9' })
-	}
-	return slices.Equal(between(a), between(b))
+// isStamp reports a cell that starts with a number and has more, as dates, times
+// and IPv4 addresses do. A name such as "2m_temperature" has only one.
+func isStamp(cell string) bool {
+	return startsWithDigit(cell) && len(strings.FieldsFunc(cell, func(c rune) bool { return !isDigit(c) })) > 1
 }
+
+// likeStamps reports two cells that start with a number and differ in nothing but their numbers.
+func likeStamps(a, b string) bool {
+	return startsWithDigit(a) && startsWithDigit(b) && slices.Equal(strings.FieldsFunc(a, isDigit), strings.FieldsFunc(b, isDigit))
+}
+
+func startsWithDigit(cell string) bool { return cell != "" && isDigit(rune(cell[0])) }
+
+func isDigit(c rune) bool { return '0' <= c && c <= '9' }
