@@ -11,9 +11,14 @@ import (
 // A place holds enough of a winner to sort it without touching its text.
 type place struct {
 	order, line uint64
-	// where holds the number of the winner's set above its ref.
+	// where holds the number of the winner's set above its ref, and [blurredBit] above both.
 	where uint64
 }
+
+// blurredBit marks a place whose value has more digits than its order tells.
+const blurredBit = 1 << 63
+
+func (p place) set() uint64 { return p.where &^ blurredBit >> refBits }
 
 // descending maps floats to integers that run the other way.
 func descending(value float64) uint64 {

@@ -19,7 +19,7 @@ type ranking struct {
 	places   []place
 }
 
-func (r *ranking) at(p place) *winner { return r.sets[p.where>>refBits].at(refIn(p.where)) }
+func (r *ranking) at(p place) *winner { return r.sets[p.set()].at(refIn(p.where)) }
 
 func (r *ranking) compare(a, b *winner) int {
 	if a.nearest != b.nearest {
@@ -52,16 +52,18 @@ func (r *ranking) sort(ctx context.Context, plan blocks.Plan, in *records.Reader
 	r.places = slab.Make[place](starts[len(r.sets)])
 	blurred, invalid := make([]bool, len(r.sets)), make([][]int64, len(r.sets))
 	err := plan.FanOut.Each(ctx, plan.Workers, len(r.sets), func(_, i int) error {
-		places := r.places[starts[i]:starts[i]]
+		places, anyBlurred := r.places[starts[i]:starts[i]], false
 		for at, w := range r.sets[i].all() {
-			places = append(places, place{descending(w.nearest), uint64(w.line), uint64(i)<<refBits | uint64(at)})
-			if !records.Faithful(w.value(), w.nearest) && !blurred[i] {
-				blurred[i] = true
+			p := place{descending(w.nearest), uint64(w.line), uint64(i)<<refBits | uint64(at)}
+			if !records.Faithful(w.value(), w.nearest) {
+				p.where, anyBlurred = p.where|blurredBit, true
 			}
+			places = append(places, p)
 			if !in.ValidText(w.row()) {
 				invalid[i] = append(invalid[i], w.line)
 			}
 		}
+		blurred[i] = anyBlurred
 		return nil
 	})
 	if err != nil {
@@ -77,14 +79,16 @@ func (r *ranking) sort(ctx context.Context, plan blocks.Plan, in *records.Reader
 	return nil
 }
 
-// sortTiesByDigits orders the values that have the same nearest float64.
+// sortTiesByDigits orders the values that have the same nearest float64, where one of them is blurred.
 func (r *ranking) sortTiesByDigits() {
 	for rest := r.places; len(rest) > 0; {
-		n := 1
-		for n < len(rest) && rest[n].order == rest[0].order {
-			n++
+		n, marks := 0, uint64(0)
+		for ; n < len(rest) && rest[n].order == rest[0].order; n++ {
+			marks |= rest[n].where
 		}
-		slices.SortFunc(rest[:n], func(a, b place) int { return r.compare(r.at(a), r.at(b)) })
+		if marks&blurredBit != 0 {
+			slices.SortFunc(rest[:n], func(a, b place) int { return r.compare(r.at(a), r.at(b)) })
+		}
 		rest = rest[n:]
 	}
 }

@@ -59,10 +59,14 @@ func (w *winner) losesTie(e *entrant, notation records.Notation) bool {
 // A ref says where in a set a winner lies: a page, and a word in it. Zero is no winner.
 type ref uint64
 
+// refIn returns the ref in the low bits of a word.
+func refIn(word uint64) ref { return ref(word & (1<<refBits - 1)) }
+
 const (
-	wordBits  = 20
-	leastPage = 1 << 9
-	leastRoom = 40
+	// A ref takes refBits in all, and the word takes wordBits of them.
+	refBits, wordBits = 38, 20
+	// leastPage counts words, and leastRoom bytes.
+	leastPage, leastRoom = 1 << 9, 40
 	// lookahead is how many winners a loop prefetches before it needs them.
 	lookahead = 16
 )
@@ -82,13 +86,14 @@ func (s *winners) at(r ref) *winner {
 func (s *winners) offer(r ref, e *entrant, notation records.Notation) ref {
 	size := len(e.key) + len(e.value) + len(e.row)
 	if r == 0 {
-		r = s.place(size, e.key)
+		r = s.allot(size, e.key)
 		s.count++
 	} else if w := s.at(r); e.nearest < w.nearest || e.nearest == w.nearest && !w.losesTie(e, notation) {
 		return r
 	} else if size > int(w.room) {
+		// Growing by a quarter keeps the room that a group leaves behind to a few times its last.
 		w.nearest = math.NaN()
-		r = s.place(size, e.key)
+		r = s.allot(max(size, int(w.room+w.room/4)), e.key)
 	}
 	w := s.at(r)
 	w.nearest, w.line, w.valueEnd, w.end = e.nearest, e.line, w.keyEnd+uint32(len(e.value)), uint32(size)
@@ -97,9 +102,8 @@ func (s *winners) offer(r ref, e *entrant, notation records.Notation) ref {
 	return r
 }
 
-// place sets aside a winner with its key and room for size bytes in all. The room
-// has a share to spare, so the places that a group leaves behind add up to a few times its last.
-func (s *winners) place(size int, key []byte) ref {
+// allot sets aside a winner with its key and room for size bytes in all. A little to spare saves most moves.
+func (s *winners) allot(size int, key []byte) ref {
 	room := max((size+size/16+9)&^7, leastRoom)
 	r := s.reserve((winnerSize + room) / 8)
 	w := s.at(r)
