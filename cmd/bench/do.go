@@ -126,8 +126,10 @@ func (j *job) notef(format string, args ...any) {
 	fmt.Fprintln(j.stderr, "bench:", note)
 }
 
-func (j *job) printJSON(result any) error {
-	encoder := json.NewEncoder(j.stdout)
+func (j *job) printJSON(result any) error { return jsonEncoder(j.stdout).Encode(result) }
+
+func jsonEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(result)
+	return encoder
 }

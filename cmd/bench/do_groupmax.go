@@ -2,9 +2,9 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"iter"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -42,16 +42,16 @@ FILE may be compressed with gzip or zstd, and - is standard input.`,
 			return err
 		}
 		j.noteScan(result.Summary)
-		return printWinners(j, result.Header, rows)
+		out := bufio.NewWriterSize(j.stdout, 64<<10)
+		if j.json {
+			return printWinnersAsJSON(out, result.Header, rows)
+		}
+		return printWinners(out, result.Header, rows)
 	})
 }
 
-func printWinners(j *job, header string, rows iter.Seq[groupmax.Row]) error {
-	if j.json {
-		return j.printJSON(map[string]any{"header": header, "rows": slices.AppendSeq([]groupmax.Row{}, rows)})
-	}
-	// The writer keeps its first error for Flush.
-	out := bufio.NewWriterSize(j.stdout, 64<<10)
+// printWinners leaves errors to out, which keeps its first for Flush.
+func printWinners(out *bufio.Writer, header string, rows iter.Seq[groupmax.Row]) error {
 	printLine := func(text string) {
 		_, _ = out.WriteString(text)
 		_ = out.WriteByte('\n')
@@ -62,6 +62,27 @@ func printWinners(j *job, header string, rows iter.Seq[groupmax.Row]) error {
 	for row := range rows {
 		printLine(row.Text)
 	}
+	return out.Flush()
+}
+
+// printWinnersAsJSON encodes a row at a time, since all at once would take more memory than finding them.
+func printWinnersAsJSON(out *bufio.Writer, header string, rows iter.Seq[groupmax.Row]) error {
+	var text bytes.Buffer
+	encoder := jsonEncoder(&text)
+	printAfter := func(before string, value any) {
+		text.Reset()
+		text.WriteString(before)
+		_ = encoder.Encode(value) // Strings and numbers cannot fail.
+		_, _ = out.Write(bytes.TrimSuffix(text.Bytes(), []byte("\n")))
+	}
+	printAfter(`{"header":`, header)
+	_, _ = out.WriteString(`,"rows":[`)
+	comma := ""
+	for row := range rows {
+		printAfter(comma, &row)
+		comma = ","
+	}
+	_, _ = out.WriteString("]}\n")
 	return out.Flush()
 }
 
