@@ -123,6 +123,7 @@ func Run(ctx context.Context, sources []blocks.Source, options Options) (*Result
 	if len(best) == 0 {
 		return nil, ErrNoTicks
 	}
+	// An exchange plays no part in the rule, so only those that are reported must be valid text.
 	for _, m := range append(best, scores.otherwise) {
 		if m.exchange == invalidName {
 			return nil, &blocks.LineError{Input: sources[m.position>>lineBits].Name, Line: m.position & (1<<lineBits - 1), Err: blocks.ErrEncoding}
