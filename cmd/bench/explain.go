@@ -18,7 +18,7 @@ func explainCommand() *cobra.Command {
 Given a run's folder, check every claim against it: it holds here, not here, or is too close to call.`,
 		Example: `  bench explain groupmax
   bench explain topip my-run`,
-		Args: cobra.RangeArgs(1, 2),
+		Args: cobra.MaximumNArgs(2),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
 			if len(args) > 0 {
 				return nil, cobra.ShellCompDirectiveFilterDirs
@@ -26,6 +26,9 @@ Given a run's folder, check every claim against it: it holds here, not here, or 
 			return lesson.Tasks(), cobra.ShellCompDirectiveNoFileComp
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return usagef("name a task: %s", strings.Join(lesson.Tasks(), ", "))
+			}
 			err := checkTaskName(args[0])
 			var r *report.Report
 			if err == nil && len(args) == 2 {
