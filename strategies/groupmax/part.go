@@ -72,7 +72,7 @@ func (p *part) offerRow(c card, r *rows) {
 
 // home goes by the top of the hash, so that growing writes the new slots nearly in order.
 func (p *part) home(s slot) uint32 {
-	return uint32(uint64(s>>refBits) * uint64(len(p.slots)) >> (64 - refBits))
+	return uint32((s >> refBits) * uint64(len(p.slots)) >> (64 - refBits))
 }
 
 // probe returns the next slot that is free or has the wanted hash.
