@@ -97,7 +97,8 @@ func (s *scan) process(worker int, index int64, load func() (chunk, error)) (err
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if r := recover(); r != nil {
-			if _, fault := r.(interface{ Addr() uintptr }); !fault {
+			// Not every system gives the address of a fault.
+			if _, fault := r.(interface{ Addr() uintptr }); !fault && s.in.checkSize() == nil {
 				panic(r)
 			}
 			err = fmt.Errorf("%s: the file could not be read where it is mapped: the disk failed, or the file shrank", s.in.Name)
