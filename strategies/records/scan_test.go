@@ -65,7 +65,7 @@ func model(text string, width int, columns []int) (t table) {
 				kept, keptQuoted = append(kept, fields[column]), append(keptQuoted, quoted[column])
 			}
 			t.rows = append(t.rows, describeRow(line, strings.TrimSuffix(text[rowStart:i], "\r"), kept, keptQuoted))
-		case !spoiled && strings.TrimSpace(strings.Join(fields, "")) == "":
+		case !spoiled && strings.TrimSpace(strings.Join(fields, " ")) == "":
 			t.blank++
 		default:
 			t.bad++
@@ -116,7 +116,7 @@ func checkParsers(t *testing.T, body string, extraFields uint8, blockSize uint16
 	for _, parser := range Parse.Names() {
 		got := scanTable(t, text, parser, int(blockSize), columns)
 		if !slices.Equal(got.rows, want.rows) || got.blank != want.blank || got.bad != want.bad || got.openQuote != want.openQuote {
-			t.Fatalf("%s, blocks of %d, %.2000q:\ngot  %.2000v\nwant %.2000v", parser, blockSize, text, got, want)
+			t.Fatalf("%s, blocks of %d, %.2000q:\ngot  %.2000s\nwant %.2000s", parser, blockSize, text, fmt.Sprint(got), fmt.Sprint(want))
 		}
 	}
 }
@@ -151,5 +151,6 @@ func TestRowsWiderThanAWindow(t *testing.T) {
 
 func FuzzParsers(f *testing.F) {
 	f.Add("a,\"b\r\n\"\"\"\n,\n\nc\"d,e\r\n\"f\" ,\"g\"h", uint8(1), uint16(5))
+	f.Add("\xe2\x80,\x81", uint8(2), uint16(82)) // the halves of a Unicode space make no blank row
 	f.Fuzz(checkParsers)
 }
