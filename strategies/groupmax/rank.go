@@ -50,20 +50,19 @@ func (r *ranking) sort(ctx context.Context, plan blocks.Plan, in *records.Reader
 		starts[i+1] = starts[i] + set.count
 	}
 	r.places = slab.Make[place](starts[len(r.sets)])
-	blurred, invalid := make([]bool, len(r.sets)), make([][]int64, len(r.sets))
+	invalid := make([][]int64, len(r.sets))
 	err := plan.FanOut.Each(ctx, plan.Workers, len(r.sets), func(_, i int) error {
-		places, anyBlurred := r.places[starts[i]:starts[i]], false
+		places := r.places[starts[i]:starts[i]]
 		for at, w := range r.sets[i].all() {
 			p := place{descending(w.nearest), uint64(w.line), uint64(i)<<refBits | uint64(at)}
 			if !records.Faithful(w.value(), w.nearest) {
-				p.where, anyBlurred = p.where|blurredBit, true
+				p.where |= blurredBit
 			}
 			places = append(places, p)
 			if !in.ValidText(w.row()) {
 				invalid[i] = append(invalid[i], w.line)
 			}
 		}
-		blurred[i] = anyBlurred
 		return nil
 	})
 	if err != nil {
@@ -73,9 +72,7 @@ func (r *ranking) sort(ctx context.Context, plan blocks.Plan, in *records.Reader
 		return &blocks.LineError{Input: in.Name(), Line: slices.Min(lines), Err: blocks.ErrEncoding}
 	}
 	sortPlaces(r.places, plan.Workers)
-	if slices.Contains(blurred, true) {
-		r.sortTiesByDigits()
-	}
+	r.sortTiesByDigits()
 	return nil
 }
 
