@@ -58,6 +58,6 @@ func (s *directSink) finish(rest []byte, offset int64) error {
 }
 
 func (s *directSink) setFlags(flags int) error {
-	_, err := unix.FcntlInt(s.file.Fd(), unix.F_SETFL, flags)
+	_, err := unix.FcntlInt(s.file.Descriptor().Fd(), unix.F_SETFL, flags)
 	return err
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // writebackStep is how much an output grows before it is sent on to the disk.
-const writebackStep = 4 << 20
+const writebackStep = outfile.WritebackStep
 
 // output is where a merge goes: a file of our own, or the caller's writer.
 type output struct {
@@ -18,8 +18,7 @@ type output struct {
 	// stopped lets a cancellation end the copying of a long file.
 	stopped func() error
 
-	size     int64
-	sentUpTo int64
+	size int64
 }
 
 func (o *output) Write(p []byte) (int, error) {
@@ -27,25 +26,21 @@ func (o *output) Write(p []byte) (int, error) {
 		return 0, err
 	}
 	n, err := o.writer.Write(p)
-	o.grew(n)
+	o.size += int64(n)
 	return n, err
 }
 
-// grew counts bytes that were appended. The disk works on them while the
-// merge goes on, which leaves the final sync little to wait for.
+// grew counts bytes that were appended through the descriptor.
 func (o *output) grew(n int) {
-	o.size += int64(n)
-	// Stop short of the last pages, which are still being written.
-	if end := o.size - o.size%writebackStep; o.file != nil && end > o.sentUpTo {
-		o.file.StartWriteback(o.sentUpTo, end-o.sentUpTo)
-		o.sentUpTo = end
+	if o.size += int64(n); o.file != nil {
+		o.file.Appended(n)
 	}
 }
 
 // descriptor returns the open file behind the output, or nil.
 func (o *output) descriptor() *os.File {
 	if o.file != nil {
-		return o.file.File
+		return o.file.Descriptor()
 	}
 	file, _ := o.writer.(*os.File)
 	return file

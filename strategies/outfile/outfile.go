@@ -1,4 +1,4 @@
-// Package outfile writes files that appear whole or not at all.
+// Package outfile writes files and folders that appear whole or not at all.
 //
 // The bytes go to a hidden file beside the output, which takes the output's
 // name only once it is complete and on disk:
@@ -24,21 +24,22 @@ import (
 )
 
 // ErrExists marks an output that is already there and may not be replaced.
-var ErrExists = errors.New("already exists; use --force to replace it")
+var ErrExists = errors.New("already exists")
 
-// File is an output that is being written. End it with Commit or Discard, not Close.
+// File is an output that is being written. End it with Commit or Discard.
 type File struct {
-	*os.File
-
+	file  *os.File
 	path  string
 	force bool
 	made  []string // folders made for this output, innermost first
 	ended bool
+
+	appended, sent int64 // sent is how much of what was appended is on its way to the disk
 }
 
 // Create starts the output at path, making its folders as needed. Without
 // force it fails with [ErrExists] if something is there. With force the old
-// file stays until Commit and hands on its permissions; a symbolic link to it is kept.
+// file stays until Commit and hands on its group and permissions; a symbolic link to it is kept.
 func Create(path string, force bool) (*File, error) {
 	return new(Series).Create(path, force)
 }
@@ -70,10 +71,10 @@ func (s *Series) Create(path string, force bool) (*File, error) {
 	case !old.Mode().IsRegular() && (force || old.Mode()&fs.ModeSymlink == 0):
 		return nil, fmt.Errorf("output %s is not a regular file; choose another name", path)
 	case !force:
-		return nil, fmt.Errorf("%s %w", path, ErrExists)
+		return nil, f.exists()
 	default:
-		if err = f.open(old.Mode().Perm()); err == nil {
-			_ = f.Chmod(old.Mode().Perm()) // Undoes the umask, where the file system keeps permissions.
+		if err = f.open(old.Mode().Perm() & 0o700); err == nil {
+			f.inherit(old)
 		}
 	}
 	if err != nil {
@@ -83,11 +84,20 @@ func (s *Series) Create(path string, force bool) (*File, error) {
 	return f, nil
 }
 
+// inherit gives the file the access rights of the one it replaces, where the file system keeps any.
+func (f *File) inherit(old fs.FileInfo) {
+	perm := old.Mode().Perm()
+	if !keepGroup(f.file, old) {
+		perm &^= 0o070 &^ (perm << 3) // Another group gets no more than everyone had.
+	}
+	_ = f.file.Chmod(perm)
+}
+
 func (f *File) open(perm fs.FileMode) (err error) {
 	// Another writer that fails removes the empty folders it made, perhaps just after we saw them.
 	for range 10 {
 		if err = f.makeFolder(folderOf(f.path)); err == nil {
-			f.File, err = createPartial(folderOf(f.path), perm)
+			f.file, err = createPartial(folderOf(f.path), perm)
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
 			break
@@ -96,28 +106,19 @@ func (f *File) open(perm fs.FileMode) (err error) {
 	return err
 }
 
-// Write is [os.File.Write] with errors that name the output, not the hidden file.
-func (f *File) Write(p []byte) (int, error) {
-	n, err := f.File.Write(p)
-	return n, f.explain("write", err)
-}
-
-// WriteAt is [os.File.WriteAt] with errors that name the output, not the hidden file.
-func (f *File) WriteAt(p []byte, offset int64) (int, error) {
-	n, err := f.File.WriteAt(p, offset)
-	return n, f.explain("write", err)
-}
-
 // Commit syncs the file, gives it its name and syncs its folder.
 // Without force it fails with [ErrExists] if another writer got there first.
 func (f *File) Commit() error {
 	defer f.Discard()
-	if err := f.Sync(); err != nil {
+	if err := f.releaseUnused(); err != nil {
+		return err
+	}
+	if err := f.file.Sync(); err != nil {
 		return f.explain("sync", err)
 	}
-	err := publish(f.File, f.path, f.force)
+	err := publish(f.file, f.path, f.force)
 	if errors.Is(err, fs.ErrExist) && !f.force {
-		return fmt.Errorf("%s %w", f.path, ErrExists)
+		return f.exists()
 	} else if err != nil {
 		return f.explain("create", err)
 	}
@@ -131,9 +132,13 @@ func (f *File) Discard() {
 		return
 	}
 	f.ended = true
-	_ = f.Close()
-	_ = os.Remove(f.Name()) // If this fails, the next run's sweep tries again.
+	_ = f.file.Close()
+	_ = os.Remove(f.file.Name()) // If this fails, the next run's sweep tries again.
 	f.removeFolders()
+}
+
+func (f *File) exists() error {
+	return fmt.Errorf("%s %w; use --force to replace it", f.path, ErrExists)
 }
 
 func (f *File) explain(op string, err error) error {

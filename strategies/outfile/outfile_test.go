@@ -3,6 +3,7 @@ package outfile_test
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -125,9 +126,36 @@ func TestOneOfManyRacersWins(t *testing.T) {
 func TestSweepsTheDeadAndSparesTheLiving(t *testing.T) {
 	dir := t.TempDir()
 	living := start(t, filepath.Join(dir, "living"), "alive", false)
-	must(t, start(t, filepath.Join(dir, "dead"), "half", false).Close()) // What kill -9 does.
+	must(t, start(t, filepath.Join(dir, "dead"), "half", false).Descriptor().Close()) // What kill -9 does.
 	must(t, start(t, filepath.Join(dir, "next"), "", false).Commit())
 	must(t, living.Commit())
 	wantText(t, filepath.Join(dir, "living"), "alive")
 	wantEntries(t, dir, "living", "next")
+}
+
+func TestFolderAppearsWholeAndIsNeverReplaced(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "new", "out")
+	if err := outfile.WriteFolder(path, func(string) error { return io.EOF }); !errors.Is(err, io.EOF) {
+		t.Errorf("got %v, want the error of fill", err)
+	}
+	wantEntries(t, dir)
+	fill := func(hidden string) error {
+		start(t, filepath.Join(dir, "new", "sweeper"), "", false).Discard()
+		return os.WriteFile(filepath.Join(hidden, "a"), []byte("whole"), 0o600)
+	}
+	must(t, outfile.WriteFolder(path, fill))
+	wantText(t, filepath.Join(path, "a"), "whole")
+	if err := outfile.WriteFolder(path, fill); !errors.Is(err, outfile.ErrExists) {
+		t.Errorf("got %v, want ErrExists", err)
+	}
+	wantEntries(t, filepath.Dir(path), "out")
+}
+
+func TestSweepsTheFolderOfADeadWriter(t *testing.T) {
+	dir := t.TempDir()
+	must(t, os.WriteFile(filepath.Join(dir, ".bulkbench-A.partial"), nil, 0o600))
+	must(t, os.MkdirAll(filepath.Join(dir, ".bulkbench-A.partial-folder", "half"), 0o777))
+	must(t, outfile.WriteFolder(filepath.Join(dir, "next"), func(string) error { return nil }))
+	wantEntries(t, dir, "next")
 }

@@ -2,6 +2,7 @@ package outfile
 
 import (
 	"crypto/rand"
+	"errors"
 	"io/fs"
 	"os"
 	"strings"
@@ -10,6 +11,8 @@ import (
 const (
 	partialPrefix = ".bulkbench-"
 	partialSuffix = ".partial"
+	// folderSuffix is added to the name of a hidden file to name the folder that it guards.
+	folderSuffix = "-folder"
 )
 
 // createPartial makes a hidden file in dir, which ends in a separator. No sweep removes it while it is open.
@@ -18,7 +21,7 @@ func createPartial(dir string, perm fs.FileMode) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	hold(file)
+	lock(file)
 	// A sweep may have come between the two steps above. The caller then tries again.
 	if _, err := os.Lstat(file.Name()); err != nil {
 		_ = file.Close()
@@ -27,7 +30,7 @@ func createPartial(dir string, perm fs.FileMode) (*os.File, error) {
 	return file, nil
 }
 
-// sweep removes the hidden files in dir whose writers have died. What it
+// sweep removes the hidden files and folders in dir whose writers have died. What it
 // cannot read or remove belongs to someone else, and is no reason to fail.
 func sweep(dir string) {
 	folder, err := os.Open(dir)
@@ -39,8 +42,13 @@ func sweep(dir string) {
 		var names []string
 		names, err = folder.Readdirnames(1024)
 		for _, name := range names {
-			if strings.HasPrefix(name, partialPrefix) && strings.HasSuffix(name, partialSuffix) {
-				removeUnheld(dir + name)
+			file, isFolder := strings.CutSuffix(name, folderSuffix)
+			if !strings.HasPrefix(file, partialPrefix) || !strings.HasSuffix(file, partialSuffix) {
+				continue
+			}
+			removeUnlocked(dir + file)
+			if _, err := os.Lstat(dir + file); isFolder && errors.Is(err, fs.ErrNotExist) {
+				_ = os.RemoveAll(dir + name)
 			}
 		}
 	}

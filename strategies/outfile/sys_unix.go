@@ -6,19 +6,20 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"syscall"
 
 	"golang.org/x/sys/unix"
 )
 
-// hold marks file as in use until it is closed or its process dies. Where
-// the file system has no locks, removeUnheld gets none either and removes nothing.
-func hold(file *os.File) {
+// lock marks file as in use until it is closed or its process dies. Where
+// the file system has no locks, removeUnlocked gets none either and removes nothing.
+func lock(file *os.File) {
 	for errors.Is(unix.Flock(int(file.Fd()), unix.LOCK_EX), unix.EINTR) {
 		continue
 	}
 }
 
-func removeUnheld(path string) {
+func removeUnlocked(path string) {
 	file, err := os.OpenFile(path, os.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
 	if err != nil {
 		return
@@ -29,7 +30,13 @@ func removeUnheld(path string) {
 	}
 }
 
-// publish renames file and closes it, in that order so that it is held for as long as it is hidden.
+// keepGroup gives file the group of old, and its owner too if we may.
+func keepGroup(file *os.File, old fs.FileInfo) (kept bool) {
+	was := old.Sys().(*syscall.Stat_t)
+	return file.Chown(int(was.Uid), int(was.Gid)) == nil || file.Chown(-1, int(was.Gid)) == nil
+}
+
+// publish renames file and closes it, in that order so that it is locked for as long as it is hidden.
 func publish(file *os.File, path string, replace bool) error {
 	defer file.Close()
 	if replace {

@@ -1,15 +1,19 @@
 package outfile
 
 import (
+	"io/fs"
 	"os"
 
 	"golang.org/x/sys/windows"
 )
 
-// hold has nothing to do: Windows refuses to remove a file that Go has open.
-func hold(*os.File) {}
+// lock has nothing to do: Windows refuses to remove a file that Go has open.
+func lock(*os.File) {}
 
-func removeUnheld(path string) { _ = os.Remove(path) }
+func removeUnlocked(path string) { _ = os.Remove(path) }
+
+// keepGroup has nothing to do: a new file takes its rights from its folder.
+func keepGroup(*os.File, fs.FileInfo) (kept bool) { return true }
 
 // publish closes file and renames it, since Windows cannot rename an open file.
 func publish(file *os.File, path string, replace bool) error {
