@@ -8,6 +8,9 @@ import (
 	"io"
 	"time"
 
+	"github.com/spf13/cobra"
+
+	"github.com/bulkbench/bulkbench/harness/command"
 	"github.com/bulkbench/bulkbench/harness/record"
 	"github.com/bulkbench/bulkbench/strategies/axis"
 )
@@ -18,6 +21,17 @@ type Task struct {
 	// Name is the task's name in `bench do`, and Summary one line on its job.
 	Name, Summary string
 	Strategies    axis.Space
+
+	// Do returns the task's command under `bench do`, with its help and its own flags, and what
+	// runs it. The flags that all tasks share are added to it, and `bench run` takes its flags too.
+	Do func() (*cobra.Command, command.Runner)
+	// Generate, if set, returns the task's command under `bench gen` in the same way.
+	Generate func() (*cobra.Command, command.Generator)
+	// Commands lists any commands of its own that the task adds to `bench`.
+	Commands []func() *cobra.Command
+	// Lesson is the Markdown that `bench explain` prints. docs/adding-a-strategy.md gives its form.
+	Lesson string
+
 	// Sweeps names the parameters that the task has beyond size, workers and
 	// cache. Of these, "block-size", "batch-size" and "memory" are passed on as
 	// flags of `bench do`; "keys" and "skew" are for Case.Open to use.
@@ -95,6 +109,8 @@ type Case struct {
 	// Strategies lists those to time, as `bench do --strategy` takes them.
 	// Nil means the ladder and every one-axis change from the default.
 	Strategies []string
+	// Questions lists those that the case answers. Their strategies are patterns, and join the case's own.
+	Questions []record.Question
 	// Skip holds patterns of strategies that make no sense here, even under --matrix.
 	Skip []string
 	// Slices maps patterns of slow strategies, or names of slow peers, to a smaller

@@ -43,6 +43,9 @@ type Workload struct {
 	OutputName string
 	// Ceiling holds the arguments of Task.Ceiling. Nil means Inputs.
 	Ceiling []string
+	// Ceilings holds the arguments for other plain ways of moving the bytes, since which is best
+	// depends on the machine. Each becomes a row named "ceiling-" and its key.
+	Ceilings map[string][]string
 	// Peers lists the other tools, found or not.
 	Peers []Peer
 

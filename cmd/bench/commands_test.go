@@ -4,14 +4,17 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/spf13/cobra"
+	"github.com/bulkbench/bulkbench/harness/cli"
+	"github.com/bulkbench/bulkbench/harness/suite"
 )
 
 func TestEveryHelpHasAnExample(t *testing.T) {
-	walk(rootCommand(t.Output(), nil), func(cmd *cobra.Command) {
+	for commands := cli.Commands(suite.Tasks()...).Commands(); len(commands) > 0; commands = commands[1:] {
+		cmd := commands[0]
 		_, examples, _ := strings.Cut(cmd.UsageString(), "Examples:\n")
 		if examples, _, _ = strings.Cut(examples, "\n\n"); !strings.Contains(examples, cmd.CommandPath()) {
 			t.Errorf("%s --help has no example of it: %q", cmd.CommandPath(), examples)
 		}
-	})
+		commands = append(commands, cmd.Commands()...)
+	}
 }

@@ -33,7 +33,7 @@ func importRules() []importRule {
 		},
 		{
 			why:  "the harness knows strategies by name alone",
-			from: []string{"harness$"}, never: []string{"strategies"}, allow: []string{"strategies/axis", "strategies/outfile"},
+			from: []string{"harness$"}, never: []string{"strategies"}, allow: []string{"strategies/axis", "strategies/option", "strategies/outfile"},
 		},
 		{
 			why:  "work on files links no database driver",

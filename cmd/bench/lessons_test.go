@@ -14,6 +14,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/harness/cli"
 	"github.com/bulkbench/bulkbench/harness/report/lesson"
 	"github.com/bulkbench/bulkbench/harness/suite"
 	"github.com/bulkbench/bulkbench/strategies/axis"
@@ -104,7 +105,7 @@ func TestRecommendedCommandsAreValid(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		cmd, args, err := rootCommand(t.Output(), nil).Find(words[1:])
+		cmd, args, err := cli.Commands(suite.Tasks()...).Find(words[1:])
 		if err == nil {
 			err = errors.Join(cmd.ParseFlags(args), cmd.ValidateArgs(cmd.Flags().Args()), cmd.ValidateRequiredFlags())
 		}

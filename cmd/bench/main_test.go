@@ -1,7 +1,9 @@
 package main
 
 import (
+	"context"
 	"errors"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"strconv"
@@ -10,10 +12,16 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/bulkbench/bulkbench/datagen/samples"
+	"github.com/bulkbench/bulkbench/harness/cli"
+	"github.com/bulkbench/bulkbench/harness/suite"
 )
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"bench": main})
+}
+
+func run(ctx context.Context, stdin io.Reader, stdout, stderr io.Writer, args []string) int {
+	return cli.Run(ctx, suite.Tasks(), stdin, stdout, stderr, args)
 }
 
 // TestScripts runs testdata/script/*.txtar. Besides testscript's own, a script has

@@ -8,3 +8,12 @@ import "embed"
 //
 //go:embed *.md
 var Pages embed.FS
+
+// Page returns the lessons of a built-in task.
+func Page(task string) string {
+	page, err := Pages.ReadFile(task + ".md")
+	if err != nil {
+		panic(err) // The pages are part of the program.
+	}
+	return string(page)
+}

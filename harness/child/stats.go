@@ -4,6 +4,7 @@ package child
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"runtime"
 	"time"
@@ -15,10 +16,12 @@ import (
 // Stats is the content of the file that --stats names.
 type Stats struct {
 	// Declined is "over memory" or "unavailable" if the job stopped for that reason.
-	Declined  record.Outcome `json:"declined,omitempty"`
-	Rows      int64          `json:"rows"`
-	TempBytes int64          `json:"tempBytes"`
-	Notes     []string       `json:"notes,omitempty"`
+	Declined record.Outcome `json:"declined,omitempty"`
+	// Strategy is the full name of the strategy that really ran, if the task says.
+	Strategy  string   `json:"strategy,omitempty"`
+	Rows      int64    `json:"rows"`
+	TempBytes int64    `json:"tempBytes"`
+	Notes     []string `json:"notes,omitempty"`
 
 	PeakRSS int64 `json:"peakRSS"`
 	// Anon and Mapped are what was resident at the end.
@@ -30,16 +33,25 @@ type Stats struct {
 	GCPause    time.Duration `json:"gcPause"`
 }
 
-// Replaceable reports whether Save would destroy nothing at path but earlier stats.
-func Replaceable(path string) bool {
-	info, err := os.Stat(path)
-	if err != nil || !info.Mode().IsRegular() || info.Size() == 0 {
-		return true
-	}
+// Reserve makes sure, before a job starts, that Save can write to path and will destroy nothing there but earlier stats.
+func Reserve(path string) error {
 	const largest = 1 << 20
-	if info.Size() > largest {
-		return false
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+	case !info.Mode().IsRegular() && !info.IsDir():
+		return nil // Opening a pipe would wait for its reader.
+	case info.IsDir() || info.Size() > largest || info.Size() > 0 && !holdsStats(path):
+		return fmt.Errorf("%s holds something else; name another file to write", path)
 	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func holdsStats(path string) bool {
 	earlier, err := ReadStats(path)
 	return err == nil && earlier.Allocs > 0
 }

@@ -13,7 +13,14 @@ import (
 // a field changes its meaning; new fields leave it alone.
 const Format = 1
 
-// Run is one invocation of `bench all` or `bench run`.
+const (
+	// LeastSamples is the fewest samples on which anything is judged. Their median withstands one slow run.
+	LeastSamples = 3
+	// LeastProfileSamples is the fewest from which a CPU profile is worth showing.
+	LeastProfileSamples = 200
+)
+
+// Run is one invocation of `bench all`, `bench run` or `bench race`.
 type Run struct {
 	Format int       `json:"format"`
 	Date   time.Time `json:"date"`
@@ -26,6 +33,10 @@ type Run struct {
 	// Terms is a short checksum of the user's own inputs, flags, database and commands,
 	// if there are any, so that a run is not resumed with others.
 	Terms string `json:"terms,omitempty"`
+	// Own is true if the input was the user's own.
+	Own bool `json:"own,omitempty"`
+	// Base is the version of the other program, in a run with --against.
+	Base string `json:"base,omitempty"`
 	// Complete is false if the run was stopped before its end.
 	Complete bool      `json:"complete"`
 	Machine  Machine   `json:"machine"`
@@ -88,6 +99,11 @@ type Case struct {
 	// Side marks a small case that serves one lesson. It has no peers.
 	Side  bool  `json:"side,omitempty"`
 	Input Input `json:"input"`
+	// Args holds the arguments of `bench do TASK` as they were timed, without the strategy and Params.
+	// A path is relative to the folder in which the run began, or else cut down to its last element.
+	Args []string `json:"args,omitempty"`
+	// Questions lists those that the case answers.
+	Questions []Question `json:"questions,omitempty"`
 	// CheckedAgainst names the contender whose output the others had to match.
 	// It is empty when the fixture's right answer is known.
 	CheckedAgainst string      `json:"checkedAgainst,omitempty"`
@@ -96,6 +112,15 @@ type Case struct {
 	Results        []*Result   `json:"results"`
 	// Done is false until every contender has all of its samples.
 	Done bool `json:"done"`
+}
+
+// Question is a choice between strategies that a run answers first of all.
+type Question struct {
+	// Text is like "bufio, mmap or pread?", and Condition like "hot cache".
+	Text      string `json:"text"`
+	Condition string `json:"condition,omitempty"`
+	// Strategies holds the full names of the rows to compare.
+	Strategies []string `json:"strategies"`
 }
 
 // Label tells the case from the task's others, as in "wide/size=1GB/cache=cold".

@@ -12,6 +12,8 @@ const (
 	// Twin is a strategy entered again under another name. Its distance from
 	// the original is the machine's noise floor.
 	Twin Kind = "twin"
+	// Base is a strategy as the program of --against runs it.
+	Base Kind = "base"
 	// Peer is another project's tool.
 	Peer Kind = "peer"
 	// Command is the user's own program, from --cmd.
@@ -33,14 +35,22 @@ const (
 	TimedOut    Outcome = "timed out"
 	OverMemory  Outcome = "over memory"
 	Unavailable Outcome = "unavailable"
+	// Same is a strategy that ran the same code as another, whose samples stand for both.
+	Same Outcome = "same"
 )
 
 // Result is what one contender did in one case.
 type Result struct {
 	// Name is a strategy's full name, a peer's or command's name, "twin" or "ceiling".
-	Name    string  `json:"name"`
-	Kind    Kind    `json:"kind"`
-	TwinOf  string  `json:"twinOf,omitempty"`
+	Name   string `json:"name"`
+	Kind   Kind   `json:"kind"`
+	TwinOf string `json:"twinOf,omitempty"`
+	// BaseOf names the row that a base is paired with. Their samples of equal index ran back to back.
+	BaseOf string `json:"baseOf,omitempty"`
+	// Resolved is the full name of the strategy that really ran, if that is not Name.
+	Resolved string `json:"resolved,omitempty"`
+	// SameAs names the row that holds the samples, if the outcome is Same.
+	SameAs  string  `json:"sameAs,omitempty"`
 	Version string  `json:"version,omitempty"`
 	Outcome Outcome `json:"outcome"`
 	// Detail explains any outcome but OK. For a missing peer it says how to install it.
@@ -91,6 +101,8 @@ type Sample struct {
 type Profile struct {
 	// Path is relative to the run's folder, with forward slashes.
 	Path string `json:"path"`
+	// Samples is how many a CPU profile rests on.
+	Samples int64 `json:"samples,omitempty"`
 	// Top lists the hottest functions, hottest first.
 	Top []Function `json:"top,omitempty"`
 }

@@ -1,32 +1,18 @@
-// Package suite describes each task to the harness, a file per task: its
-// fixtures, contenders, peers and check.
+// Package suite lists the built-in tasks. Each has a package below this one,
+// with its commands, generator, cases, peers and check.
 package suite
 
 import (
-	"cmp"
-	"fmt"
-	"runtime"
-	"strings"
-
 	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/harness/suite/export"
+	"github.com/bulkbench/bulkbench/harness/suite/groupmax"
+	"github.com/bulkbench/bulkbench/harness/suite/load"
+	"github.com/bulkbench/bulkbench/harness/suite/merge"
+	"github.com/bulkbench/bulkbench/harness/suite/ticks"
+	"github.com/bulkbench/bulkbench/harness/suite/topip"
 )
 
 // Tasks lists every task, in the order that `bench all` runs them.
 func Tasks() []harness.Task {
-	return []harness.Task{groupmaxTask(), ticksTask(), topipTask(), mergeTask(), loadTask(), exportTask()}
+	return []harness.Task{groupmax.Task(), ticks.Task(), topip.Task(), merge.Task(), load.Task(), export.Task()}
 }
-
-// Find returns the task with that name.
-func Find(name string) (harness.Task, error) {
-	var names []string
-	for _, task := range Tasks() {
-		if task.Name == name {
-			return task, nil
-		}
-		names = append(names, task.Name)
-	}
-	return harness.Task{}, fmt.Errorf("there is no task %q; the tasks are %s", name, strings.Join(names, ", "))
-}
-
-// threads is how many cores a peer is to use: as many as the strategies get.
-func threads(p harness.Params) int { return cmp.Or(p.Workers, runtime.GOMAXPROCS(0)) }

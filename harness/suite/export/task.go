@@ -1,0 +1,227 @@
+// Package export holds all that the harness knows of the task export: its commands, cases, peers and check.
+package export
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bulkbench/bulkbench/datagen"
+	"github.com/bulkbench/bulkbench/docs/lessons"
+	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/harness/suite/internal/cases"
+	"github.com/bulkbench/bulkbench/harness/suite/internal/dbcase"
+	"github.com/bulkbench/bulkbench/strategies/database"
+	"github.com/bulkbench/bulkbench/strategies/export"
+)
+
+// exportYardstick is the usual recipe at its best: excelize's StreamWriter in a pool, over key ranges.
+const exportYardstick = "fetch=ranges/write=streamwriter/pack=files"
+
+// Task describes export to the harness.
+func Task() harness.Task {
+	return harness.Task{
+		Name:       "export",
+		Summary:    "millions of database rows to xlsx parts in a zip",
+		Strategies: export.Strategies(),
+		Do:         doCommand,
+		Generate:   genCommand,
+		Lesson:     lessons.Page("export"),
+		Commands:   []func() *cobra.Command{serveCommand},
+		SizeInRows: true,
+		Cases:      exportCases,
+		Shapes:     exportShapes,
+		Own:        exportOwn,
+		Ceiling:    exportCeiling,
+	}
+}
+
+// exportCases climbs the ladder on the first database, and meets the yardstick, as a peer, on all of them.
+func exportCases(req harness.Request) (cases []harness.Case) {
+	scale, best := req.Scale, export.Strategies().Best
+	rows := harness.ByScale[int64](scale, 2000, 80_000, 1_000_000)
+	for i, dialect := range dbcase.Dialects(req.DB) {
+		c := loginsCase{dialect: dialect, userDB: req.DB, besideExcelize: true}.describe(string(dialect), rows)
+		if i > 0 {
+			c.Strategies = []string{"fetch=offset", "fetch=ranges", best}
+			c.Budget = harness.ByScale(scale, 400*time.Millisecond, 8*time.Second, 70*time.Second)
+			cases = append(cases, c)
+		} else {
+			c.Slices = map[string]int64{"write=excelize": harness.ByScale[int64](scale, 1000, 10_000, 100_000)}
+			c.Budget = harness.ByScale(scale, time.Second, 14*time.Second, 130*time.Second)
+			cases = append(append(cases, c), exportGrowth(req, dialect)...)
+		}
+		if scale == harness.Full && (dialect == database.Postgres || req.DB != "") {
+			c = loginsCase{dialect: dialect, userDB: req.DB}.describe(string(dialect), 10*rows)
+			c.Strategies, c.Budget = []string{best}, 90*time.Second
+			cases = append(cases, c)
+		}
+	}
+	return cases
+}
+
+// exportGrowth keeps the page size fixed while the table grows, to show how each way of fetching scales.
+func exportGrowth(req harness.Request, dialect database.Dialect) (cases []harness.Case) {
+	largest := harness.ByScale[int64](req.Scale, 2000, 320_000, 1_000_000)
+	for _, rows := range []int64{largest / 16, largest / 4, largest} {
+		c := loginsCase{dialect: dialect, userDB: req.DB, rowsPerFile: max(largest/200, 500)}.describe("growth", rows)
+		c.Side = true
+		c.Strategies = []string{"fetch=memory", "fetch=offset", "fetch=ranges", export.Strategies().Best}
+		c.Budget = harness.ByScale(req.Scale, 200*time.Millisecond, 6*time.Second, 30*time.Second) * time.Duration(rows) / time.Duration(largest)
+		cases = append(cases, c)
+	}
+	return cases
+}
+
+// exportShapes are sizes of table and of part that nothing was tuned to, each beside the yardstick.
+func exportShapes(req harness.Request) (cases []harness.Case) {
+	rows := harness.ByScale[int64](req.Scale, 2000, 50_000, 300_000)
+	add := func(name string, rows int64, workers int, l loginsCase) {
+		l.dialect, l.userDB, l.besideExcelize = dbcase.Dialects(req.DB)[0], req.DB, true
+		c := l.describe(name, rows)
+		c.Params.Workers = workers
+		c.Budget = harness.ByScale(req.Scale, 400*time.Millisecond, 6*time.Second, time.Minute)
+		cases = append(cases, c)
+	}
+	add("ten-rows", 10, 0, loginsCase{rowsPerFile: 10})
+	add("small-parts", rows, 0, loginsCase{rowsPerFile: 200})
+	add("one-part", rows, 0, loginsCase{rowsPerFile: rows})
+	add("one-worker", rows, 1, loginsCase{})
+	add("many-workers", rows, 64, loginsCase{})
+	// A thousand columns are more than a server's row can hold.
+	if dbcase.Dialects(req.DB)[0] == database.SQLite {
+		add("very-wide", rows/100, 0, loginsCase{extra: 99})
+	}
+	return cases
+}
+
+// excelizePeer runs the yardstick, in which excelize does nearly all of the work, on a workload's arguments.
+func excelizePeer(p harness.Params, args []string) harness.Peer {
+	peer := harness.Peer{Name: "excelize"}
+	bench, err := os.Executable()
+	if err != nil {
+		peer.Missing = err.Error()
+	}
+	peer.Command = slices.Concat([]string{bench, "do", "export", "--strategy=" + exportYardstick, fmt.Sprint("--workers=", cases.Threads(p))}, args)
+	return peer
+}
+
+// loginsCase exports the generated login log.
+type loginsCase struct {
+	dialect database.Dialect
+	userDB  string
+	// rowsPerFile, if zero, is the default or, in a smaller table, gives a pool four parts to share.
+	rowsPerFile int64
+	// extra is how many more logins stand beside the first in a row.
+	extra          int
+	besideExcelize bool
+}
+
+func (l loginsCase) describe(name string, rows int64) harness.Case {
+	const copies = 5 // the CSV, the table, its log, the temporary parts and the zip
+	return harness.Case{Name: name, Params: harness.Params{Size: rows}, Disk: copies * rows * int64(1+l.extra) * datagen.LoginsRowBytes, Open: l.open}
+}
+
+func (l loginsCase) open(ctx context.Context, env *harness.Env, p harness.Params) (*harness.Workload, error) {
+	db, note, err := dbcase.Server(ctx, env, l.dialect, l.userDB)
+	if err != nil {
+		return nil, err
+	}
+	f, err := cases.Fixture(ctx, env, datagen.Logins{Size: datagen.Size{Rows: p.Size}, Seed: env.Seed, Extra: l.extra})
+	if err != nil {
+		return nil, err
+	}
+	table, err := loginsTable(ctx, env, db, f, l.extra)
+	if err != nil {
+		return nil, err
+	}
+	rowsPerFile := l.rowsPerFile
+	if rowsPerFile == 0 {
+		rowsPerFile = min(export.DefaultRowsPerFile, (p.Size+3)/4)
+	}
+	w := exportWorkload(db, "--table="+table, fmt.Sprint("--rows-per-file=", rowsPerFile))
+	w.Bytes, w.Rows, w.Fixture = f.Bytes, f.Rows, f.ID
+	w.Env = append(w.Env, "BENCH_TABLE="+table)
+	w.Notes = []string{note, fmt.Sprintf("%d rows to a part", rowsPerFile)}
+	if l.besideExcelize {
+		w.Peers = []harness.Peer{excelizePeer(p, w.Args)}
+		w.Notes = append(w.Notes, "excelize is a library, so that peer is our own "+exportYardstick+", which writes with it")
+	}
+	w.Want, err = os.ReadFile(f.Answers.Path(datagen.LoginsAnswer))
+	return w, err
+}
+
+// exportOwn times the user's table or query, in --db or in the SQLite file that is --input.
+func exportOwn(req harness.Request) ([]harness.Case, error) {
+	names := slices.Clone(req.Inputs)
+	if req.DB != "" {
+		names = append(names, req.DB)
+	}
+	if src := exportSource(req.Flags); len(names) != 1 || (src.Table == "") == (src.Query == "") {
+		return nil, errors.New("name one database with --db or --input, and give --table or --query")
+	}
+	db, err := database.Parse(names[0])
+	if err != nil {
+		return nil, err
+	}
+	return []harness.Case{{
+		Name:   "own",
+		Budget: harness.ByScale(req.Scale, 2*time.Second, 35*time.Second, 8*time.Minute),
+		Open: func(context.Context, *harness.Env, harness.Params) (*harness.Workload, error) {
+			return exportWorkload(db, req.Flags...), nil
+		},
+	}}, nil
+}
+
+func exportWorkload(db database.URL, flags ...string) *harness.Workload {
+	w := &harness.Workload{
+		Args:       append([]string{"-o", harness.Output}, flags...),
+		Env:        []string{"BENCH_DB=" + db.Reveal()},
+		OutputName: "export.zip",
+		Answer:     new(exportChecker).answer,
+	}
+	for _, flag := range flags {
+		w.Ceiling = append(w.Ceiling, strings.TrimPrefix(flag, "--"))
+	}
+	if db.Dialect == database.SQLite {
+		w.Inputs = []string{db.Path}
+	}
+	return w
+}
+
+// exportCeiling reads the rows and does nothing with them.
+func exportCeiling(ctx context.Context, _ io.Reader, _ int, args []string) (err error) {
+	src := exportSource(args)
+	if src.DB, err = database.Parse(os.Getenv("BENCH_DB")); err == nil {
+		_, err = export.Scan(ctx, src)
+	}
+	return err
+}
+
+// exportSource reads those flags, each as name=value, that choose the rows.
+func exportSource(flags []string) (src export.Source) {
+	for _, flag := range flags {
+		switch name, value, _ := strings.Cut(strings.TrimPrefix(flag, "--"), "="); name {
+		case "table":
+			src.Table = value
+		case "query":
+			src.Query = value
+		case "where":
+			src.Where = value
+		case "columns":
+			src.Columns = append(src.Columns, strings.Split(value, ",")...)
+		case "order-by":
+			for text := range strings.SplitSeq(value, ",") {
+				src.OrderBy = append(src.OrderBy, export.ParseOrder(text))
+			}
+		}
+	}
+	return src
+}

@@ -1,0 +1,31 @@
+package cases
+
+import (
+	"context"
+
+	"github.com/bulkbench/bulkbench/datagen"
+	"github.com/bulkbench/bulkbench/harness"
+)
+
+// largeFixture is the size from which a full-scale run does not keep a fixture.
+const largeFixture = 500e6
+
+// Fixture returns a generated input from the cache. The harness closes it once
+// the cases have moved on, and at full scale removes a large one, which bounds the disk.
+func Fixture(ctx context.Context, env *harness.Env, spec datagen.Spec) (*datagen.Fixture, error) {
+	return harness.Share(env, datagen.ID(spec), func() (*datagen.Fixture, func() error, error) {
+		f, err := datagen.Cache{Dir: env.DataDir}.Get(ctx, spec)
+		if err != nil {
+			return nil, nil, err
+		}
+		if env.Scale == harness.Full && f.Bytes >= largeFixture {
+			return f, f.Remove, nil
+		}
+		return f, f.Close, nil
+	})
+}
+
+// WorkloadOf starts the workload whose input is f.
+func WorkloadOf(f *datagen.Fixture) *harness.Workload {
+	return &harness.Workload{Inputs: []string{f.Path}, Bytes: f.Bytes, Rows: f.Rows, Fixture: f.ID}
+}

@@ -1,0 +1,72 @@
+// Package dbcase gives the database tasks their flag and their servers.
+package dbcase
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/harness/dbserver"
+	"github.com/bulkbench/bulkbench/strategies/database"
+	"github.com/bulkbench/bulkbench/strategies/database/connect"
+)
+
+// Dialects lists the databases to time: the user's own, if any, or else all.
+func Dialects(userDB string) []database.Dialect {
+	if u, err := database.Parse(userDB); err == nil {
+		return []database.Dialect{u.Dialect}
+	}
+	return database.Dialects()
+}
+
+// Server returns the user's database, or else a throwaway one that consecutive cases share,
+// with a note on its version and settings.
+func Server(ctx context.Context, env *harness.Env, dialect database.Dialect, userDB string) (u database.URL, note string, err error) {
+	switch {
+	case userDB != "":
+		if u, err = database.Parse(userDB); err == nil && u.Dialect == database.SQLite {
+			u.Path, err = filepath.Abs(u.Path) // Contenders start in another folder.
+		}
+	case dialect == database.SQLite:
+		u = database.URL{Dialect: dialect, Path: filepath.Join(env.TempDir, "bench.db")}
+	default:
+		u, err = harness.Share(env, "server "+string(dialect), func() (database.URL, func() error, error) {
+			s, err := dbserver.Start(ctx, dialect)
+			if err != nil {
+				return database.URL{}, nil, err
+			}
+			return s.URL, func() error { s.Stop(); return nil }, nil
+		})
+	}
+	if errors.Is(err, dbserver.ErrNotInstalled) {
+		err = fmt.Errorf("%w: %w", harness.ErrUnavailable, err)
+	}
+	if err != nil {
+		return u, "", err
+	}
+	env.Need(func(ctx context.Context) error {
+		if _, err := dbserver.Describe(ctx, u); err != nil {
+			return fmt.Errorf("the database no longer answers: %w", err)
+		}
+		return nil
+	})
+	note, err = dbserver.Describe(ctx, u)
+	return u, note, err
+}
+
+// Execute runs statements in turn, on a connection of their own.
+func Execute(ctx context.Context, u database.URL, statements ...string) error {
+	db, err := connect.Open(ctx, u)
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	for _, statement := range statements {
+		if _, err := db.ExecContext(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}
