@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
-# Installs PostgreSQL, MariaDB, their clients and sqlite3 on Debian or Ubuntu,
-# with any other packages that you name. It starts no service: bench runs
-# throwaway servers of its own.
+# Installs PostgreSQL, PgBouncer, MariaDB, their clients and sqlite3 on Debian or
+# Ubuntu, with any other packages that you name. MySQL 8.4, which only the tests
+# use, comes from conda-forge if you have micromamba. No service is started: bench
+# runs throwaway servers of its own.
 set -euo pipefail
 
 if ! command -v apt-get >/dev/null; then
@@ -9,8 +10,17 @@ if ! command -v apt-get >/dev/null; then
 	exit 1
 fi
 
+# It goes in the user's own cache folder, so the second pass under sudo leaves it out.
+if [[ -z ${SUDO_USER:-} ]]; then
+	if command -v micromamba >/dev/null; then
+		"$(dirname "$0")/install-peers.sh" mysql-server=8.4 >/dev/null
+	else
+		echo "$0: without micromamba, MySQL 8.4 is left out" >&2
+	fi
+fi
+
 missing=()
-for package in postgresql mariadb-server mariadb-client sqlite3 "$@"; do
+for package in postgresql pgbouncer mariadb-server mariadb-client sqlite3 "$@"; do
 	if [[ $(dpkg-query --show --showformat '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
 		missing+=("$package")
 	fi

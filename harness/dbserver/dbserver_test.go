@@ -94,6 +94,33 @@ func startOwner(t *testing.T, dialect database.Dialect) (*exec.Cmd, database.URL
 	return owner, u
 }
 
+func TestTestsRunAsAnOrdinaryUser(t *testing.T) {
+	for dialect, privileged := range map[database.Dialect]string{database.Postgres: "CHECKPOINT", database.MySQL: "FLUSH PRIVILEGES"} {
+		dbtest.EachOf(t, dialect, func(t *testing.T, u database.URL) {
+			if _, err := dbtest.Open(t, u, "CREATE TABLE t (a int)").Exec(privileged); err == nil {
+				t.Errorf("the user may run %s", privileged)
+			}
+			dbtest.Open(t, dbtest.Admin(u), privileged, "DROP TABLE t")
+		})
+	}
+}
+
+func TestPoolerSharesSessions(t *testing.T) {
+	t.Parallel()
+	u := dbtest.On(t, dbserver.PgBouncer)
+	dbtest.Open(t, u, "CREATE TEMPORARY TABLE left_behind (a int)")
+	dbtest.Open(t, u, "DROP TABLE left_behind")
+}
+
+func TestStartWithSettings(t *testing.T) {
+	t.Parallel()
+	var level string
+	db := dbtest.Open(t, dbtest.Start(t, dbserver.Postgres, "wal_level=logical"))
+	if err := db.QueryRow("SHOW wal_level").Scan(&level); err != nil || level != "logical" {
+		t.Errorf("wal_level is %q, %v", level, err)
+	}
+}
+
 func TestInterruptedStart(t *testing.T) {
 	dbtest.Require(t, database.Postgres)
 	ctx, cancel := context.WithCancel(t.Context())

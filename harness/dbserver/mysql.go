@@ -8,6 +8,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+
+	"github.com/bulkbench/bulkbench/strategies/database"
 )
 
 const (
@@ -17,11 +19,11 @@ const (
 		'innodb_log_file_size', 'innodb_redo_log_capacity', 'local_infile', 'log_bin', 'max_allowed_packet')`
 )
 
-func mysqlCandidates() []string {
-	return []string{"mariadbd", "mysqld", "/usr/sbin/mariadbd", "/usr/sbin/mysqld", "/usr/libexec/mariadbd", "/usr/libexec/mysqld"}
-}
-
-func mysqlRecipe(ctx context.Context, program, dir string) (recipe, error) {
+func mysqlRecipe(ctx context.Context, kind Kind, dir string, settings []string) (recipe, error) {
+	program, err := kind.find()
+	if err != nil {
+		return recipe{}, err
+	}
 	version, err := exec.CommandContext(ctx, program, "--no-defaults", "--version").Output()
 	if err != nil {
 		return recipe{}, err
@@ -37,17 +39,30 @@ func mysqlRecipe(ctx context.Context, program, dir string) (recipe, error) {
 		installer := filepath.Join(filepath.Dir(program), "..", "bin", "mariadb-install-db")
 		initialize = slices.Concat([]string{installer}, initialize, []string{"--auth-root-authentication-method=normal", "--skip-test-db", "--skip-name-resolve"})
 	} else {
-		initialize = slices.Concat(serve, []string{"--initialize-insecure"})
+		// These settings make the initialization quick, and do not outlast it.
+		initialize = slices.Concat(serve, []string{"--initialize-insecure", "--innodb-flush-method=nosync", "--innodb-redo-log-capacity=8M"})
 		serve = append(serve, "--mysqlx=OFF")
+	}
+	serve = append(serve, "--skip-networking", "--socket="+socket, "--pid-file="+filepath.Join(dir, "mysql.pid"))
+	for _, setting := range settings {
+		serve = append(serve, "--"+setting)
+	}
+	urlFor := func(user string) func(string) string {
+		return func(name string) string {
+			return "mysql://" + user + "@/" + url.PathEscape(name) + "?socket=" + escape(socket)
+		}
 	}
 	return recipe{
 		initialize: initialize,
-		serve:      append(serve, "--skip-networking", "--socket="+socket, "--pid-file="+filepath.Join(dir, "mysql.pid")),
+		serve:      serve,
 		stopSignal: "KILL",
-		url: func(name string) string {
-			return "mysql://root@/" + url.PathEscape(name) + "?socket=" + escape(socket)
+		adminURL:   urlFor("root"),
+		userURL:    urlFor("ordinary"),
+		builtin:    "mysql",
+		createUser: "CREATE USER ordinary",
+		createDatabase: func(name string) []string {
+			name = database.MySQL.Quote(name)
+			return []string{"CREATE DATABASE " + name + " CHARACTER SET utf8mb4", "GRANT ALL ON " + name + ".* TO ordinary"}
 		},
-		builtin:       "mysql",
-		createOptions: " CHARACTER SET utf8mb4",
 	}, nil
 }
