@@ -4,18 +4,18 @@
 package spill
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"sync/atomic"
 	"syscall"
+
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 // A Dir is a folder to spill into. Its methods and those of its files may be called concurrently.
 type Dir struct {
-	// Path is the folder. Empty means [os.TempDir].
+	// Path is the folder. Empty means [DefaultPath].
 	Path string
 	// Capacity, if set, makes the folder act like a disk that is full at that many bytes.
 	Capacity int64
@@ -35,18 +35,23 @@ func (d *Dir) Create() (*File, error) {
 	return &File{dir: d, file: file}, nil
 }
 
-func (d *Dir) path() string { return cmp.Or(d.Path, os.TempDir()) }
+func (d *Dir) path() string {
+	if d.Path == "" {
+		return DefaultPath()
+	}
+	return d.Path
+}
 
 // explain replaces the file's name, which the user never saw, with its folder.
 func (d *Dir) explain(doing string, err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	remedy := "give --temp-dir a folder that can be written to and has enough free space"
+	const what = "%s a temporary file in %s: %w; "
 	if errors.Is(err, syscall.EMFILE) {
-		remedy = "raise the limit with ulimit -n, or lower --workers"
+		return option.Errorf(what+"raise the limit with ulimit -n, or lower %v", doing, d.path(), err, option.Name("Workers"))
 	}
-	return fmt.Errorf("%s a temporary file in %s: %w; %s", doing, d.path(), err, remedy)
+	return option.Errorf(what+"give %v a folder that can be written to and has enough free space", doing, d.path(), err, option.Name("TempDir"))
 }
 
 // A File is a temporary file that grows at its end.

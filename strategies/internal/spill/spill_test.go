@@ -49,7 +49,7 @@ func TestErrorsNameFolderAndRemedy(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer file.Close()
-	if _, err := file.Append([]byte("ab")); !errors.Is(err, syscall.ENOSPC) || !strings.Contains(err.Error(), "--temp-dir") {
+	if _, err := file.Append([]byte("ab")); !errors.Is(err, syscall.ENOSPC) || !strings.Contains(err.Error(), "TempDir") {
 		t.Errorf("full disk: %v", err)
 	}
 }
