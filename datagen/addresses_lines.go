@@ -21,6 +21,7 @@ var (
 const (
 	logStart       = 1_767_225_600 // 2026-01-01, in Unix time
 	linesPerSecond = 1000
+	logTimeLayout  = "02/Jan/2006:15:04:05 -0700"
 )
 
 func (a Addresses) appendLine(buf []byte, addr netip.Addr, r *Rand, row int64) []byte {
@@ -30,8 +31,8 @@ func (a Addresses) appendLine(buf []byte, addr netip.Addr, r *Rand, row int64) [
 		buf = addr.AppendTo(buf)
 	case AddressLog:
 		buf = append(addr.AppendTo(buf), " - - ["...)
-		buf = time.Unix(second, 0).UTC().AppendFormat(buf, "02/Jan/2006:15:04:05")
-		buf = append(append(buf, ` +0000] "`...), requestStarts[r.N(len(requestStarts))]...)
+		buf = time.Unix(second, 0).UTC().AppendFormat(buf, logTimeLayout)
+		buf = append(append(buf, `] "`...), requestStarts[r.N(len(requestStarts))]...)
 		buf = appendNatural(buf, r.N(100_000))
 		for range a.Padding {
 			buf = append(buf, 'x')

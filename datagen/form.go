@@ -117,6 +117,22 @@ func (w *csvWriter) tenths(buf []byte, n int) []byte {
 	return w.next(append(appendNatural(buf, n/10), '.', byte('0'+n%10)))
 }
 
+var powersOfTen = [...]int{1, 10, 100, 1000, 10_000}
+
+// decimal appends the number that has these digits, of which so many are decimals.
+func (w *csvWriter) decimal(buf []byte, digits, decimals int) []byte {
+	if digits < 0 {
+		buf, digits = append(buf, '-'), -digits
+	}
+	unit := powersOfTen[decimals]
+	buf = appendNatural(buf, digits/unit)
+	if point := len(buf); decimals > 0 {
+		buf = appendNatural(buf, unit+digits%unit) // The leading 1 keeps the zeros, and becomes the point.
+		buf[point] = '.'
+	}
+	return w.next(buf)
+}
+
 // finish appends the columns that the form adds, and ends the row.
 func (w *csvWriter) finish(buf []byte, r *Rand) []byte {
 	if w.LineBreaks {
