@@ -6,7 +6,10 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	_ "time/tzdata" // A server's time zone must be known also where the system has no list of zones.
 	"unicode/utf8"
+
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 // Dialect is a family of databases that speak the same SQL.
@@ -22,28 +25,47 @@ const (
 // Dialects lists every dialect.
 func Dialects() []Dialect { return []Dialect{SQLite, Postgres, MySQL} }
 
+// spelling is how a dialect writes names and URLs.
+type spelling struct {
+	quote string
+	// numbered says that placeholders are $1, $2 and so on.
+	numbered bool
+	// nameBytes and nameChars limit a name, unless they are zero.
+	nameBytes, nameChars int
+	// socketParameter names a Unix socket in a URL, and chooseSchema says how a URL picks the schema %s.
+	socketParameter, chooseSchema string
+}
+
+// SQLite takes backticks too, and would read an unknown name in double quotes as a string.
+var spellings = map[Dialect]spelling{
+	SQLite:   {quote: "`"},
+	Postgres: {quote: `"`, numbered: true, nameBytes: 63, socketParameter: "host", chooseSchema: "add the parameter search_path=%s to the URL"},
+	MySQL:    {quote: "`", nameChars: 64, socketParameter: "socket", chooseSchema: "end the URL's path with /%s"},
+}
+
+func (d Dialect) spelling() spelling { return spellings[d] }
+
 // Quote makes name one identifier, whatever it holds: a dot in it is no schema.
 func (d Dialect) Quote(name string) string {
-	// SQLite takes backticks too, and would read an unknown name in double quotes as a string.
-	mark := "`"
-	if d == Postgres {
-		mark = `"`
-	}
+	mark := d.spelling().quote
 	return mark + strings.ReplaceAll(name, mark, mark+mark) + mark
 }
 
-// DotAdvice says how to reach the table that a name such as sales.orders was likely meant for.
-// It is empty for any other name, and on SQLite.
-func (d Dialect) DotAdvice(name string) string {
+// SchemaAdvice says how to reach the table that a name such as sales.orders was likely meant for.
+// It reports false for any other name, and on SQLite.
+func (d Dialect) SchemaAdvice(name string) (option.Message, bool) {
 	schema, table, dotted := strings.Cut(name, ".")
-	if !dotted || d == SQLite {
-		return ""
+	choose := d.spelling().chooseSchema
+	return option.Messagef("a dot is part of a table's name; for %q in %q, %s and give %v",
+		table, schema, fmt.Sprintf(choose, schema), option.Name("Table").To(table)), dotted && choose != ""
+}
+
+// DotAdvice is [Dialect.SchemaAdvice] as text.
+func (d Dialect) DotAdvice(name string) string {
+	if advice, ok := d.SchemaAdvice(name); ok {
+		return advice.Spell(func(s option.Setting) string { return "--table " + s.Value })
 	}
-	change := "end the URL's path with /" + schema
-	if d == Postgres {
-		change = "add the parameter search_path=" + schema + " to the URL"
-	}
-	return fmt.Sprintf("a dot is part of a table's name; for %q in %q, %s and give --table %s", table, schema, change, table)
+	return ""
 }
 
 // QuoteList quotes each name and joins them with commas.
@@ -57,7 +79,7 @@ func (d Dialect) QuoteList(names []string) string {
 
 // Placeholder stands for the nth bound value of a statement, counting from 1.
 func (d Dialect) Placeholder(n int) string {
-	if d == Postgres {
+	if d.spelling().numbered {
 		return "$" + strconv.Itoa(n)
 	}
 	return "?"
@@ -66,13 +88,13 @@ func (d Dialect) Placeholder(n int) string {
 // CheckName rejects a table or column name that the database would refuse or,
 // worse, shorten without a word.
 func (d Dialect) CheckName(name string) error {
-	switch {
+	switch s := d.spelling(); {
 	case name == "" || strings.ContainsRune(name, 0) || !utf8.ValidString(name):
 		return fmt.Errorf("%q cannot name a table or column", name)
-	case d == Postgres && len(name) > 63:
-		return fmt.Errorf("the name %q is longer than PostgreSQL's limit of 63 bytes; shorten it", name)
-	case d == MySQL && utf8.RuneCountInString(name) > 64:
-		return fmt.Errorf("the name %q is longer than MySQL's limit of 64 characters; shorten it", name)
+	case s.nameBytes > 0 && len(name) > s.nameBytes:
+		return fmt.Errorf("the name %q is longer than the database's limit of %d bytes; shorten it", name, s.nameBytes)
+	case s.nameChars > 0 && utf8.RuneCountInString(name) > s.nameChars:
+		return fmt.Errorf("the name %q is longer than the database's limit of %d characters; shorten it", name, s.nameChars)
 	}
 	return nil
 }

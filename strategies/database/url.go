@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"net/url"
@@ -38,15 +39,35 @@ func Parse(text string) (URL, error) {
 	default:
 		return URL{}, errors.New("the database URL is of an unknown kind; " + forms)
 	}
-	server, err := url.Parse(string(dialect) + "://" + rest)
-	if err == nil {
-		_, err = url.ParseQuery(server.RawQuery)
-	}
+	server, err := parseServer(dialect, rest)
 	// An @ after the host means that a bare / or ? in the password ended it early.
 	if err != nil || strings.Contains(rest, "#") || strings.Contains(server.EscapedPath()+server.RawQuery, "@") {
 		return URL{}, errors.New("the database URL is malformed; in a password or parameter, write @ as %40, / as %2F, ? as %3F, # as %23, ; as %3B and % as %25")
 	}
 	return URL{Dialect: dialect, server: server}, nil
+}
+
+// socketAsHost matches a percent-encoded path in the place of a host, which libpq allows and net/url does not.
+const socketAsHost = `^([^/?]*@)?((?i:%2F)[^/?:@]*)(?::(\d+))?([/?].*)?$`
+
+func parseServer(dialect Dialect, rest string) (*url.URL, error) {
+	if match := regexp.MustCompile(socketAsHost).FindStringSubmatch(rest); match != nil {
+		user, socket, port, tail := match[1], match[2], match[3], match[4]
+		path, query, _ := strings.Cut(tail, "?")
+		parameters := []string{dialect.spelling().socketParameter + "=" + strings.ReplaceAll(socket, "+", "%2B")}
+		if port != "" {
+			parameters = append(parameters, "port="+port)
+		}
+		rest = user + path + "?" + strings.TrimSuffix(strings.Join(append(parameters, query), "&"), "&")
+	}
+	server, err := url.Parse(string(dialect) + "://" + rest)
+	if err != nil {
+		return nil, err
+	}
+	// With neither a host nor a path, the URL would be written without its two slashes.
+	server.Path = cmp.Or(server.Path, "/")
+	_, err = url.ParseQuery(server.RawQuery)
+	return server, err
 }
 
 // connectionString matches keywords, a mistyped scheme, and USER:PASSWORD@ where USER is no drive letter.

@@ -17,6 +17,11 @@ func TestParse(t *testing.T) {
 		{"sqlite:///data/a.db", "/data/a.db", "", SQLite},
 		{"postgresql://ann:s%40cret@db:5433/app?sslmode=verify-full", "postgres://ann@db:5433/app?sslmode=verify-full", "s@cret", Postgres},
 		{"postgres:///app?host=/run/pg&password=secret", "postgres:///app?host=%2Frun%2Fpg", "secret", Postgres},
+		{"postgres://?host=/run/pg&dbname=app", "postgres:///?dbname=app&host=%2Frun%2Fpg", "", Postgres},
+		{"postgres://ann:secret@%2Frun%2fa+b:5433/app?sslmode=disable", "postgres://ann@/app?host=%2Frun%2Fa%2Bb&port=5433&sslmode=disable", "secret", Postgres},
+		{"postgres://%2Frun%2Fpg", "postgres:///?host=%2Frun%2Fpg", "", Postgres},
+		{"postgres://one:5432,two:5433/app", "postgres://one:5432,two:5433/app", "", Postgres},
+		{"mysql://ann@%2Frun%2Fmy.sock/app", "mysql://ann@/app?socket=%2Frun%2Fmy.sock", "", MySQL},
 		{"mariadb://ann:secret@/app?socket=/run/my.sock", "mysql://ann@/app?socket=%2Frun%2Fmy.sock", "secret", MySQL},
 	} {
 		u, err := Parse(c.text)

@@ -4,6 +4,7 @@ package mysql
 import (
 	"database/sql"
 	"errors"
+	"net"
 	"strings"
 
 	driver "github.com/go-sql-driver/mysql"
@@ -30,14 +31,21 @@ func Config(u database.URL) (*driver.Config, error) {
 	server := u.Server()
 	query := server.Query()
 	network, address := "tcp", server.Host
+	if query.Has("port") {
+		address = net.JoinHostPort(server.Hostname(), query.Get("port"))
+	}
 	if socket := query.Get("socket"); socket != "" {
 		network, address = "unix", socket
+	}
+	// MySQL's own client also encrypts where the server can.
+	if network == "tcp" && !query.Has("tls") {
+		query.Set("tls", "preferred")
 	}
 	user := server.User.Username()
 	if query.Has("user") {
 		user = query.Get("user")
 	}
-	for _, ours := range []string{"socket", "user", "password"} {
+	for _, ours := range []string{"socket", "port", "user", "password"} {
 		query.Del(ours)
 	}
 	// Our text is UTF-8, and the driver's guess at the packet limit is four times MariaDB's.

@@ -40,5 +40,7 @@ func configure(u database.URL) (*pgx.ConnConfig, error) {
 	}
 	// Left alone, the server would take our bytes to be in the database's own encoding.
 	config.RuntimeParams["client_encoding"] = "UTF8"
+	// A named statement would outlive its transaction, and behind a pooler collide with the next client's.
+	config.DefaultQueryExecMode = pgx.QueryExecModeExec
 	return config, nil
 }
