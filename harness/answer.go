@@ -15,8 +15,8 @@ import (
 )
 
 // check compares a run's output with the right answer, or else with that of the first contender to finish.
-func (r *race) check(ctx context.Context, e *entrant, output string) (record.Outcome, string) {
-	c := e.course
+func (r *caseRun) check(ctx context.Context, e *contender, output string) (record.Outcome, string) {
+	c := e.dataset
 	answer := readAnswer(c.Want, largestAnswer)
 	if e.program.Answer != nil {
 		answer = e.program.Answer
@@ -33,20 +33,20 @@ func (r *race) check(ctx context.Context, e *entrant, output string) (record.Out
 		return record.OK, ""
 	}
 	sum := digest(got)
-	if c.referee == "" {
-		c.referee, c.agreed, c.agreedText = e.Name, sum, got
+	if c.reference == "" {
+		c.reference, c.referenceSum, c.referenceText = e.Name, sum, got
 		if e.Slice == nil {
 			r.recorded.CheckedAgainst = e.Name
 		}
 	}
 	switch {
-	case sum == c.agreed:
+	case sum == c.referenceSum:
 		e.Answer = sum
 		return record.OK, ""
-	case c.agreedText == nil: // A resumed run has only the digest.
-		return record.Wrong, "its output is not that of " + c.referee
+	case c.referenceText == nil: // A resumed run has only the digest.
+		return record.Wrong, "its output is not that of " + c.reference
 	default:
-		return record.Wrong, fmt.Sprintf("it differs from %s at %s", c.referee, difference(got, c.agreedText))
+		return record.Wrong, fmt.Sprintf("it differs from %s at %s", c.reference, difference(got, c.referenceText))
 	}
 }
 

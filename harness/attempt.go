@@ -12,11 +12,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/bulkbench/bulkbench/harness/child"
-	"github.com/bulkbench/bulkbench/harness/machine"
-	"github.com/bulkbench/bulkbench/harness/pagecache"
+	"github.com/bulkbench/bulkbench/harness/internal/child"
+	"github.com/bulkbench/bulkbench/harness/internal/machine"
+	"github.com/bulkbench/bulkbench/harness/internal/procmem"
+	"github.com/bulkbench/bulkbench/harness/internal/spawn"
 	"github.com/bulkbench/bulkbench/harness/record"
-	"github.com/bulkbench/bulkbench/harness/spawn"
 )
 
 // A workspace is the folder of one run.
@@ -26,13 +26,13 @@ func (w workspace) temp() string     { return filepath.Join(string(w), "temp") }
 func (w workspace) stats() string    { return filepath.Join(string(w), "stats.json") }
 func (w workspace) stderr() string   { return filepath.Join(string(w), "stderr") }
 func (w workspace) profiles() string { return filepath.Join(string(w), "profiles") }
-func (w workspace) output(c *course) string {
+func (w workspace) output(c *dataset) string {
 	return filepath.Join(string(w), cmp.Or(c.OutputName, "output"))
 }
 
-// attempt runs a contender once and checks its output. If it fails, it is
-// retired. An error is a fault of the harness or the machine, and ends the whole run.
-func (r *race) attempt(ctx context.Context, e *entrant, profiled bool) (sample record.Sample, err error) {
+// attempt runs a contender once and checks its output. If it fails, its row
+// says why. An error is a fault of the harness or the machine, and ends the whole run.
+func (r *caseRun) attempt(ctx context.Context, e *contender, profiles *profileSet) (sample record.Sample, err error) {
 	if err := r.announce(e); err != nil {
 		return sample, err
 	}
@@ -42,25 +42,25 @@ func (r *race) attempt(ctx context.Context, e *entrant, profiled bool) (sample r
 	defer func() {
 		err = errors.Join(err, os.RemoveAll(string(w)))
 		e.cost = max(time.Since(start)-warming, sample.Wall)
-		r.left -= e.cost
+		e.spent += e.cost
 	}()
-	if err := prepare(ctx, e.course, w); err != nil {
+	if err := prepare(ctx, e.dataset, w); err != nil {
 		return sample, err
 	}
 	var cached float64
 	if r.Params.Cold {
-		cached, err = e.course.files.Evict(ctx)
+		cached, err = e.dataset.files.Evict(ctx)
 	} else {
 		// Reading the input in is seldom needed twice, so it says nothing of this contender's cost.
 		began := time.Now()
-		cached, err = e.course.warm(ctx, e.course.files.Warm)
+		cached, err = e.dataset.warm(ctx, e.dataset.files.Warm)
 		warming = time.Since(began)
 	}
 	if err != nil {
 		return sample, err
 	}
-	command := r.commandOf(e, w, profiled)
-	exit, err := r.Execute(ctx, command)
+	command := r.commandOf(e, w, profiles != nil)
+	exit, err := r.execute(ctx, command)
 	if err != nil {
 		return sample, err
 	}
@@ -68,37 +68,46 @@ func (r *race) attempt(ctx context.Context, e *entrant, profiled bool) (sample r
 	exit.Sample.Cached = cached
 	addStats(&exit.Sample, stats)
 
-	said := lastWords(w.stderr())
-	outcome, detail := judge(command, exit, stats, said)
+	message := errorLine(w.stderr())
+	outcome, detail := classifyExit(command, exit, stats, message)
+	if e.Kind == record.Base && outcome == record.Crashed && exit.Status == usageStatus && strings.HasPrefix(message, messagePrefix) {
+		outcome, detail = record.Unavailable, "the other program does not take this case: "+strings.TrimPrefix(message, messagePrefix)
+	}
 	if outcome == record.OK && e.Kind != record.Ceiling {
-		outcome, detail = r.check(ctx, e, w.output(e.course))
+		outcome, detail = r.check(ctx, e, w.output(e.dataset))
 	}
 	if err := ctx.Err(); err != nil {
 		return sample, err
 	}
 	// Nobody is blamed for an input that has moved on, and a user's program must leave it as it was.
-	if (outcome != record.OK || e.Kind == record.Command) && e.course.files.Stamp() != e.course.stamp {
+	if (outcome != record.OK || e.usersOwn()) && e.dataset.files.Stamp() != e.dataset.stamp {
 		return sample, fmt.Errorf("the input changed, while or before %s ran; time a copy that nothing writes to", e.Name)
 	}
 	if outcome != record.OK {
-		if err := r.excuse(ctx, e, outcome, exit, said); err != nil {
+		if err := r.externalFault(ctx, e, outcome, exit, message); err != nil {
 			return sample, err
 		}
 	}
 	switch {
 	case outcome != record.OK:
-		e.retire(outcome, r.scrub(detail))
+		e.fail(outcome, r.scrub(detail))
 		return exit.Sample, nil
-	case profiled:
-		return sample, keepProfiles(w.profiles(), r.Out, r.task.Name, e.Result)
+	case profiles != nil:
+		return sample, profiles.add(w.profiles())
+	}
+	if c := e.dataset; e.Kind != record.Ceiling && len(e.Samples) == 0 {
+		c.outputBytes, c.outputSeen = max(c.outputBytes, spawn.Size(w.output(c))), true
+	}
+	if e.Kind == record.Strategy && stats.Strategy != e.Name {
+		e.Resolved = stats.Strategy
 	}
 	e.Notes = r.scrubAll(stats.Notes)
-	e.course.input.Rows = cmp.Or(e.course.input.Rows, stats.Rows)
+	e.dataset.input.Rows = cmp.Or(e.dataset.input.Rows, stats.Rows)
 	return exit.Sample, nil
 }
 
 // prepare gives a run the same start as every other.
-func prepare(ctx context.Context, c *course, w workspace) error {
+func prepare(ctx context.Context, c *dataset, w workspace) error {
 	if err := os.MkdirAll(w.temp(), 0o777); err != nil {
 		return err
 	}
@@ -116,24 +125,8 @@ func prepare(ctx context.Context, c *course, w workspace) error {
 	return nil
 }
 
-// warm calls read until the input is in the page cache, and returns the share that is there. Once may not
-// do: the kernel prefers older files until it sees this one again, and some hosts trim the cache now and then.
-func (c *course) warm(ctx context.Context, read func(context.Context) (float64, error)) (cached float64, err error) {
-	const mostReadings = 4
-	for reading := 1; ; reading++ {
-		cached, err = read(ctx)
-		if err != nil || cached > pagecache.Hot || !pagecache.CanEvict || c.files.Bytes == 0 {
-			return cached, err
-		}
-		c.tooLarge = c.tooLarge || reading == mostReadings || c.files.Bytes > machine.AvailableMemory()
-		if c.tooLarge {
-			return cached, nil
-		}
-	}
-}
-
-func (r *race) commandOf(e *entrant, w workspace, profiled bool) spawn.Command {
-	c, output := e.course, w.output(e.course)
+func (r *caseRun) commandOf(e *contender, w workspace, profiled bool) spawn.Command {
+	c, output := e.dataset, w.output(e.dataset)
 	command := spawn.Command{
 		Env: slices.Concat([]string{"TMPDIR=" + w.temp(), "TMP=" + w.temp()}, c.Env, e.program.Env),
 		Dir: w.temp(), Stdin: e.program.Stdin, Stderr: w.stderr(),
@@ -142,7 +135,7 @@ func (r *race) commandOf(e *entrant, w workspace, profiled bool) spawn.Command {
 		MaxAnon: scaled(machine.AvailableMemory(), 0.9),
 	}
 	placeholders := []string{Output, output}
-	if e.Kind == record.Command {
+	if e.usersOwn() {
 		command.Dir = "" // The user's relative paths must keep their meaning.
 		placeholders = append(placeholders, input, c.inputPath())
 	}
@@ -156,11 +149,15 @@ func (r *race) commandOf(e *entrant, w workspace, profiled bool) spawn.Command {
 		command.Stdin, command.Pipe = c.Inputs[0], true
 	}
 	// A strategy syncs its own output, so the others' time must count that too.
-	if mentionsOutput(c.Args) && (!ours(e.Kind) || e.Kind == record.Ceiling && command.Stdout == "") {
+	if mentionsOutput(c.Args) && (!e.ours || e.Kind == record.Ceiling && command.Stdout == "") {
 		command.Sync = output
 	}
-	if !ours(e.Kind) {
-		command.TempDir = w.temp()
+	if e.Kind == record.Peer && r.Params.Memory > 0 && procmem.TellsAnon {
+		// A cap would only make the kernel drop the pages of a mapped input.
+		command.MaxResident, command.MaxAnon = 0, min(command.MaxAnon, r.Params.Memory)
+	}
+	if !e.ours {
+		command.TempDir, command.Output, command.MaxOutput = w.temp(), output, c.outputLimit()
 		return command
 	}
 	command.Alone = true
@@ -172,17 +169,6 @@ func (r *race) commandOf(e *entrant, w workspace, profiled bool) spawn.Command {
 		command.MaxResident, command.Timeout = 0, 2*r.Timeout
 	}
 	return command
-}
-
-func (c *course) inputPath() string {
-	switch {
-	case c.Pipe:
-		return "/dev/stdin"
-	case len(c.Inputs) == 0:
-		return ""
-	default:
-		return c.Inputs[0]
-	}
 }
 
 func mentionsOutput(args []string) bool {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/google/pprof/profile"
 
-	"github.com/bulkbench/bulkbench/harness/child"
+	"github.com/bulkbench/bulkbench/harness/internal/child"
+	"github.com/bulkbench/bulkbench/harness/internal/spawn"
 	"github.com/bulkbench/bulkbench/harness/record"
-	"github.com/bulkbench/bulkbench/harness/spawn"
 	"github.com/bulkbench/bulkbench/strategies/axis"
 )
 
@@ -70,39 +70,39 @@ func withCases(task Task, changes ...func(*Case)) Task {
 	return task
 }
 
-// An act is what a fake contender does in one run. Left alone, it is right in a millisecond.
-type act struct {
+// A fakeRun is what a fake contender does in one run. Left alone, it is right in a millisecond.
+type fakeRun struct {
 	spawn.Exit
 	output, stderr string
 	stats          child.Stats
 }
 
-// A stage stands in for the processes, and keeps a log of them.
-type stage struct {
+// A fakeSystem stands in for the processes, and keeps a log of them.
+type fakeSystem struct {
 	// script is given the contender's name and how often it has run before.
-	script   func(name string, before int, a *act)
+	script   func(name string, before int, a *fakeRun)
 	names    []string
 	commands []spawn.Command
 	config   Config
 }
 
-func newStage(t *testing.T, script func(name string, before int, a *act)) *stage {
-	s := &stage{script: script}
-	s.config = Config{Out: t.TempDir(), Scratch: t.TempDir(), Bench: "bench", Seed: 1, Timeout: time.Minute, Observer: s, Execute: s.execute}
+func newFakeSystem(t *testing.T, script func(name string, before int, a *fakeRun)) *fakeSystem {
+	s := &fakeSystem{script: script}
+	s.config = Config{Out: t.TempDir(), Scratch: t.TempDir(), Bench: "bench", Seed: 1, Timeout: time.Minute, Observer: s, execute: s.execute}
 	return s
 }
 
-func (*stage) Started(time.Duration)               {}
-func (*stage) Case(string, string, time.Duration)  {}
-func (s *stage) Next(name string, _ time.Duration) { s.names = append(s.names, name) }
+func (*fakeSystem) Started(time.Duration)               {}
+func (*fakeSystem) Case(string, string, time.Duration)  {}
+func (s *fakeSystem) Next(name string, _ time.Duration) { s.names = append(s.names, name) }
 
-func (s *stage) runs(name string) int {
+func (s *fakeSystem) runs(name string) int {
 	return len(slices.DeleteFunc(slices.Clone(s.names), func(n string) bool { return n != name }))
 }
 
-func (s *stage) execute(ctx context.Context, c spawn.Command) (spawn.Exit, error) {
+func (s *fakeSystem) execute(ctx context.Context, c spawn.Command) (spawn.Exit, error) {
 	s.commands = append(s.commands, c)
-	a := act{output: rightAnswer}
+	a := fakeRun{output: rightAnswer}
 	a.Sample.Wall = time.Millisecond
 	if name := s.names[len(s.names)-1]; s.script != nil {
 		s.script(name, s.runs(name)-1, &a)
@@ -112,7 +112,7 @@ func (s *stage) execute(ctx context.Context, c spawn.Command) (spawn.Exit, error
 		os.WriteFile(c.Stderr, []byte(a.stderr), 0o666),
 	)
 	for _, arg := range c.Args {
-		if path, ok := strings.CutPrefix(arg, "--stats="); ok && (a.stats.Declined != "" || a.stats.Rows > 0) {
+		if path, ok := strings.CutPrefix(arg, "--stats="); ok && (a.stats.Declined != "" || a.stats.Rows > 0 || a.stats.Strategy != "") {
 			err = errors.Join(err, a.stats.Save(path))
 		}
 		if dir, ok := strings.CutPrefix(arg, "--profile="); ok {
@@ -122,17 +122,18 @@ func (s *stage) execute(ctx context.Context, c spawn.Command) (spawn.Exit, error
 	return a.Exit, errors.Join(err, ctx.Err())
 }
 
-// fakeProfiles writes profiles in which sum.hot has three quarters of the samples.
+// fakeProfiles writes profiles in which sum.hot has three quarters of the job's 80 samples.
 func fakeProfiles(dir string) error {
 	p := &profile.Profile{
 		SampleType: []*profile.ValueType{{Type: "cpu"}, {Type: "alloc_space"}},
+		PeriodType: &profile.ValueType{Type: "cpu"},
 		Mapping:    []*profile.Mapping{{ID: 1, File: "/home/ann/bin/bench"}},
 	}
 	for i, name := range []string{"example.com/sum.cool", "runtime/pprof.StartCPUProfile", "example.com/sum.hot"} {
 		f := &profile.Function{ID: uint64(i + 1), Name: name, Filename: "/home/ann/src/sum.go"}
 		at := &profile.Location{ID: f.ID, Line: []profile.Line{{Function: f}}}
 		p.Function, p.Location = append(p.Function, f), append(p.Location, at)
-		p.Sample = append(p.Sample, &profile.Sample{Location: []*profile.Location{at}, Value: []int64{int64(i + 1), int64(i + 1)}})
+		p.Sample = append(p.Sample, &profile.Sample{Location: []*profile.Location{at}, Value: []int64{int64(20 * (i + 1)), int64(i + 1)}})
 	}
 	var data bytes.Buffer
 	return errors.Join(p.Write(&data), os.Mkdir(dir, 0o777),
@@ -140,7 +141,7 @@ func fakeProfiles(dir string) error {
 		os.WriteFile(filepath.Join(dir, child.HeapProfile), data.Bytes(), 0o666))
 }
 
-func (s *stage) try(ctx context.Context, t *testing.T, task Task, selection Selection) (*record.Run, error) {
+func (s *fakeSystem) try(ctx context.Context, t *testing.T, task Task, selection Selection) (*record.Run, error) {
 	t.Helper()
 	selection.Scale = Small
 	plan, err := NewPlan([]Task{task}, selection)
@@ -150,8 +151,8 @@ func (s *stage) try(ctx context.Context, t *testing.T, task Task, selection Sele
 	return plan.Run(ctx, s.config)
 }
 
-// perform runs the task to its end, and returns the record as it was saved.
-func (s *stage) perform(t *testing.T, task Task, selection Selection) *record.Run {
+// complete runs the task to its end, and returns the record as it was saved.
+func (s *fakeSystem) complete(t *testing.T, task Task, selection Selection) *record.Run {
 	t.Helper()
 	if _, err := s.try(t.Context(), t, task, selection); err != nil {
 		t.Fatal(err)
@@ -159,7 +160,7 @@ func (s *stage) perform(t *testing.T, task Task, selection Selection) *record.Ru
 	return s.saved(t)
 }
 
-func (s *stage) saved(t *testing.T) *record.Run {
+func (s *fakeSystem) saved(t *testing.T) *record.Run {
 	t.Helper()
 	run, err := record.Read(s.config.Out)
 	if err != nil {

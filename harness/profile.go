@@ -3,6 +3,7 @@ package harness
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -11,10 +12,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/pprof/profile"
 
-	"github.com/bulkbench/bulkbench/harness/child"
+	"github.com/bulkbench/bulkbench/harness/internal/child"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 
@@ -23,16 +25,110 @@ const (
 	topFunctions = 8
 )
 
-// keepProfiles moves a strategy's two profiles from the folder from into the run's folder.
-func keepProfiles(from, runDir, task string, r *record.Result) error {
+// notTheJob matches the functions whose samples are left out: the profiler's
+// own buffers and the program's start-up would top the list of a frugal strategy.
+const notTheJob = `^runtime/pprof\.|^runtime\.(doInit|schedinit|allocm|malg)|/harness/cli\.newRoot|/pflag\.`
+
+// profileAll profiles each strategy in the task's first case that it finishes.
+func (r *caseRun) profileAll(ctx context.Context) error {
+	for _, e := range r.contenders {
+		profiled := func(c *record.Case) bool {
+			earlier := c.Result(e.Name)
+			return earlier != nil && earlier.CPUProfile != nil
+		}
+		if e.live() && e.Kind == record.Strategy && !r.tooLongToRepeat(e) && !slices.ContainsFunc(r.recordedTask.Cases, profiled) {
+			if err := r.profile(ctx, e); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// profile runs a strategy under the profiler, and again until its samples are enough to show, if the time allows that.
+func (r *caseRun) profile(ctx context.Context, e *contender) error {
+	var set profileSet
+	for runs := 1.0; ; runs++ {
+		if _, err := r.attempt(ctx, e, &set); err != nil || !e.live() {
+			return err
+		}
+		runsNeeded := runs * record.LeastProfileSamples / float64(set.samples())
+		if runs >= runsNeeded || scaled(e.cost, runsNeeded) > r.profileTime(e) {
+			return set.keep(r.Out, r.task.Name, e.Result)
+		}
+	}
+}
+
+// profileTime caps the profiled runs of a strategy. A run of usual cases has time only for the two ends of the ladder.
+func (r *caseRun) profileTime(e *contender) time.Duration {
+	s := r.plan.selection
+	if s.Scale == Full || s.chosen() || s.OwnData() || r.isDefault(e) || e == r.contenders[0] {
+		return ByScale(s.Scale, 0, 4*time.Second, time.Minute)
+	}
+	return 0
+}
+
+// A profileSet holds the CPU profile of all of a strategy's profiled runs, and the heap profile of the latest.
+type profileSet struct{ cpu, heap *profile.Profile }
+
+// add takes in the profiles that one run wrote into dir.
+func (s *profileSet) add(dir string) (err error) {
+	if s.heap, err = readProfile(filepath.Join(dir, child.HeapProfile)); err != nil {
+		return err
+	}
+	cpu, err := readProfile(filepath.Join(dir, child.CPUProfile))
+	if err == nil && s.cpu != nil {
+		cpu, err = profile.Merge([]*profile.Profile{s.cpu, cpu})
+	}
+	s.cpu = cpu
+	return err
+}
+
+func (s *profileSet) samples() (n int64) {
+	for _, sample := range s.cpu.Sample {
+		n += sample.Value[0] // In a CPU profile of Go, the count comes before the time.
+	}
+	return n
+}
+
+// keep writes both profiles into the run's folder, and records them.
+func (s *profileSet) keep(runDir, task string, r *record.Result) error {
 	stem := path.Join(profilesDir, task, strings.NewReplacer("/", "_", "=", "-").Replace(r.Name))
-	cpu, cpuErr := keepProfile(filepath.Join(from, child.CPUProfile), runDir, stem+".cpu.pprof", "cpu")
-	heap, heapErr := keepProfile(filepath.Join(from, child.HeapProfile), runDir, stem+".heap.pprof", "alloc_space")
+	cpu, cpuErr := writeProfile(s.cpu, runDir, stem+".cpu.pprof", "cpu")
+	heap, heapErr := writeProfile(s.heap, runDir, stem+".heap.pprof", "alloc_space")
 	if err := cmp.Or(cpuErr, heapErr); err != nil {
 		return err // Unrecorded, they are taken again by a resumed run.
 	}
+	cpu.Samples = s.samples()
 	r.CPUProfile, r.HeapProfile = cpu, heap
 	return nil
+}
+
+func readProfile(path string) (*profile.Profile, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	p, err := profile.ParseData(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	p.FilterSamplesByName(nil, regexp.MustCompile(notTheJob), nil, nil)
+	trimPaths(p)
+	return p, nil
+}
+
+func writeProfile(p *profile.Profile, runDir, name, sampleType string) (*record.Profile, error) {
+	index, err := p.SampleIndexByName(sampleType)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	var data bytes.Buffer
+	target := filepath.Join(runDir, filepath.FromSlash(name))
+	if err := errors.Join(p.Write(&data), os.MkdirAll(filepath.Dir(target), 0o777)); err != nil {
+		return nil, err
+	}
+	return &record.Profile{Path: name, Top: hottest(p, index)}, os.WriteFile(target, data.Bytes(), 0o666)
 }
 
 // RemoveProfiles removes the profiles of a run that is to be replaced, and no other file.
@@ -48,31 +144,6 @@ func RemoveProfiles(runDir string, run *record.Run) {
 			}
 		}
 	}
-}
-
-func keepProfile(source, runDir, name, sampleType string) (*record.Profile, error) {
-	data, err := os.ReadFile(source)
-	if err != nil {
-		return nil, err
-	}
-	p, err := profile.ParseData(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	index, err := p.SampleIndexByName(sampleType)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	// The profiler's own buffers would top the heap profile of a frugal strategy.
-	p.FilterSamplesByName(nil, regexp.MustCompile(`^runtime/pprof\.`), nil, nil)
-	trimPaths(p)
-
-	var trimmed bytes.Buffer
-	target := filepath.Join(runDir, filepath.FromSlash(name))
-	if err := errors.Join(p.Write(&trimmed), os.MkdirAll(filepath.Dir(target), 0o777)); err != nil {
-		return nil, err
-	}
-	return &record.Profile{Path: name, Top: hottest(p, index)}, os.WriteFile(target, trimmed.Bytes(), 0o666)
 }
 
 // trimPaths names source files by their packages, as a build with -trimpath would.

@@ -20,9 +20,9 @@ func TestResumeFinishesARunStoppedAtAnyPoint(t *testing.T) {
 		t.Run(fmt.Sprint(stopAt), func(t *testing.T) {
 			t.Parallel()
 			ctx, cancel := context.WithCancel(t.Context())
-			s := newStage(t, nil)
+			s := newFakeSystem(t, nil)
 			s.config.Count = 2
-			s.script = func(_ string, _ int, a *act) {
+			s.script = func(_ string, _ int, a *fakeRun) {
 				a.Sample.CPU = time.Duration(len(s.names)) // This tells each sample from the rest.
 				if len(s.names) == stopAt {
 					cancel()
@@ -39,11 +39,11 @@ func TestResumeFinishesARunStoppedAtAnyPoint(t *testing.T) {
 			}
 
 			s.config.Resume = s.saved(t)
-			run := s.perform(t, task, Selection{})
+			run := s.complete(t, task, Selection{})
 			for i, c := range run.Tasks[0].Cases {
 				for _, r := range c.Results {
 					wantResult(t, c, r.Name, record.OK, 2, "")
-					if old := partial.Tasks[0].Cases[i].Result(r.Name); old != nil && old.Planned > 0 &&
+					if old := partial.Tasks[0].Cases[i].Result(r.Name); old != nil &&
 						!slices.Equal(old.Samples, r.Samples[:len(old.Samples)]) {
 						t.Errorf("%s lost the samples that it had", r.Name)
 					}
@@ -61,9 +61,9 @@ func TestResumeFinishesARunStoppedAtAnyPoint(t *testing.T) {
 
 func TestResumeRefusesAnotherPlanOrMachine(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, nil)
+	s := newFakeSystem(t, nil)
 	s.config.Count = 1
-	s.config.Resume = s.perform(t, sumTask(nil), Selection{})
+	s.config.Resume = s.complete(t, sumTask(nil), Selection{})
 	if _, err := s.try(t.Context(), t, sumTask(nil), Selection{Strategies: []string{"default"}}); err == nil || !strings.Contains(err.Error(), "other cases") {
 		t.Errorf("another plan: %v", err)
 	}
@@ -79,10 +79,10 @@ func TestResumeRefusesAnotherPlanOrMachine(t *testing.T) {
 func TestResumeRefusesAnotherCommandOfTheSameName(t *testing.T) {
 	t.Parallel()
 	with := func(program string) Selection { return Selection{Commands: []Command{{"mine", []string{program}}}} }
-	s := newStage(t, nil)
+	s := newFakeSystem(t, nil)
 	s.config.Count = 1
-	s.config.Resume = s.perform(t, sumTask(nil), with("old"))
-	s.perform(t, sumTask(nil), with("old"))
+	s.config.Resume = s.complete(t, sumTask(nil), with("old"))
+	s.complete(t, sumTask(nil), with("old"))
 	if _, err := s.try(t.Context(), t, sumTask(nil), with("new")); err == nil || !strings.Contains(err.Error(), "--cmd") {
 		t.Errorf("got %v", err)
 	}
@@ -90,14 +90,18 @@ func TestResumeRefusesAnotherCommandOfTheSameName(t *testing.T) {
 
 func TestSamplesAreOnDiskBeforeTheNextLongRun(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, nil)
-	s.script = func(name string, before int, a *act) {
+	s := newFakeSystem(t, nil)
+	s.script = func(name string, before int, a *fakeRun) {
 		a.Sample.Wall = time.Second
 		if name == TwinName && before > 1 {
-			wantResult(t, s.saved(t).Tasks[0].Cases[0], name, record.OK, before-1, "")
+			saved := before
+			if before > enoughSamples {
+				saved-- // Its first run has become its warm-up.
+			}
+			wantResult(t, s.saved(t).Tasks[0].Cases[0], name, record.OK, saved, "")
 		}
 	}
-	s.perform(t, sumTask(nil), Selection{})
+	s.complete(t, sumTask(nil), Selection{})
 	if s.runs(TwinName) < 3 {
 		t.Error("the check never ran")
 	}
@@ -105,7 +109,7 @@ func TestSamplesAreOnDiskBeforeTheNextLongRun(t *testing.T) {
 
 func TestAFaultOfTheMachineIsNobodysOutcome(t *testing.T) {
 	t.Parallel()
-	for want, said := range map[string]string{
+	for want, message := range map[string]string{
 		"the disk filled up": "bench: write output: " + syscall.ENOSPC.Error(),
 		"the server is down": "bench: connection refused",
 	} {
@@ -119,9 +123,9 @@ func TestAFaultOfTheMachineIsNobodysOutcome(t *testing.T) {
 			})
 			return nil
 		})
-		s := newStage(t, func(_ string, before int, a *act) {
+		s := newFakeSystem(t, func(_ string, before int, a *fakeRun) {
 			if broken = before == 1; broken {
-				a.Failure, a.stderr = "exit status 1", said
+				a.Failure, a.stderr = "exit status 1", message
 			}
 		})
 		s.config.Count = 1
@@ -130,6 +134,6 @@ func TestAFaultOfTheMachineIsNobodysOutcome(t *testing.T) {
 			t.Fatalf("got %v, want %s", err, want)
 		}
 		s.script, s.config.Resume = nil, s.saved(t)
-		wantResult(t, s.perform(t, task, only).Tasks[0].Cases[0], best, record.OK, 1, "")
+		wantResult(t, s.complete(t, task, only).Tasks[0].Cases[0], best, record.OK, 1, "")
 	}
 }

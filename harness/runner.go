@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/bulkbench/bulkbench/harness/machine"
+	"github.com/bulkbench/bulkbench/harness/internal/machine"
+	"github.com/bulkbench/bulkbench/harness/internal/spawn"
 	"github.com/bulkbench/bulkbench/harness/record"
-	"github.com/bulkbench/bulkbench/harness/spawn"
 )
 
 // Config says where and how a plan is carried out.
@@ -24,7 +24,9 @@ type Config struct {
 	DataDir, Scratch string
 	// Bench is the path of the program whose `do` command runs the strategies.
 	Bench string
-	Seed  uint64
+	// BaseVersion describes the program of [Selection.Against].
+	BaseVersion string
+	Seed        uint64
 	// Count, if set, gives every contender a warm-up and this many samples, whatever the budget.
 	Count int
 	// Timeout limits each run.
@@ -33,8 +35,9 @@ type Config struct {
 	Hosts    []string
 	Redact   func(string) string
 	Observer Observer
-	// Execute runs one command. It is [spawn.Run] outside tests.
-	Execute func(context.Context, spawn.Command) (spawn.Exit, error)
+
+	// execute runs one command. Tests set it in place of [spawn.Run].
+	execute func(context.Context, spawn.Command) (spawn.Exit, error)
 }
 
 // Observer is told how a run is getting on. It is never called during a timing.
@@ -58,12 +61,15 @@ type runner struct {
 // Run carries out the plan, saving its records as it goes. Unless it fails to
 // start, it returns them even with an error: they then hold a partial run that can be resumed.
 func (p *Plan) Run(ctx context.Context, config Config) (*record.Run, error) {
-	r := &runner{Config: config, plan: p, run: p.blankRecord(config.Seed)}
-	paths := append([]string{config.Scratch, filepath.Dir(config.Scratch), config.Bench}, p.selection.Inputs...)
+	r := &runner{Config: config, plan: p, run: p.blankRecord(config)}
+	paths := append([]string{config.Scratch, filepath.Dir(config.Scratch), config.Bench, p.selection.Against}, p.selection.Inputs...)
 	r.scrub = newScrubber(paths, config.Hosts, config.Redact)
+	if r.execute == nil {
+		r.execute = spawn.Run
+	}
 	r.run.Machine = machine.Describe(ctx, config.Scratch)
 	if config.Resume != nil {
-		if err := r.adopt(config.Resume); err != nil {
+		if err := r.resume(config.Resume); err != nil {
 			return nil, err
 		}
 	}
@@ -94,13 +100,13 @@ func (r *runner) runTask(ctx context.Context, task plannedTask, recorded *record
 		if recorded.Cases[i].Done {
 			continue
 		}
-		race := &race{runner: r, task: task.Task, recordedTask: recorded, Case: c, recorded: recorded.Cases[i], env: env}
-		race.later = r.timeForOthers(race.recorded)
-		r.Observer.Case(task.Name, c.label(), race.later+task.expected(c, r.Count))
-		if err := race.hold(ctx); err != nil {
+		current := &caseRun{runner: r, task: task.Task, recordedTask: recorded, Case: c, recorded: recorded.Cases[i], env: env}
+		current.later = r.timeForOthers(current.recorded)
+		r.Observer.Case(task.Name, c.label(), current.later+task.expected(c, r.Count))
+		if err := current.measure(ctx); err != nil {
 			return fmt.Errorf("%s %s: %w", task.Name, c.label(), err)
 		}
-		race.recorded.Done = true
+		current.recorded.Done = true
 		if err := r.save(); err != nil {
 			return err
 		}
@@ -126,21 +132,17 @@ func (r *runner) save() error {
 	return err
 }
 
-// Failures counts the results in which one of our own contenders was wrong or crashed.
+// Failures counts the results in which one of our own contenders, or one in a race of commands alone, was wrong or crashed.
 func Failures(run *record.Run) (n int) {
 	for _, task := range run.Tasks {
 		for _, c := range task.Cases {
 			for _, r := range c.Results {
-				if ours(r.Kind) && (r.Outcome == record.Wrong || r.Outcome == record.Crashed) {
+				counts := task.Best == "" || slices.Contains([]record.Kind{record.Strategy, record.Twin, record.Ceiling}, r.Kind)
+				if counts && (r.Outcome == record.Wrong || r.Outcome == record.Crashed) {
 					n++
 				}
 			}
 		}
 	}
 	return n
-}
-
-// ours reports whether contenders of this kind are run by `bench do`.
-func ours(kind record.Kind) bool {
-	return slices.Contains([]record.Kind{record.Strategy, record.Twin, record.Ceiling}, kind)
 }

@@ -24,24 +24,24 @@ func withPeers(peers ...Peer) Task {
 
 func TestRoundsInterleaveAfterAWarmUp(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, func(_ string, before int, a *act) {
+	s := newFakeSystem(t, func(_ string, before int, a *fakeRun) {
 		if before == 0 {
 			a.Sample.Wall = 50 * time.Millisecond
 		}
 	})
-	run := s.perform(t, sumTask(nil), Selection{})
-	field := []string{naive, rung, best, other, TwinName}
+	run := s.complete(t, sumTask(nil), Selection{})
+	all := []string{naive, rung, best, other, TwinName}
 	c := run.Tasks[0].Cases[0]
-	for _, name := range field {
+	for _, name := range all {
 		wantResult(t, c, name, record.OK, 10, "")
 		if r := c.Result(name); r.NoWarmUp || r.Samples[0].Wall != time.Millisecond {
 			t.Errorf("%s kept its warm-up as a sample", name)
 		}
 	}
 	orders := map[string]bool{}
-	for round := range slices.Chunk(s.names[:11*len(field)], len(field)) {
+	for round := range slices.Chunk(s.names[:11*len(all)], len(all)) {
 		orders[fmt.Sprint(round)] = true
-		if !slices.Equal(slices.Sorted(slices.Values(round)), slices.Sorted(slices.Values(field))) {
+		if !slices.Equal(slices.Sorted(slices.Values(round)), slices.Sorted(slices.Values(all))) {
 			t.Errorf("a round ran %v", round)
 		}
 	}
@@ -52,8 +52,8 @@ func TestRoundsInterleaveAfterAWarmUp(t *testing.T) {
 		t.Errorf("complete %v, %d failures, twin of %s", run.Complete, Failures(run), c.Result(TwinName).TwinOf)
 	}
 
-	again := newStage(t, nil)
-	again.perform(t, sumTask(nil), Selection{})
+	again := newFakeSystem(t, nil)
+	again.complete(t, sumTask(nil), Selection{})
 	if !slices.Equal(s.names, again.names) {
 		t.Error("the same seed gave another order")
 	}
@@ -61,7 +61,7 @@ func TestRoundsInterleaveAfterAWarmUp(t *testing.T) {
 
 func TestEveryFailureIsARowWithoutSamples(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, func(name string, before int, a *act) {
+	s := newFakeSystem(t, func(name string, before int, a *fakeRun) {
 		switch {
 		case name == rung && before == 4: // Right at first: every run is checked.
 			a.output = "total\n41\n"
@@ -71,7 +71,9 @@ func TestEveryFailureIsARowWithoutSamples(t *testing.T) {
 			a.Failure, a.stderr, a.stats.Declined = "exit status 1", "bench: too many keys\n", record.OverMemory
 		case name == "sleepy":
 			a.Failure, a.Stopped = "signal: killed", record.TimedOut
-		case name == "greedy": // It finishes between two looks, with a peak above the cap.
+		case name == "greedy":
+			a.Sample.PeakAnon, a.Stopped = 2e9, record.OverMemory
+		case name == TwinName: // It finishes between two looks, with a peak above the cap.
 			a.Sample.PeakRSS = 2e9
 		case name == "frank":
 			a.Failure, a.stderr = "exit status 1", "Out of Memory Error: could not allocate\nPossible solutions:\n"
@@ -83,14 +85,15 @@ func TestEveryFailureIsARowWithoutSamples(t *testing.T) {
 	for _, name := range []string{"sleepy", "greedy", "frank", "sloppy"} {
 		peers = append(peers, Peer{Name: name, Command: []string{name}})
 	}
-	run := s.perform(t, withPeers(peers...), Selection{Sweep: Sweep{Memory: []int64{1e9}}})
+	run := s.complete(t, withPeers(peers...), Selection{Sweep: Sweep{Memory: []int64{1e9}}})
 	c := run.Tasks[0].Cases[0]
 	wantResult(t, c, best, record.OK, 10, "")
 	wantResult(t, c, rung, record.Wrong, 0, `line 2: got "41\n", want "42\n"`)
 	wantResult(t, c, other, record.Crashed, 0, "exit status 2: panic: index out of range")
 	wantResult(t, c, naive, record.OverMemory, 0, "too many keys")
 	wantResult(t, c, "sleepy", record.TimedOut, 0, "after 1m0s")
-	wantResult(t, c, "greedy", record.OverMemory, 0, "2.0 GB under a cap of 1.0 GB")
+	wantResult(t, c, "greedy", record.OverMemory, 0, "2.0 GB")
+	wantResult(t, c, TwinName, record.OverMemory, 0, "2.0 GB under a cap of 1.0 GB")
 	wantResult(t, c, "frank", record.OverMemory, 0, "could not allocate")
 	wantResult(t, c, "sloppy", record.Wrong, 0, "got the end")
 	wantResult(t, c, "absent", record.Unavailable, 0, "install it with apt")
@@ -104,10 +107,10 @@ func TestEveryFailureIsARowWithoutSamples(t *testing.T) {
 
 func TestSlowContendersGetFewerSamplesAndNoExtraRuns(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, func(name string, _ int, a *act) {
-		a.Sample.Wall = map[string]time.Duration{naive: 70 * time.Minute, rung: 4 * time.Minute}[name] + time.Millisecond
+	s := newFakeSystem(t, func(name string, _ int, a *fakeRun) {
+		a.Sample.Wall = map[string]time.Duration{naive: 31 * time.Minute, rung: 8 * time.Minute}[name] + time.Millisecond
 	})
-	c := s.perform(t, sumTask(nil), Selection{Budget: time.Hour}).Tasks[0].Cases[0]
+	c := s.complete(t, sumTask(nil), Selection{Budget: time.Hour}).Tasks[0].Cases[0]
 	wantResult(t, c, naive, record.OK, 1, "")
 	wantResult(t, c, rung, record.OK, 3, "")
 	wantResult(t, c, best, record.OK, 10, "")
@@ -115,7 +118,7 @@ func TestSlowContendersGetFewerSamplesAndNoExtraRuns(t *testing.T) {
 		t.Error("the marks do not follow the warm-ups")
 	}
 	if s.runs(naive) != 1 {
-		t.Errorf("a contender that overran the budget ran %d times", s.runs(naive))
+		t.Errorf("a contender too slow for the least count ran %d times", s.runs(naive))
 	}
 }
 
@@ -125,8 +128,8 @@ func TestSlicesRunOnASmallerInput(t *testing.T) {
 		w.Args = []string{fmt.Sprint(p.Size)}
 		return nil
 	}), func(c *Case) { c.Slices = map[string]int64{"read=slow": 100, "sum=vector": 5000} })
-	s := newStage(t, nil)
-	c := s.perform(t, task, Selection{}).Tasks[0].Cases[0]
+	s := newFakeSystem(t, nil)
+	c := s.complete(t, task, Selection{}).Tasks[0].Cases[0]
 	if slice := c.Result(naive).Slice; slice == nil || slice.Rows != 10 || c.Result(best).Slice != nil || c.Input.Rows != 100 {
 		t.Errorf("slices %v and %v of %v", slice, c.Result(best).Slice, c.Input)
 	}
@@ -146,7 +149,7 @@ func ownTask() (Task, Selection) {
 
 func TestOwnDataMustAgreeWithTheSimplestThatFinishes(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, func(name string, _ int, a *act) {
+	s := newFakeSystem(t, func(name string, _ int, a *fakeRun) {
 		a.output, a.stats.Rows = "7\n", 3
 		switch name {
 		case naive:
@@ -156,7 +159,7 @@ func TestOwnDataMustAgreeWithTheSimplestThatFinishes(t *testing.T) {
 		}
 	})
 	task, selection := ownTask()
-	c := s.perform(t, task, selection).Tasks[0].Cases[0]
+	c := s.complete(t, task, selection).Tasks[0].Cases[0]
 	wantResult(t, c, other, record.OK, 10, "")
 	wantResult(t, c, best, record.Wrong, 0, "differs from "+rung)
 	if c.CheckedAgainst != rung || c.Input.Rows != 3 {
@@ -166,7 +169,7 @@ func TestOwnDataMustAgreeWithTheSimplestThatFinishes(t *testing.T) {
 
 func TestBadOwnDataStopsTheRunAtOnce(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, func(_ string, _ int, a *act) {
+	s := newFakeSystem(t, func(_ string, _ int, a *fakeRun) {
 		a.Failure, a.Status, a.stderr = "exit status 1", 1, "bench: my.csv:7: a quote never closes\n"
 	})
 	task, selection := ownTask()
@@ -201,9 +204,9 @@ func TestSharedValuesLastWhileCasesWantThem(t *testing.T) {
 		w.Close = func() error { log = append(log, fmt.Sprint("closed", p.Size)); return nil }
 		return nil
 	})
-	s := newStage(t, nil)
+	s := newFakeSystem(t, nil)
 	s.config.Count = 1
-	run := s.perform(t, task, Selection{Sweep: Sweep{Size: []int64{1, 2, 3, 4}}})
+	run := s.complete(t, task, Selection{Sweep: Sweep{Size: []int64{1, 2, 3, 4}}})
 	if got, want := strings.Join(log, " "), "+server +table closed1 closed2 +file -table -server closed3 -file"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
@@ -218,8 +221,8 @@ func TestCommandsCarryTheSettings(t *testing.T) {
 		return nil
 	})
 	task.Sweeps = []string{"block-size", "keys"}
-	s := newStage(t, nil)
-	s.perform(t, task, Selection{
+	s := newFakeSystem(t, nil)
+	s.complete(t, task, Selection{
 		Strategies: []string{"default"},
 		Sweep:      Sweep{Workers: []int{3}, BlockSize: []int64{65536}, Keys: []int64{9}, Memory: []int64{1e9}},
 	})
@@ -227,7 +230,7 @@ func TestCommandsCarryTheSettings(t *testing.T) {
 	if got, want := strings.Join(ours.Args[4:len(ours.Args)-1], " "), "--strategy="+best+" --workers=3 --block-size=64KiB -o"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if ours.Sync != "" || rival.Sync != rival.Args[1] || rival.MaxResident != 1e9 || !slices.Contains(rival.Env, "BENCH_DB=db") {
+	if ours.Sync != "" || rival.Sync != rival.Args[1] || max(rival.MaxResident, rival.MaxAnon) != 1e9 || !slices.Contains(rival.Env, "BENCH_DB=db") {
 		t.Errorf("the peer runs on other terms: %+v", rival)
 	}
 }
@@ -235,7 +238,7 @@ func TestCommandsCarryTheSettings(t *testing.T) {
 func TestRecordsHoldNoSecretHostOrPath(t *testing.T) {
 	t.Parallel()
 	const input = "/srv/top secret/my data.csv"
-	s := newStage(t, func(name string, _ int, a *act) {
+	s := newFakeSystem(t, func(name string, _ int, a *fakeRun) {
 		if name == "leaky" {
 			a.Failure = "exit status 1"
 			a.stderr = "error: " + input + `:3: db.example.com refused hunter2 in "/var/lib/x/y.db" (C:\Users\ann\z.csv)` + "\n"
@@ -243,7 +246,7 @@ func TestRecordsHoldNoSecretHostOrPath(t *testing.T) {
 	})
 	s.config.Hosts = []string{"db.example.com"}
 	s.config.Redact = strings.NewReplacer("hunter2", "xxxxx").Replace
-	run := s.perform(t, withPeers(Peer{Name: "leaky", Command: []string{"leaky"}}), Selection{Request: Request{Inputs: []string{input}}})
+	run := s.complete(t, withPeers(Peer{Name: "leaky", Command: []string{"leaky"}}), Selection{Request: Request{Inputs: []string{input}}})
 	c := run.Tasks[0].Cases[0]
 	wantResult(t, c, "leaky", record.Crashed, 0, `error: my_data.csv:3: HOST refused xxxxx in "y.db" (z.csv)`)
 

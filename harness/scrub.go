@@ -47,3 +47,30 @@ func newScrubber(paths, hosts []string, redact func(string) string) func(string)
 		return fmt.Sprintf("%.*s", longestMessage, text)
 	}
 }
+
+func (r *runner) scrubAll(texts []string) (scrubbed []string) {
+	for _, text := range texts {
+		scrubbed = append(scrubbed, r.scrub(text))
+	}
+	return scrubbed
+}
+
+// shareableArgs returns a workload's arguments as advice may show them. The user's
+// own flags stay as they were typed, and so do their inputs below the current folder.
+func (r *runner) shareableArgs(w *Workload) (args []string) {
+	here, _ := os.Getwd() // Without it, no path counts as below it.
+	for _, arg := range w.Args {
+		relative, err := filepath.Rel(here, arg)
+		own := slices.Contains(r.plan.selection.Inputs, arg)
+		switch {
+		case own && err == nil && filepath.IsLocal(relative) && !strings.HasPrefix(relative, "-"):
+			arg = relative
+		case own:
+			arg = filepath.Base(arg)
+		case !slices.Contains(r.plan.selection.Flags, arg):
+			arg = r.scrub(arg)
+		}
+		args = append(args, arg)
+	}
+	return append(args, w.EnvArgs...)
+}

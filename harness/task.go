@@ -117,9 +117,8 @@ type Case struct {
 	// Params.Size. Open is called again for that size, and the results are marked.
 	Slices map[string]int64
 
-	// Budget is the time for all of the case's runs, with their resets, checks
-	// and profiles. It settles how many samples each contender gets; each
-	// runs once whatever that costs.
+	// Budget caps the time of the case's runs, with their resets and checks. Each contender
+	// gets [record.LeastSamples] all the same, unless those alone would take longer.
 	Budget time.Duration
 	// Disk is the space needed besides the fixture's Params.Size bytes: outputs,
 	// spill files and tables.

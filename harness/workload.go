@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/bulkbench/bulkbench/harness/record"
 )
@@ -37,11 +38,13 @@ type Workload struct {
 	Args []string
 	// Env is added to every contender's environment, as "NAME=value".
 	Env []string
+	// EnvArgs stands for Env where advice shows the command, as in "--db=postgres://USER@HOST/DB". It is never run.
+	EnvArgs []string
 	// Pipe feeds Inputs[0] to every contender through a pipe on standard input.
 	Pipe bool
 	// OutputName is the last element of the output's path, where its extension matters.
 	OutputName string
-	// Ceiling holds the arguments of Task.Ceiling. Nil means Inputs.
+	// Ceiling holds the arguments of Task.Ceiling. Nil means Inputs, unless there are Ceilings.
 	Ceiling []string
 	// Ceilings holds the arguments for other plain ways of moving the bytes, since which is best
 	// depends on the machine. Each becomes a row named "ceiling-" and its key.
@@ -78,4 +81,18 @@ type Peer struct {
 	Stdin string
 	// Answer, if set, replaces Workload.Answer, for a tool that writes another format.
 	Answer AnswerFunc
+}
+
+// ceilingArgs returns the arguments of Task.Ceiling for the row with that name.
+func (w *Workload) ceilingArgs(name string) []string {
+	switch way, named := strings.CutPrefix(name, CeilingName+"-"); {
+	case named:
+		return w.Ceilings[way]
+	case w.Ceiling != nil:
+		return w.Ceiling
+	case w.Pipe:
+		return []string{"-"}
+	default:
+		return w.Inputs
+	}
 }

@@ -26,7 +26,10 @@ func importRules() []importRule {
 	drivers := []string{"modernc.org/sqlite", "github.com/jackc/pgx", "github.com/go-sql-driver/mysql"}
 	rules := []importRule{
 		{why: "strategies are libraries", from: []string{"strategies"}, never: []string{"harness", "datagen", "docs"}},
-		{why: "answers share no code with strategies", from: []string{"datagen"}, never: []string{"strategies", "harness"}},
+		{
+			why:  "answers share no code with strategies",
+			from: []string{"datagen"}, never: []string{"strategies", "harness"}, allow: []string{"strategies/option", "strategies/outfile"},
+		},
 		{
 			why:  "only the suite knows the tasks",
 			from: []string{"harness"}, except: []string{"harness/suite"}, never: append([]string{"harness/suite"}, tasks...),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -10,7 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bulkbench/bulkbench/harness/procmem"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 
@@ -76,7 +76,10 @@ func TestAStoppedRunLeavesNoProcessAndResumes(t *testing.T) {
 				t.Error("a stopped run reported success")
 			}
 			pid, _ := strconv.Atoi(read("pid"))
-			await(t, "the rival to die", func() bool { return procmem.Of(pid).Resident == 0 })
+			await(t, "the rival to die", func() bool {
+				status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+				return !strings.Contains(string(status), "VmRSS") // A zombie has no memory.
+			})
 
 			if err := second.Wait(); err != nil {
 				t.Fatal(err, read("log"))

@@ -21,6 +21,6 @@ minutes, and full up to two hours, on fixtures of 10 GB. Ctrl-C keeps what has b
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return b.run(cmd, tasks) },
 	}
-	b.addFlags(cmd, true)
+	b.addTaskFlags(cmd, true)
 	return cmd
 }

@@ -31,6 +31,7 @@ func newRoot(tasks taskList, stdout io.Writer, args []string) *cobra.Command {
 	root.AddCommand(
 		allCommand(tasks),
 		runCommand(tasks),
+		raceCommand(),
 		genCommand(tasks),
 		listCommand(tasks),
 		reportCommand(tasks),

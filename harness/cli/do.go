@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bulkbench/bulkbench/harness"
-	"github.com/bulkbench/bulkbench/harness/child"
 	"github.com/bulkbench/bulkbench/harness/command"
+	"github.com/bulkbench/bulkbench/harness/internal/child"
 	"github.com/bulkbench/bulkbench/harness/record"
 	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/strategies/blocks"

@@ -48,20 +48,14 @@ Every contender must then agree with the simplest strategy that finishes.`,
 		Example: fmt.Sprintf(`  bench run %[1]s --strategy ladder --workers 1,2
   bench run %[1]s --strategy default --cmd 'mine=./my-program {input} {output}'`, task.Name),
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			if b.Commands, err = parseCommands(commands); err != nil {
-				return command.Usagef("--cmd: %w", err)
-			}
-			if len(commands) > 0 && len(inputs) > 1 {
-				return command.Usagef("--cmd has one {input}, so it needs a single --input")
-			}
-			if b.Inputs, err = resolveInputs(inputs); err != nil {
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := b.enter(inputs, commands); err != nil {
 				return err
 			}
 			return b.run(cmd, []harness.Task{task})
 		},
 	}
-	b.addFlags(cmd, doFlags.Lookup("db") != nil)
+	b.addTaskFlags(cmd, doFlags.Lookup("db") != nil)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&b.Strategies, "strategy", nil, "time only the strategies that match `PATTERN` (a list too)")
 	flags.StringSliceVar(&b.Cases, "case", nil, "time only the cases with this `NAME` (a glob, a list too)")
@@ -89,6 +83,18 @@ type relay struct {
 func (r relay) Set(text string) error {
 	*r.to = append(*r.to, "--"+r.name+"="+text)
 	return r.Value.Set(text)
+}
+
+// enter takes the values of --input and --cmd.
+func (b *benchmark) enter(inputs, commands []string) (err error) {
+	if b.Commands, err = parseCommands(commands); err != nil {
+		return command.Usagef("--cmd: %w", err)
+	}
+	if len(commands) > 0 && len(inputs) > 1 {
+		return command.Usagef("--cmd has one {input}, so it needs a single --input")
+	}
+	b.Inputs, err = resolveInputs(inputs)
+	return err
 }
 
 func parseCommands(texts []string) ([]harness.Command, error) {

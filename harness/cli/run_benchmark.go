@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"io"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"time"
@@ -18,24 +20,34 @@ import (
 	"github.com/bulkbench/bulkbench/harness"
 	"github.com/bulkbench/bulkbench/harness/command"
 	"github.com/bulkbench/bulkbench/harness/record"
-	"github.com/bulkbench/bulkbench/harness/spawn"
 	"github.com/bulkbench/bulkbench/strategies/database"
 )
 
-// benchmark holds the flags that `bench all` and `bench run` share, and does their work.
+// benchmark holds the flags that `bench all`, `bench run` and `bench race` share, and does their work.
 type benchmark struct {
 	harness.Selection
 	config        harness.Config
 	resume, force bool
 }
 
-func (b *benchmark) addFlags(cmd *cobra.Command, withDB bool) {
-	flags, c := cmd.Flags(), &b.config
+// addTaskFlags adds the flags that choose what to time of a task.
+func (b *benchmark) addTaskFlags(cmd *cobra.Command, withDB bool) {
+	flags := cmd.Flags()
 	flags.StringVar((*string)(&b.Scale), "scale", string(harness.Small), "the `SCALE` of the fixtures: smoke, small or full")
 	flags.BoolVar(&b.Shapes, "shapes", false, "time the default strategies beside the peers on awkward inputs")
 	flags.BoolVar(&b.Matrix, "matrix", false, "time every combination of the axes")
 	flags.BoolVar(&b.NoPeers, "no-peers", false, "leave out the other tools")
-	flags.IntVar(&c.Count, "count", 0, "take `N` samples of each contender (default: 6 to 10, and fewer of the slow)")
+	flags.StringVar(&b.Against, "against", "", "interleave this program with the other bench at `PATH`, for 'bench compare'")
+	if withDB {
+		flags.StringVar(&b.DB, "db", "", "time your own database at `URL` in place of throwaway ones")
+	}
+	b.addFlags(cmd)
+}
+
+// addFlags adds the flags that say how to time, and where the results go.
+func (b *benchmark) addFlags(cmd *cobra.Command) {
+	flags, c := cmd.Flags(), &b.config
+	flags.IntVar(&c.Count, "count", 0, "take `N` samples of each contender (default: 3 to 10, as the time allows)")
 	flags.DurationVar(&b.Budget, "budget", 0, "aim to spend this `TIME` on each case, such as 30s")
 	flags.DurationVar(&c.Timeout, "timeout", 0, "stop any one run after this `TIME` (default: by scale, from 1m to 30m)")
 	flags.Uint64Var(&c.Seed, "seed", 1, "seed the fixtures and the order of the runs with `N`")
@@ -43,9 +55,6 @@ func (b *benchmark) addFlags(cmd *cobra.Command, withDB bool) {
 	flags.BoolVar(&b.resume, "resume", false, "finish the partial run in --out, or the latest in "+resultsDir)
 	flags.BoolVar(&b.force, "force", false, "replace the run that is in --out")
 	flags.StringVar(&c.DataDir, "data-dir", "", "keep fixtures and temporary files in `DIR` (default: bulkbench in your cache folder)")
-	if withDB {
-		flags.StringVar(&b.DB, "db", "", "time your own database at `URL` in place of throwaway ones")
-	}
 	cmd.MarkFlagsMutuallyExclusive("resume", "force")
 }
 
@@ -75,7 +84,7 @@ func (b *benchmark) run(cmd *cobra.Command, tasks taskList) error {
 		return command.Usage(refusal)
 	}
 	if n := harness.Failures(run); err == nil && n > 0 {
-		return fmt.Errorf("wrong or crashed: %d of our own contenders; the tables say which", n)
+		return fmt.Errorf("contenders that were wrong or crashed: %d; the tables say which", n)
 	}
 	return err
 }
@@ -111,9 +120,36 @@ func (b *benchmark) settle(cmd *cobra.Command) (err error) {
 	if err := b.settleDB(); err != nil {
 		return err
 	}
-	c.Execute = spawn.Run
+	if err := b.settleBase(cmd.Context()); err != nil {
+		return err
+	}
 	c.Bench, err = os.Executable()
 	return err
+}
+
+// settleBase makes sure that --against names a bench, and notes which.
+func (b *benchmark) settleBase(ctx context.Context) error {
+	if b.Against == "" {
+		return nil
+	}
+	if len(b.Commands) > 0 {
+		return command.Usagef("--against times two builds of bench and nothing else; leave out --cmd")
+	}
+	path, err := filepath.Abs(b.Against) // Contenders run in folders of their own.
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	version, err := exec.CommandContext(ctx, path, "version").Output()
+	if err == nil && !bytes.HasPrefix(version, []byte("bench ")) {
+		err = errors.New("it does not answer 'version' as bench does")
+	}
+	if err != nil {
+		return command.Usagef("--against %s: %w", b.Against, err)
+	}
+	b.Against, b.config.BaseVersion = path, string(bytes.TrimSpace(version))
+	return nil
 }
 
 func (b *benchmark) settleDB() error {

@@ -36,7 +36,7 @@ func claimRunFolder(dir string, force bool) (string, error) {
 	if old, err := record.Read(dir); err == nil {
 		harness.RemoveProfiles(dir, old)
 		// Should the new run stop early, the old reports must not pass for its own. They may not exist.
-		_, _ = os.Remove(reports.Markdown), os.Remove(reports.HTML)
+		_, _, _ = os.Remove(reports.Markdown), os.Remove(reports.HTML), os.Remove(filepath.Join(dir, record.BaseName))
 	}
 	return dir, os.MkdirAll(dir, 0o777)
 }
@@ -55,7 +55,7 @@ func newRunFolder() (string, error) {
 
 // discardRun removes the records of a run that measured nothing, and its folder if that leaves it empty.
 func discardRun(dir string) {
-	for _, name := range []string{record.FileName, record.BenchmarksName, ""} {
+	for _, name := range []string{record.FileName, record.BenchmarksName, record.BaseName, ""} {
 		_ = os.Remove(filepath.Join(dir, name)) // What stays does no harm.
 	}
 }

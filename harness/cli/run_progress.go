@@ -10,7 +10,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/bulkbench/bulkbench/harness/command"
-	"github.com/bulkbench/bulkbench/harness/machine"
+	"github.com/bulkbench/bulkbench/harness/internal/machine"
 )
 
 // runProgress tells how a run is getting on: a line for each case and, on a terminal, a bar.

@@ -23,8 +23,7 @@ func addSweepFlags(flags *pflag.FlagSet, s *harness.Sweep, task harness.Task) {
 	}
 	flags.Var(listOf(&s.Size, amount[int64]), "size", sizes)
 	flags.Var(listOf(&s.Workers, amount[int]), "workers", "use each number of workers in `LIST`")
-	flags.Var(listOf(&s.Cold, isCold), "cache", "start each run with the page cache hot, cold, or both as a `LIST`")
-	flags.Var(listOf(&s.Memory, amount[int64]), "memory", "cap every contender's memory at each size in `LIST`")
+	addMachineSweepFlags(flags, s)
 	flags.Var(listOf(&s.BlockSize, sweptBlockSize), "block-size", "read blocks of each size in `LIST`")
 	flags.Var(listOf(&s.BatchSize, amount[int]), "batch-size", "send batches of each number of rows in `LIST`")
 	flags.Var(listOf(&s.Keys, amount[int64]), "keys", "generate inputs with each number of distinct keys in `LIST`")
@@ -32,6 +31,12 @@ func addSweepFlags(flags *pflag.FlagSet, s *harness.Sweep, task harness.Task) {
 	for _, name := range []string{"block-size", "batch-size", "keys", "skew"} {
 		flags.Lookup(name).Hidden = !slices.Contains(task.Sweeps, name)
 	}
+}
+
+// addMachineSweepFlags adds the parameters that need no help from the contenders.
+func addMachineSweepFlags(flags *pflag.FlagSet, s *harness.Sweep) {
+	flags.Var(listOf(&s.Cold, isCold), "cache", "start each run with the page cache hot, cold, or both as a `LIST`")
+	flags.Var(listOf(&s.Memory, amount[int64]), "memory", "cap every contender's memory at each size in `LIST`")
 }
 
 // list is a flag that holds values parted by commas.

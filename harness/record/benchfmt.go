@@ -9,11 +9,11 @@ import (
 	"golang.org/x/perf/benchfmt"
 )
 
-// WriteBenchmarks writes every sample in Go's benchmark format, for benchstat.
+// writeBenchmarks writes the samples of the base rows, or of all others, in Go's benchmark format.
 //
 // The date, commit and Go version stay out of it: benchstat puts results into
 // separate tables when a file-level key differs, and those are what one compares across.
-func (r *Run) WriteBenchmarks(w io.Writer) error {
+func (r *Run) writeBenchmarks(w io.Writer, base bool) error {
 	out := benchfmt.NewWriter(w)
 	for _, task := range r.Tasks {
 		line := benchfmt.Result{Iters: 1, Config: []benchfmt.Config{
@@ -24,6 +24,9 @@ func (r *Run) WriteBenchmarks(w io.Writer) error {
 		}}
 		for _, c := range task.Cases {
 			for _, result := range c.Results {
+				if (result.Kind == Base) != base {
+					continue
+				}
 				line.Name = fmt.Appendf(nil, "%s-%d", benchmarkName(task, c, result), r.Machine.Cores)
 				for _, sample := range result.Samples {
 					line.Values = benchmarkValues(c, result, sample)
@@ -42,6 +45,8 @@ func benchmarkName(task *Task, c *Case, r *Result) string {
 	contender := r.Name
 	switch r.Kind {
 	case Strategy:
+	case Base:
+		contender = r.BaseOf
 	case Twin, Ceiling:
 		contender = "control=" + r.Name
 	case Peer, Command:

@@ -8,13 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 )
 
 // The names of the records inside a run's folder.
 const (
 	FileName       = "run.json"
 	BenchmarksName = "bench.txt"
+	// BaseName holds the other program's samples in a run with --against, under the names of bench.txt.
+	BaseName = "base.txt"
 )
 
 // Read loads the run recorded in dir.
@@ -36,28 +37,27 @@ func Read(dir string) (*Run, error) {
 		return nil, fmt.Errorf("%s is not the record of a run: it has no format version", path)
 	case run.Format > Format:
 		return nil, fmt.Errorf("%s has format %d, and this bench reads up to %d; use a newer one", path, run.Format, Format)
-	case !run.whole():
-		return nil, fmt.Errorf("%s is damaged: a task, case or result is missing", path)
+	}
+	if err := run.validate(); err != nil {
+		return nil, fmt.Errorf("%s is damaged: %w", path, err)
 	}
 	return &run, nil
 }
 
-func (r *Run) whole() bool {
-	brokenCase := func(c *Case) bool { return c == nil || slices.Contains(c.Results, nil) }
-	return !slices.ContainsFunc(r.Tasks, func(t *Task) bool {
-		return t == nil || t.Name == "" || slices.ContainsFunc(t.Cases, brokenCase)
-	})
-}
-
-// Save writes run.json and bench.txt into dir, which must exist. Each is replaced whole or not at all.
+// Save writes run.json, bench.txt and any base.txt into dir, which must exist. Each is replaced whole or not at all.
 func (r *Run) Save(dir string) error {
 	data, err := json.MarshalIndent(r, "", " ")
 	if err != nil {
 		return err
 	}
-	var benchmarks bytes.Buffer
-	if err := r.WriteBenchmarks(&benchmarks); err != nil {
+	var benchmarks, base bytes.Buffer
+	if err := errors.Join(r.writeBenchmarks(&benchmarks, false), r.writeBenchmarks(&base, true)); err != nil {
 		return err
+	}
+	if r.Base != "" {
+		if err := replace(dir, BaseName, base.Bytes()); err != nil {
+			return err
+		}
 	}
 	if err := replace(dir, FileName, append(data, '\n')); err != nil {
 		return err

@@ -44,10 +44,21 @@ func TestSaveAndRead(t *testing.T) {
 }
 
 func TestReadRefusesWhatIsNoRun(t *testing.T) {
+	result := func(fields string) string {
+		return `{"format": 1, "tasks": [{"name": "sum", "cases": [{"results": [{"name": "a", ` + fields + `}]}]}]}`
+	}
 	for text, want := range map[string]string{
 		`{"format": 1, "ta`: "damaged",
 		`{}`:                "no format version",
-		`{"format": 99}`:    "use a newer one",
+		result(`"kind": "peer", "outcome": "ok", "samples": null`):                         "has no samples",
+		result(`"kind": "peer", "outcome": "ok", "samples": [null]`):                       "took no time",
+		result(`"kind": "peer", "outcome": "ok", "samples": [{"wall": 0}]`):                "took no time",
+		result(`"kind": "peer", "outcome": "ok", "samples": [{"wall": 1, "peakRSS": -1}]`): "negative",
+		result(`"kind": "peer", "outcome": "wrong", "slice": {"bytes": -1}`):               "negative",
+		result(`"kind": "rival", "outcome": "wrong"`):                                      `kind "rival"`,
+		result(`"kind": "peer", "outcome": "fine"`):                                        `outcome "fine"`,
+		result(`"kind": "twin", "outcome": "wrong"`):                                       "missing",
+		`{"format": 99}`: "use a newer one",
 		`{"format": 1, "tasks": [{"name": "sum", "cases": [{"results": [null]}]}]}`: "damaged",
 	} {
 		dir := t.TempDir()
@@ -62,7 +73,7 @@ func TestReadRefusesWhatIsNoRun(t *testing.T) {
 
 func TestBenchmarksReadBackWithTheirKeys(t *testing.T) {
 	var text bytes.Buffer
-	if err := exampleRun().WriteBenchmarks(&text); err != nil {
+	if err := exampleRun().writeBenchmarks(&text, false); err != nil {
 		t.Fatal(err)
 	}
 	if strings.Contains(text.String(), "abc") {

@@ -41,7 +41,7 @@ const (
 
 // Result is what one contender did in one case.
 type Result struct {
-	// Name is a strategy's full name, a peer's or command's name, "twin" or "ceiling".
+	// Name is a strategy's full name, a peer's or command's name, "twin", "ceiling", or "base:" and a strategy's name.
 	Name   string `json:"name"`
 	Kind   Kind   `json:"kind"`
 	TwinOf string `json:"twinOf,omitempty"`
@@ -58,12 +58,12 @@ type Result struct {
 	// Slice is set if the contender ran on less than the case's input.
 	// Its times then stand in no ratio to the others'.
 	Slice *Input `json:"slice,omitempty"`
-	// NoWarmUp marks a contender too slow for a warm-up and six samples.
+	// NoWarmUp says that the first sample is its first run, since it was too slow for a warm-up and six samples.
 	NoWarmUp bool `json:"noWarmUp,omitempty"`
 	// Answer is a digest of its output, kept where no right answer is known.
 	Answer string   `json:"answer,omitempty"`
 	Notes  []string `json:"notes,omitempty"`
-	// Planned is the number of samples that it is to get.
+	// Planned is the number of samples that it was to get, where a run has recorded that.
 	Planned int `json:"planned,omitempty"`
 	// Samples is empty unless the outcome is OK.
 	Samples []Sample `json:"samples,omitempty"`

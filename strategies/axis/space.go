@@ -30,7 +30,7 @@ type Space struct {
 }
 
 // Parse reads a strategy's name. Axes that it leaves out take their value from
-// Best, so "" is the default and "read=pread" is one change from it.
+// Best, so "" or "default" is the default, and "read=pread" is one change from it.
 func (s Space) Parse(name string) (Choice, error) {
 	choice, err := s.complete(name)
 	if err != nil {
@@ -82,6 +82,9 @@ func (s Space) Neighbours() []string {
 }
 
 func (s Space) complete(name string) (Choice, error) {
+	if name == "default" {
+		name = ""
+	}
 	choice := Choice{}
 	for _, part := range strings.FieldsFunc(s.Best+"/"+name, func(r rune) bool { return r == '/' }) {
 		key, value, _ := strings.Cut(part, "=")

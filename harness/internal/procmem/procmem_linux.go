@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// TellsAnon says whether the system tells anonymous memory from mapped files.
+const TellsAnon = true
+
 // Of returns the usage of one process, or zero if it has gone.
 func Of(pid int) Usage {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/bulkbench/bulkbench/harness/procmem"
+	"github.com/bulkbench/bulkbench/harness/internal/procmem"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 

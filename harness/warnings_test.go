@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/bulkbench/bulkbench/harness/pagecache"
+	"github.com/bulkbench/bulkbench/harness/internal/pagecache"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 
@@ -26,10 +26,10 @@ func TestCacheWarnings(t *testing.T) {
 		{true, 0, ""},
 		{true, 0.8, "stayed warm: 80%"},
 	} {
-		r := &race{runner: &runner{run: &record.Run{}}, Case: Case{Params: Params{Cold: test.cold}}, recorded: &record.Case{}}
-		r.entrants = []*entrant{{
-			Result: &record.Result{Samples: []record.Sample{{Cached: test.cached}}},
-			course: &course{files: &pagecache.Files{Bytes: 1}},
+		r := &caseRun{runner: &runner{run: &record.Run{}}, Case: Case{Params: Params{Cold: test.cold}}, recorded: &record.Case{}}
+		r.contenders = []*contender{{
+			Result:  &record.Result{Samples: []record.Sample{{Cached: test.cached}}},
+			dataset: &dataset{files: &pagecache.Files{Bytes: 1}},
 		}}
 		r.checkCache()
 		r.checkCache()
@@ -55,7 +55,7 @@ func TestAHotInputIsReadAgainWhileThatMayHelp(t *testing.T) {
 		"never stays":        {1, []float64{0.6, 0.6, 0.6, 0.6, 0.5}},
 		"larger than memory": {1 << 60, []float64{0.1, 0.2}},
 	} {
-		c, readings := &course{files: &pagecache.Files{Bytes: test.bytes}}, 0
+		c, readings := &dataset{files: &pagecache.Files{Bytes: test.bytes}}, 0
 		for range 2 {
 			cached, err := c.warm(t.Context(), func(context.Context) (float64, error) {
 				readings++
@@ -73,13 +73,13 @@ func TestAHotInputIsReadAgainWhileThatMayHelp(t *testing.T) {
 
 func TestNoCaseIsCalledColdWithoutFilesToDrop(t *testing.T) {
 	t.Parallel()
-	run := newStage(t, nil).perform(t, sumTask(nil), Selection{Sweep: Sweep{Cold: []bool{true}}})
+	run := newFakeSystem(t, nil).complete(t, sumTask(nil), Selection{Sweep: Sweep{Cold: []bool{true}}})
 	wantResult(t, run.Tasks[0].Cases[0], best, record.Unavailable, 0, "cache")
 }
 
 func TestARefusedSettingIsWrongUsageNotACrash(t *testing.T) {
 	t.Parallel()
-	s := newStage(t, func(_ string, _ int, a *act) {
+	s := newFakeSystem(t, func(_ string, _ int, a *fakeRun) {
 		a.Failure, a.Status, a.stderr = "exit status 2", 2, "bench: --memory must be 64MB or more\n"
 	})
 	_, err := s.try(t.Context(), t, sumTask(nil), Selection{Sweep: Sweep{Memory: []int64{50e6}}})

@@ -9,8 +9,8 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"github.com/bulkbench/bulkbench/harness/machine"
-	"github.com/bulkbench/bulkbench/harness/pagecache"
+	"github.com/bulkbench/bulkbench/harness/internal/machine"
+	"github.com/bulkbench/bulkbench/harness/internal/pagecache"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 
@@ -26,7 +26,7 @@ func (r *runner) warn(w record.Warning) {
 	}
 }
 
-func (r *race) warnf(remedy, format string, args ...any) {
+func (r *caseRun) warnf(remedy, format string, args ...any) {
 	r.warn(record.Warning{Task: r.task.Name, Case: r.label(), Cause: fmt.Sprintf(format, args...), Remedy: remedy})
 }
 
@@ -43,7 +43,7 @@ func (r *runner) checkMachine() {
 }
 
 // watchLoad returns a function that warns if other programs have been busy in the meantime.
-func (r *race) watchLoad() (check func()) {
+func (r *caseRun) watchLoad() (check func()) {
 	start := time.Now()
 	before, known := machine.ForeignCPU()
 	return func() {
@@ -58,11 +58,11 @@ func (r *race) watchLoad() (check func()) {
 }
 
 // checkCache warns if the page cache was not as the case asked.
-func (r *race) checkCache() {
+func (r *caseRun) checkCache() {
 	least, most := 1.0, 0.0
-	for _, e := range r.entrants {
+	for _, e := range r.contenders {
 		for _, s := range e.Samples {
-			if e.course.files.Bytes > 0 {
+			if e.dataset.files.Bytes > 0 {
 				least, most = min(least, s.Cached), max(most, s.Cached)
 			}
 		}

@@ -31,18 +31,20 @@ type Command struct {
 	Sync string
 	// TempDir is a folder whose peak size is measured.
 	TempDir string
+	// Output is the file or folder that, with Stderr, may hold up to MaxOutput bytes.
+	Output string
 	// Alone promises that the program starts no others, which makes it cheaper to watch.
 	Alone bool
 
 	// The limits. Zero is none.
-	Timeout              time.Duration
-	MaxResident, MaxAnon int64
+	Timeout                         time.Duration
+	MaxResident, MaxAnon, MaxOutput int64
 }
 
 // Exit tells how a command ended.
 type Exit struct {
 	Sample record.Sample
-	// Stopped is "timed out" or "over memory" if the command was ended for passing a limit.
+	// Stopped is "timed out", "over memory" or, for too much output, "wrong" if the command was ended for passing a limit.
 	Stopped record.Outcome
 	// Failure is empty if the command succeeded, and otherwise like "exit status 3".
 	Failure string

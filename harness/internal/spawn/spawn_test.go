@@ -13,7 +13,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/bulkbench/bulkbench/harness/procmem"
+	"github.com/bulkbench/bulkbench/harness/internal/procmem"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 

@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"time"
 
-	"github.com/bulkbench/bulkbench/harness/procmem"
+	"github.com/bulkbench/bulkbench/harness/internal/procmem"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 

@@ -4,6 +4,9 @@ package procmem
 
 import "github.com/shirou/gopsutil/v4/process"
 
+// TellsAnon says whether the system tells anonymous memory from mapped files.
+const TellsAnon = false
+
 // Of returns the usage of one process, or zero if it has gone.
 func Of(pid int) Usage {
 	info, err := (&process.Process{Pid: int32(pid)}).MemoryInfo()

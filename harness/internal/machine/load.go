@@ -9,7 +9,7 @@ import (
 
 	"github.com/shirou/gopsutil/v4/cpu"
 
-	"github.com/bulkbench/bulkbench/harness/procmem"
+	"github.com/bulkbench/bulkbench/harness/internal/procmem"
 )
 
 // BusyCores watches the machine for a moment, and returns how many cores were in use.

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/bulkbench/bulkbench/harness/procmem"
+	"github.com/bulkbench/bulkbench/harness/internal/procmem"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 
@@ -48,10 +48,16 @@ func (c Command) supervise(ctx context.Context, g *group, pid int, ended <-chan 
 		now := procmem.Sum(pids)
 		s.PeakRSS, s.PeakAnon, s.PeakMapped = max(s.PeakRSS, now.Peak), max(s.PeakAnon, now.Anon), max(s.PeakMapped, now.Mapped)
 		if c.TempDir != "" && looks%looksPerDiskLook == 0 {
-			s.TempDisk = max(s.TempDisk, folderSize(c.TempDir))
+			s.TempDisk = max(s.TempDisk, Size(c.TempDir))
 		}
 		if c.MaxResident > 0 && s.PeakRSS > c.MaxResident || c.MaxAnon > 0 && s.PeakAnon > c.MaxAnon {
 			exit.Stopped = record.OverMemory
+			g.kill()
+			return exit
+		}
+		// Standard output is one file, which is cheap to look at every time.
+		if c.MaxOutput > 0 && (c.Stdout != "" || looks%looksPerDiskLook == 0) && Size(c.Output)+Size(c.Stderr) > c.MaxOutput {
+			exit.Stopped = record.Wrong
 			g.kill()
 			return exit
 		}
@@ -68,7 +74,8 @@ func stop(g *group, ended <-chan struct{}) {
 	}
 }
 
-func folderSize(dir string) (size int64) {
+// Size adds up the sizes of a file, or of a folder's files.
+func Size(dir string) (size int64) {
 	// Files come and go during the walk, so errors are expected and skipped.
 	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, _ error) error {
 		if entry != nil && entry.Type().IsRegular() {
