@@ -58,7 +58,7 @@ func (x *Index) lookup(fields *vector.Fields, ids []uint32) {
 // ID returns the number of a key, and adds the key if it is new.
 func (x *Index) ID(key []byte) uint32 {
 	long := len(key) > vector.InlineKey
-	want := vector.Slot{Size: uint32(len(key) + 1)}
+	want := vector.OldSlot{Size: uint32(len(key) + 1)}
 	if long {
 		want.Words[0] = maphash.Bytes(x.seed, key)
 	} else {
@@ -92,7 +92,7 @@ func (x *Index) growIfCrowded() {
 	if x.Len() <= limit {
 		return
 	}
-	slots := slab.Make[vector.Slot](factor * len(old))
+	slots := slab.Make[vector.OldSlot](factor * len(old))
 	x.slots.All = slots
 	for o := range old {
 		if s := &old[o]; s.Size > 0 {

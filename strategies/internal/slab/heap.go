@@ -23,3 +23,16 @@ func Grow[T any](s []T, n int) []T {
 	}
 	return s
 }
+
+// Extend appends copies of value to s, through [Grow], until it has n elements.
+func Extend[T any](s []T, n int, value T) []T {
+	old := len(s)
+	if n <= old {
+		return s
+	}
+	s = Grow(s, n-old)[:n]
+	for i := old; i < n; i++ {
+		s[i] = value
+	}
+	return s
+}

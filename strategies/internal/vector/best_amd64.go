@@ -4,17 +4,33 @@ package vector
 
 import "golang.org/x/sys/cpu"
 
-// Best returns the fastest kernels that this processor can run.
-// AVX-512 forms gain less than 15% on whole runs, which does not pay for a third set.
-func Best() Kernels {
-	if x := &cpu.X86; x.HasAVX2 && x.HasBMI1 && x.HasBMI2 && x.HasPOPCNT && x.HasPCLMULQDQ && x.HasAES {
-		return Kernels{surveyAVX2, classifyAVX2, pickBMI2, decimalsByFours, slotKernels{hashAES, hashesAES, findAES, homesAES, findAheadAES}}
+// Supported returns the kernels of every tier that this processor can run, the best last.
+func Supported() []Kernels {
+	x, k := &cpu.X86, Portable()
+	all := []Kernels{k}
+	if !x.HasAVX2 || !x.HasBMI1 || !x.HasBMI2 || !x.HasPOPCNT || !x.HasPCLMULQDQ || !x.HasAES {
+		return all
 	}
-	return Portable()
+	k = Kernels{
+		Tier: TierAVX2, survey: surveyAVX2, classify: classifyAVX2, pick: pickBMI2, decimals: decimalsByFours, fixed: fixedAVX2,
+		hash: hashFieldsAES, probe: probeAVX2, match: matchAVX2,
+		slots: slotKernels{hashSlotAES, hashesAES, findAES, homesAES, findAheadAES},
+	}
+	all = append(all, k)
+	// VBMI2 also rules out the first processors with AVX-512, which slow down when they use it.
+	if !x.HasAVX512F || !x.HasAVX512BW || !x.HasAVX512CD || !x.HasAVX512DQ || !x.HasAVX512VL || !x.HasAVX512VBMI2 {
+		return all
+	}
+	k.Tier, k.survey, k.classify, k.pick, k.fixed = TierAVX512, surveyAVX512, classifyAVX512, pickAVX512, fixedAVX512
+	return append(all, k)
 }
 
 func decimalsByFours(fields Fields, point byte, values []float64) bool {
 	n := len(values) &^ 3
-	all := n == 0 || decimalsAVX2(fields.Data, fields.Bounds[:(n-1)*fields.Stride+2], fields.Stride, point, values[:n])
+	all := n == 0 || decimalsAVX2(fields.Data, fields.first(n).Bounds, fields.Stride, point, values[:n])
 	return decimalsPortable(fields.From(n), point, values[n:]) && all
+}
+
+func hashFieldsAES(fields Fields, seed *Seed, hashes []uint32) {
+	hashAES(fields.Data, fields.Bounds, fields.Stride, &seed.words, hashes)
 }

@@ -26,6 +26,11 @@ func (f *Fields) From(row int) Fields {
 	return Fields{f.Data, f.Bounds[min(row*f.Stride, len(f.Bounds)):], f.Stride}
 }
 
+// first cuts the bounds to those of n fields, one or more, so that assembly need not check them.
+func (f Fields) first(n int) Fields {
+	return Fields{f.Data, f.Bounds[:(n-1)*f.Stride+2], f.Stride}
+}
+
 // Repeats returns the first row after row whose field differs from its field, or rows if none does.
 func (f *Fields) Repeats(row, rows int) int {
 	first := f.Text(row)

@@ -14,7 +14,25 @@ func classifyAVX2(text []byte, delimiter byte, masks []struct {
 }) (regular int, lineEnds int, traits uint64)
 
 //go:noescape
+func surveyAVX512(text []byte) (lineFeeds int, quotes bool)
+
+//go:noescape
+func classifyAVX512(text []byte, delimiter byte, masks []struct {
+	Separators uint64
+	LineEnds   uint64
+}) (regular int, lineEnds int, traits uint64)
+
+//go:noescape
 func pickBMI2(text []byte, masks []struct {
+	Separators uint64
+	LineEnds   uint64
+}, phases []struct {
+	wanted   uint64
+	lineEnds uint64
+}, bounds []uint32) (count int)
+
+//go:noescape
+func pickAVX512(text []byte, masks []struct {
 	Separators uint64
 	LineEnds   uint64
 }, phases []struct {
@@ -26,7 +44,25 @@ func pickBMI2(text []byte, masks []struct {
 func decimalsAVX2(data []byte, bounds []uint32, stride int, point byte, values []float64) (all bool)
 
 //go:noescape
-func hashAES(a uint64, b uint64, c uint64, size uint32, seed *[2]uint64) uint64
+func fixedAVX2(data []byte, bounds []uint32, stride int, point byte, scale int, values []int64) (all bool)
+
+//go:noescape
+func fixedAVX512(data []byte, bounds []uint32, stride int, point byte, scale int, values []int64) (all bool)
+
+//go:noescape
+func hashAES(data []byte, bounds []uint32, stride int, seed *[2]uint64, hashes []uint32)
+
+//go:noescape
+func probeAVX2(slots []struct {
+	Hash uint32
+	ID   uint32
+}, shift uint, hashes []uint32, ids []uint32)
+
+//go:noescape
+func matchAVX2(data []byte, bounds []uint32, stride int, known []byte, knownBounds []uint32, ids []uint32, missed []uint32) (count int)
+
+//go:noescape
+func hashSlotAES(a uint64, b uint64, c uint64, size uint32, seed *[2]uint64) uint64
 
 //go:noescape
 func findAES(data []byte, bounds []uint32, stride int, slots []struct {

@@ -20,20 +20,23 @@ TEXT ·surveyAVX2(SB), NOSPLIT, $0-33
 	VMOVQ        DX, X2
 	VPBROADCASTB X2, Y2
 	MOVQ         $0x00000000, DX
+	VMOVQ        DX, X3
+	VPBROADCASTB X3, Y3
+	MOVQ         $0x00000000, DX
 	JMP          test
 
 loop:
 	PREFETCHT0 4096(AX)
-	VMOVDQU    (AX), Y3
-	VMOVDQU    32(AX), Y4
-	VPCMPEQB   Y1, Y3, Y5
+	VMOVDQU    (AX), Y4
+	VMOVDQU    32(AX), Y5
 	VPCMPEQB   Y1, Y4, Y6
-	VPOR       Y6, Y5, Y5
-	VPOR       Y5, Y2, Y2
-	VPCMPEQB   Y0, Y3, Y3
+	VPCMPEQB   Y1, Y5, Y7
 	VPCMPEQB   Y0, Y4, Y4
-	VPMOVMSKB  Y3, BX
-	VPMOVMSKB  Y4, SI
+	VPCMPEQB   Y0, Y5, Y5
+	VPOR       Y7, Y6, Y6
+	VPOR       Y6, Y2, Y2
+	VPMOVMSKB  Y4, BX
+	VPMOVMSKB  Y5, SI
 	SHLQ       $0x20, SI
 	ORQ        SI, BX
 	POPCNTQ    BX, BX
@@ -45,7 +48,8 @@ test:
 	JB        loop
 	MOVQ      DX, lineFeeds+24(FP)
 	MOVQ      $0x00000001, AX
-	VPMOVMSKB Y2, CX
+	VPOR      Y3, Y2, Y0
+	VPMOVMSKB Y0, CX
 	TESTL     CX, CX
 	JNZ       return
 	DECQ      AX
@@ -75,6 +79,9 @@ TEXT ·classifyAVX2(SB), NOSPLIT, $0-80
 	MOVQ         $0x00000000, AX
 	VMOVQ        AX, X4
 	VPBROADCASTB X4, Y4
+	MOVQ         $0x00000000, AX
+	VMOVQ        AX, X5
+	VPBROADCASTB X5, Y5
 	MOVQ         text_base+0(FP), AX
 	MOVQ         text_len+8(FP), DX
 	ADDQ         AX, DX
@@ -84,30 +91,32 @@ plain:
 	CMPQ       AX, DX
 	JAE        done
 	PREFETCHT0 4096(AX)
-	VMOVDQU    (AX), Y5
-	VMOVDQU    32(AX), Y6
-	VPCMPEQB   Y2, Y5, Y7
-	VPCMPEQB   Y2, Y6, Y8
-	VPOR       Y8, Y7, Y7
-	VPOR       Y7, Y4, Y4
-	VPCMPEQB   Y1, Y5, Y7
-	VPCMPEQB   Y1, Y6, Y8
-	VPCMPEQB   Y0, Y5, Y9
-	VPCMPEQB   Y0, Y6, Y10
+	VMOVDQU    (AX), Y6
+	VMOVDQU    32(AX), Y7
+	VPCMPEQB   Y0, Y6, Y8
+	VPCMPEQB   Y0, Y7, Y9
+	VPCMPEQB   Y1, Y6, Y6
+	VPCMPEQB   Y1, Y7, Y7
+	VPOR       Y6, Y8, Y8
 	VPOR       Y7, Y9, Y9
-	VPOR       Y8, Y10, Y10
-	VPMOVMSKB  Y9, DI
-	VPMOVMSKB  Y10, R8
+	VPMOVMSKB  Y8, DI
+	VPMOVMSKB  Y9, R8
 	SHLQ       $0x20, R8
 	ORQ        R8, DI
-	VPMOVMSKB  Y7, R8
-	VPMOVMSKB  Y8, R9
+	VPMOVMSKB  Y6, R8
+	VPMOVMSKB  Y7, R9
 	SHLQ       $0x20, R9
 	ORQ        R9, R8
-	VPCMPEQB   Y3, Y5, Y5
-	VPCMPEQB   Y3, Y6, Y6
-	VPOR       Y6, Y5, Y5
-	VPMOVMSKB  Y5, R9
+	VMOVDQU    (AX), Y6
+	VMOVDQU    32(AX), Y7
+	VPCMPEQB   Y3, Y6, Y8
+	VPCMPEQB   Y3, Y7, Y9
+	VPCMPEQB   Y2, Y6, Y6
+	VPCMPEQB   Y2, Y7, Y7
+	VPOR       Y7, Y6, Y6
+	VPOR       Y6, Y4, Y4
+	VPOR       Y9, Y8, Y6
+	VPMOVMSKB  Y6, R9
 	TESTL      R9, R9
 	JNZ        firstQuote
 	MOVQ       DI, (CX)
@@ -131,44 +140,46 @@ firstQuote:
 
 start:
 	MOVQ         $0x000000ff, R10
-	VMOVQ        R10, X5
-	VPBROADCASTB X5, Y5
+	VMOVQ        R10, X6
+	VPBROADCASTB X6, Y6
 
 quoted:
 	CMPQ       AX, DX
 	JAE        done
 	PREFETCHT0 4096(AX)
-	VMOVDQU    (AX), Y6
-	VMOVDQU    32(AX), Y7
-	VPCMPEQB   Y2, Y6, Y8
-	VPCMPEQB   Y2, Y7, Y9
-	VPOR       Y9, Y8, Y8
-	VPOR       Y8, Y4, Y4
-	VPCMPEQB   Y1, Y6, Y8
-	VPCMPEQB   Y1, Y7, Y9
-	VPCMPEQB   Y0, Y6, Y10
-	VPCMPEQB   Y0, Y7, Y11
+	VMOVDQU    (AX), Y7
+	VMOVDQU    32(AX), Y8
+	VPCMPEQB   Y0, Y7, Y9
+	VPCMPEQB   Y0, Y8, Y10
+	VPCMPEQB   Y1, Y7, Y7
+	VPCMPEQB   Y1, Y8, Y8
+	VPOR       Y7, Y9, Y9
 	VPOR       Y8, Y10, Y10
-	VPOR       Y9, Y11, Y11
-	VPMOVMSKB  Y10, R10
-	VPMOVMSKB  Y11, R11
+	VPMOVMSKB  Y9, R10
+	VPMOVMSKB  Y10, R11
 	SHLQ       $0x20, R11
 	ORQ        R11, R10
-	VPMOVMSKB  Y8, R11
-	VPMOVMSKB  Y9, R12
+	VPMOVMSKB  Y7, R11
+	VPMOVMSKB  Y8, R12
 	SHLQ       $0x20, R12
 	ORQ        R12, R11
-	VPCMPEQB   Y3, Y6, Y8
+	VMOVDQU    (AX), Y7
+	VMOVDQU    32(AX), Y8
 	VPCMPEQB   Y3, Y7, Y9
-	VPMOVMSKB  Y8, R12
-	VPMOVMSKB  Y9, R13
+	VPCMPEQB   Y3, Y8, Y10
+	VPCMPEQB   Y2, Y7, Y7
+	VPCMPEQB   Y2, Y8, Y8
+	VPOR       Y8, Y7, Y11
+	VPOR       Y11, Y4, Y4
+	VPMOVMSKB  Y9, R12
+	VPMOVMSKB  Y10, R13
 	SHLQ       $0x20, R13
 	ORQ        R13, R12
 
 	// A carry-less product with all ones is a prefix XOR.
-	VMOVQ      R12, X8
-	VPCLMULQDQ $0x00, X5, X8, X8
-	VMOVQ      X8, R13
+	VMOVQ      R12, X9
+	VPCLMULQDQ $0x00, X6, X9, X9
+	VMOVQ      X9, R13
 	XORQ       DI, R13
 	MOVQ       R13, DI
 	SARQ       $0x3f, DI
@@ -202,16 +213,14 @@ quoted:
 	TESTQ     R13, R12
 	CMOVQNE   R11, SI
 	ORQ       R12, R10
-	VPCMPEQB  Y2, Y6, Y6
-	VPCMPEQB  Y2, Y7, Y7
-	VMOVDQU   1(AX), Y8
-	VMOVDQU   33(AX), Y9
-	VPCMPEQB  Y1, Y8, Y8
+	VMOVDQU   1(AX), Y9
+	VMOVDQU   33(AX), Y10
 	VPCMPEQB  Y1, Y9, Y9
-	VPAND     Y8, Y6, Y6
+	VPCMPEQB  Y1, Y10, Y10
 	VPAND     Y9, Y7, Y7
-	VPMOVMSKB Y6, R11
-	VPMOVMSKB Y7, R12
+	VPAND     Y10, Y8, Y8
+	VPMOVMSKB Y7, R11
+	VPMOVMSKB Y8, R12
 	SHLQ      $0x20, R12
 	ORQ       R12, R11
 	ORQ       R11, R10
@@ -232,7 +241,8 @@ done:
 	MOVQ      AX, regular+56(FP)
 	MOVQ      BX, lineEnds+64(FP)
 	ORQ       $0x04, SI
-	VPMOVMSKB Y4, AX
+	VPOR      Y5, Y4, Y0
+	VPMOVMSKB Y0, AX
 	TESTL     AX, AX
 	JNZ       return
 	XORQ      $0x04, SI
@@ -242,8 +252,192 @@ return:
 	VZEROUPPER
 	RET
 
+// func surveyAVX512(text []byte) (lineFeeds int, quotes bool)
+// Requires: AVX, AVX512BW, AVX512F, MMX+, POPCNT
+TEXT ·surveyAVX512(SB), NOSPLIT, $0-33
+	MOVQ         text_base+0(FP), AX
+	MOVQ         text_len+8(FP), CX
+	ADDQ         AX, CX
+	MOVQ         $0x0000000a, DX
+	VPBROADCASTB DX, Z0
+	MOVQ         $0x00000022, DX
+	VPBROADCASTB DX, Z1
+	MOVQ         $0x00000000, DX
+	KMOVQ        DX, K1
+	MOVQ         $0x00000000, DX
+	JMP          test
+
+loop:
+	PREFETCHT0 4096(AX)
+	VMOVDQU64  (AX), Z2
+	VPCMPEQB   Z1, Z2, K2
+	VPCMPEQB   Z0, Z2, K3
+	KORQ       K2, K1, K1
+	KMOVQ      K3, BX
+	POPCNTQ    BX, BX
+	ADDQ       BX, DX
+	ADDQ       $0x40, AX
+
+test:
+	CMPQ     AX, CX
+	JB       loop
+	MOVQ     DX, lineFeeds+24(FP)
+	MOVQ     $0x00000001, AX
+	KORTESTQ K1, K1
+	JNZ      return
+	DECQ     AX
+
+return:
+	MOVB AL, quotes+32(FP)
+	VZEROUPPER
+	RET
+
+// func classifyAVX512(text []byte, delimiter byte, masks []struct{Separators uint64; LineEnds uint64}) (regular int, lineEnds int, traits uint64)
+// Requires: AVX, AVX2, AVX512BW, AVX512F, BMI, CMOV, MMX+, PCLMULQDQ, POPCNT
+TEXT ·classifyAVX512(SB), NOSPLIT, $0-80
+	MOVQ         $0x00000000, BX
+	MOVQ         $0x00000000, SI
+	MOVBLZX      delimiter+24(FP), AX
+	VPBROADCASTB AX, Z0
+	MOVQ         $0x0000000a, AX
+	VPBROADCASTB AX, Z1
+	MOVQ         $0x0000000d, AX
+	VPBROADCASTB AX, Z2
+	MOVQ         $0x00000022, AX
+	VPBROADCASTB AX, Z3
+	MOVQ         $0x00000000, AX
+	KMOVQ        AX, K1
+	MOVQ         text_base+0(FP), AX
+	MOVQ         text_len+8(FP), DX
+	ADDQ         AX, DX
+	MOVQ         masks_base+32(FP), CX
+
+plain:
+	CMPQ       AX, DX
+	JAE        done
+	PREFETCHT0 4096(AX)
+	VMOVDQU64  (AX), Z4
+	VPCMPEQB   Z0, Z4, K2
+	VPCMPEQB   Z1, Z4, K3
+	KORQ       K2, K3, K2
+	KMOVQ      K2, DI
+	KMOVQ      K3, R8
+	VMOVDQU64  (AX), Z4
+	VPCMPEQB   Z3, Z4, K2
+	VPCMPEQB   Z2, Z4, K3
+	KORQ       K3, K1, K1
+	KORTESTQ   K2, K2
+	JNZ        firstQuote
+	MOVQ       DI, (CX)
+	MOVQ       R8, 8(CX)
+	POPCNTQ    R8, R8
+	ADDQ       R8, BX
+	ADDQ       $0x40, AX
+	ADDQ       $0x10, CX
+	JMP        plain
+
+firstQuote:
+	ORQ  $0x01, SI
+	MOVQ $0x00000000, DI
+	MOVQ $0x00000000, R8
+	MOVQ $0x00000001, R9
+	MOVQ text_base+0(FP), R10
+	CMPQ AX, R10
+	JEQ  start
+	MOVQ -16(CX), R9
+	SHRQ $0x3f, R9
+
+start:
+	MOVQ         $0x000000ff, R10
+	VMOVQ        R10, X4
+	VPBROADCASTB X4, Y4
+
+quoted:
+	CMPQ       AX, DX
+	JAE        done
+	PREFETCHT0 4096(AX)
+	VMOVDQU64  (AX), Z5
+	VPCMPEQB   Z0, Z5, K2
+	VPCMPEQB   Z1, Z5, K3
+	KORQ       K2, K3, K2
+	KMOVQ      K2, R10
+	KMOVQ      K3, R11
+	VMOVDQU64  (AX), Z5
+	VPCMPEQB   Z3, Z5, K2
+	VPCMPEQB   Z2, Z5, K3
+	KORQ       K3, K1, K1
+	KMOVQ      K2, R12
+
+	// A carry-less product with all ones is a prefix XOR.
+	VMOVQ      R12, X5
+	VPCLMULQDQ $0x00, X4, X5, X5
+	VMOVQ      X5, R13
+	XORQ       DI, R13
+	MOVQ       R13, DI
+	SARQ       $0x3f, DI
+	MOVQ       SI, R14
+	ORQ        $0x08, R14
+	TESTQ      R11, R13
+	CMOVQNE    R14, SI
+	ANDNQ      R11, R13, R11
+	MOVQ       R11, 8(CX)
+	POPCNTQ    R11, R11
+	ADDQ       R11, BX
+	ANDNQ      R10, R13, R10
+	MOVQ       R10, (CX)
+
+	// An opening quote must follow a separator or a closing quote.
+	ANDNQ R12, R13, R11
+	MOVQ  R10, R14
+	ORQ   R11, R14
+	LEAQ  (R9)(R14*2), R15
+	MOVQ  R14, R9
+	SHRQ  $0x3f, R9
+	ANDQ  R12, R13
+	ANDNQ R13, R15, R15
+
+	// A closing quote must be followed by a separator, a quote or CRLF.
+	LEAQ      (R8)(R11*2), R13
+	MOVQ      R11, R8
+	SHRQ      $0x3f, R8
+	MOVQ      SI, R11
+	ORQ       $0x02, R11
+	TESTQ     R13, R12
+	CMOVQNE   R11, SI
+	ORQ       R12, R10
+	VMOVDQU64 1(AX), Z5
+	VPCMPEQB  Z1, Z5, K2
+	KANDQ     K3, K2, K2
+	KMOVQ     K2, R11
+	ORQ       R11, R10
+	ANDNQ     R13, R10, R13
+	ORQ       R13, R15
+	JNZ       irregular
+	ADDQ      $0x40, AX
+	ADDQ      $0x10, CX
+	JMP       quoted
+
+irregular:
+	TZCNTQ R15, R15
+	ADDQ   R15, AX
+
+done:
+	MOVQ     text_base+0(FP), CX
+	SUBQ     CX, AX
+	MOVQ     AX, regular+56(FP)
+	MOVQ     BX, lineEnds+64(FP)
+	ORQ      $0x04, SI
+	KORTESTQ K1, K1
+	JNZ      return
+	XORQ     $0x04, SI
+
+return:
+	MOVQ SI, traits+72(FP)
+	VZEROUPPER
+	RET
+
 // func pickBMI2(text []byte, masks []struct{Separators uint64; LineEnds uint64}, phases []struct{wanted uint64; lineEnds uint64}, bounds []uint32) (count int)
-// Requires: BMI, BMI2, CMOV, MMX+, POPCNT
+// Requires: AVX, BMI, BMI2, CMOV, MMX+, POPCNT
 TEXT ·pickBMI2(SB), NOSPLIT, $0-104
 	MOVQ masks_base+24(FP), AX
 	MOVQ masks_len+32(FP), CX
@@ -272,60 +466,58 @@ loop:
 	MOVQ       DI, R10
 	SUBQ       BX, R10
 	CMOVQCC    R10, DI
-
-	// Offsets go out in groups, present or not, since a branch for each could not be predicted.
-	POPCNTQ R11, R10
-	TZCNTQ  R11, R12
-	ADDQ    R8, R12
-	MOVL    R12, (SI)
-	BLSRQ   R11, R11
-	TZCNTQ  R11, R12
-	ADDQ    R8, R12
-	MOVL    R12, 4(SI)
-	BLSRQ   R11, R11
-	TZCNTQ  R11, R12
-	ADDQ    R8, R12
-	MOVL    R12, 8(SI)
-	BLSRQ   R11, R11
-	TZCNTQ  R11, R12
-	ADDQ    R8, R12
-	MOVL    R12, 12(SI)
-	BLSRQ   R11, R11
-	TZCNTQ  R11, R12
-	ADDQ    R8, R12
-	MOVL    R12, 16(SI)
-	BLSRQ   R11, R11
-	TZCNTQ  R11, R12
-	ADDQ    R8, R12
-	MOVL    R12, 20(SI)
-	BLSRQ   R11, R11
-	JZ      next
-	TZCNTQ  R11, R12
-	ADDQ    R8, R12
-	MOVL    R12, 24(SI)
-	BLSRQ   R11, R11
-	TZCNTQ  R11, R12
-	ADDQ    R8, R12
-	MOVL    R12, 28(SI)
-	BLSRQ   R11, R11
-	TZCNTQ  R11, R12
-	ADDQ    R8, R12
-	MOVL    R12, 32(SI)
-	BLSRQ   R11, R11
-	TZCNTQ  R11, R12
-	ADDQ    R8, R12
-	MOVL    R12, 36(SI)
-	BLSRQ   R11, R11
-	TZCNTQ  R11, R12
-	ADDQ    R8, R12
-	MOVL    R12, 40(SI)
-	BLSRQ   R11, R11
-	TZCNTQ  R11, R12
-	ADDQ    R8, R12
-	MOVL    R12, 44(SI)
-	BLSRQ   R11, R11
-	JZ      next
-	LEAQ    48(SI), R12
+	POPCNTQ    R11, R10
+	TZCNTQ     R11, R12
+	ADDQ       R8, R12
+	MOVL       R12, (SI)
+	BLSRQ      R11, R11
+	TZCNTQ     R11, R12
+	ADDQ       R8, R12
+	MOVL       R12, 4(SI)
+	BLSRQ      R11, R11
+	TZCNTQ     R11, R12
+	ADDQ       R8, R12
+	MOVL       R12, 8(SI)
+	BLSRQ      R11, R11
+	TZCNTQ     R11, R12
+	ADDQ       R8, R12
+	MOVL       R12, 12(SI)
+	BLSRQ      R11, R11
+	TZCNTQ     R11, R12
+	ADDQ       R8, R12
+	MOVL       R12, 16(SI)
+	BLSRQ      R11, R11
+	TZCNTQ     R11, R12
+	ADDQ       R8, R12
+	MOVL       R12, 20(SI)
+	BLSRQ      R11, R11
+	JZ         next
+	TZCNTQ     R11, R12
+	ADDQ       R8, R12
+	MOVL       R12, 24(SI)
+	BLSRQ      R11, R11
+	TZCNTQ     R11, R12
+	ADDQ       R8, R12
+	MOVL       R12, 28(SI)
+	BLSRQ      R11, R11
+	TZCNTQ     R11, R12
+	ADDQ       R8, R12
+	MOVL       R12, 32(SI)
+	BLSRQ      R11, R11
+	TZCNTQ     R11, R12
+	ADDQ       R8, R12
+	MOVL       R12, 36(SI)
+	BLSRQ      R11, R11
+	TZCNTQ     R11, R12
+	ADDQ       R8, R12
+	MOVL       R12, 40(SI)
+	BLSRQ      R11, R11
+	TZCNTQ     R11, R12
+	ADDQ       R8, R12
+	MOVL       R12, 44(SI)
+	BLSRQ      R11, R11
+	JZ         next
+	LEAQ       48(SI), R12
 
 more:
 	TZCNTQ R11, R13
@@ -375,17 +567,90 @@ done:
 	SUBQ AX, SI
 	SHRQ $0x02, SI
 	MOVQ SI, count+96(FP)
+	VZEROUPPER
 	RET
 
-DATA powersOfTen<>+0(SB)/4, $0x00000001
-DATA powersOfTen<>+4(SB)/4, $0x0000000a
-DATA powersOfTen<>+8(SB)/4, $0x00000064
-DATA powersOfTen<>+12(SB)/4, $0x000003e8
-DATA powersOfTen<>+16(SB)/4, $0x00002710
-DATA powersOfTen<>+20(SB)/4, $0x000186a0
-DATA powersOfTen<>+24(SB)/4, $0x000f4240
-DATA powersOfTen<>+28(SB)/4, $0x00989680
-GLOBL powersOfTen<>(SB), RODATA|NOPTR, $32
+// func pickAVX512(text []byte, masks []struct{Separators uint64; LineEnds uint64}, phases []struct{wanted uint64; lineEnds uint64}, bounds []uint32) (count int)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VBMI2, BMI2, CMOV, MMX+, POPCNT
+TEXT ·pickAVX512(SB), NOSPLIT, $0-104
+	MOVQ      masks_base+24(FP), AX
+	MOVQ      masks_len+32(FP), CX
+	MOVQ      phases_base+48(FP), DX
+	MOVQ      phases_len+56(FP), BX
+	MOVQ      $0x00000000, DI
+	MOVQ      $0x00000001, R8
+	MOVQ      bounds_base+72(FP), SI
+	MOVQ      text_base+0(FP), R9
+	VMOVDQU64 bytePlaces<>+0(SB), Z0
+
+loop:
+	// The fields are read next, and in a large block they have left the cache since it was framed.
+	PREFETCHT0   (R9)(R8*1)
+	DECQ         CX
+	JS           done
+	MOVQ         (AX), R10
+	LEAQ         (DI)(DI*1), R12
+	MOVQ         (DX)(R12*8), R11
+	MOVQ         8(DX)(R12*8), R12
+	PDEPQ        R10, R11, R11
+	PDEPQ        R10, R12, R12
+	CMPQ         R12, 8(AX)
+	JNE          done
+	POPCNTQ      R10, R10
+	ADDQ         R10, DI
+	MOVQ         DI, R10
+	SUBQ         BX, R10
+	CMOVQCC      R10, DI
+	POPCNTQ      R11, R10
+	KMOVQ        R11, K1
+	VPBROADCASTD R8, Z2
+	VMOVDQA64    Z0, Z1
+	VPCOMPRESSB  Z0, K1, Z1
+	VPMOVZXBD    X1, Z3
+	VPADDD       Z2, Z3, Z3
+	VMOVDQU32    Z3, (SI)
+	CMPQ         R10, $0x10
+	JBE          next
+	VALIGND      $0x04, Z1, Z1, Z1
+	VPMOVZXBD    X1, Z3
+	VPADDD       Z2, Z3, Z3
+	VMOVDQU32    Z3, 64(SI)
+	CMPQ         R10, $0x20
+	JBE          next
+	VALIGND      $0x04, Z1, Z1, Z1
+	VPMOVZXBD    X1, Z3
+	VPADDD       Z2, Z3, Z3
+	VMOVDQU32    Z3, 128(SI)
+	CMPQ         R10, $0x30
+	JBE          next
+	VALIGND      $0x04, Z1, Z1, Z1
+	VPMOVZXBD    X1, Z1
+	VPADDD       Z2, Z1, Z1
+	VMOVDQU32    Z1, 192(SI)
+
+next:
+	LEAQ (SI)(R10*4), SI
+	ADDQ $0x40, R8
+	ADDQ $0x10, AX
+	JMP  loop
+
+done:
+	MOVQ bounds_base+72(FP), AX
+	SUBQ AX, SI
+	SHRQ $0x02, SI
+	MOVQ SI, count+96(FP)
+	VZEROUPPER
+	RET
+
+DATA bytePlaces<>+0(SB)/8, $0x0706050403020100
+DATA bytePlaces<>+8(SB)/8, $0x0f0e0d0c0b0a0908
+DATA bytePlaces<>+16(SB)/8, $0x1716151413121110
+DATA bytePlaces<>+24(SB)/8, $0x1f1e1d1c1b1a1918
+DATA bytePlaces<>+32(SB)/8, $0x2726252423222120
+DATA bytePlaces<>+40(SB)/8, $0x2f2e2d2c2b2a2928
+DATA bytePlaces<>+48(SB)/8, $0x3736353433323130
+DATA bytePlaces<>+56(SB)/8, $0x3f3e3d3c3b3a3938
+GLOBL bytePlaces<>(SB), RODATA|NOPTR, $64
 
 // func decimalsAVX2(data []byte, bounds []uint32, stride int, point byte, values []float64) (all bool)
 // Requires: AVX, AVX2
@@ -471,9 +736,8 @@ loop:
 	VPOR     Y6, Y9, Y6
 	VPXOR    Y4, Y12, Y9
 	VPOR     Y6, Y9, Y6
-	VPOR     Y6, Y5, Y5
 
-	// Join digits into pairs, fours and eights, then divide by ten for each one after the point.
+	// Join digits into pairs, fours and eights.
 	VPMADDUBSW each10a010a010a010a<>+0(SB), Y7, Y7
 	VPMADDWD   each1006400010064<>+0(SB), Y7, Y7
 	VPMULUDQ   each2710<>+0(SB), Y7, Y9
@@ -482,7 +746,7 @@ loop:
 	VPANDN     Y13, Y11, Y9
 	VPAND      each101010101010101<>+0(SB), Y9, Y9
 	VPSADBW    Y3, Y9, Y9
-	VPERMD     powersOfTen<>+0(SB), Y9, Y9
+	VPERMD     smallPowersOfTen<>+0(SB), Y9, Y9
 	VPAND      eachffffffff<>+0(SB), Y9, Y9
 	VPOR       each4330000000000000<>+0(SB), Y7, Y7
 	VSUBPD     each4330000000000000<>+0(SB), Y7, Y7
@@ -491,8 +755,9 @@ loop:
 	VDIVPD     Y9, Y7, Y7
 	VPSLLQ     $0x3f, Y8, Y8
 	VPOR       Y8, Y7, Y7
-	VPOR       Y6, Y7, Y6
-	VMOVDQU    Y6, (BX)
+	VPOR       Y6, Y7, Y7
+	VPOR       Y6, Y5, Y5
+	VMOVDQU    Y7, (BX)
 	ADDQ       $0x20, BX
 	SUBQ       $0x04, SI
 	JNZ        loop
@@ -574,11 +839,543 @@ DATA each101010101010101<>+16(SB)/8, $0x0101010101010101
 DATA each101010101010101<>+24(SB)/8, $0x0101010101010101
 GLOBL each101010101010101<>(SB), RODATA|NOPTR, $32
 
+DATA smallPowersOfTen<>+0(SB)/4, $0x00000001
+DATA smallPowersOfTen<>+4(SB)/4, $0x0000000a
+DATA smallPowersOfTen<>+8(SB)/4, $0x00000064
+DATA smallPowersOfTen<>+12(SB)/4, $0x000003e8
+DATA smallPowersOfTen<>+16(SB)/4, $0x00002710
+DATA smallPowersOfTen<>+20(SB)/4, $0x000186a0
+DATA smallPowersOfTen<>+24(SB)/4, $0x000f4240
+DATA smallPowersOfTen<>+28(SB)/4, $0x00989680
+GLOBL smallPowersOfTen<>(SB), RODATA|NOPTR, $32
+
 DATA each4330000000000000<>+0(SB)/8, $0x4330000000000000
 DATA each4330000000000000<>+8(SB)/8, $0x4330000000000000
 DATA each4330000000000000<>+16(SB)/8, $0x4330000000000000
 DATA each4330000000000000<>+24(SB)/8, $0x4330000000000000
 GLOBL each4330000000000000<>(SB), RODATA|NOPTR, $32
+
+// func fixedAVX2(data []byte, bounds []uint32, stride int, point byte, scale int, values []int64) (all bool)
+// Requires: AVX, AVX2
+TEXT ·fixedAVX2(SB), NOSPLIT, $0-97
+	MOVQ         scale+64(FP), AX
+	VMOVQ        AX, X0
+	VPBROADCASTQ X0, Y0
+	MOVQ         data_base+0(FP), AX
+	MOVQ         bounds_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         values_base+72(FP), BX
+	MOVQ         values_len+80(FP), SI
+	MOVBLZX      point+56(FP), DI
+	VMOVQ        DI, X1
+	VPBROADCASTB X1, Y1
+	VPXOR        each3030303030303030<>+0(SB), Y1, Y1
+	MOVQ         $0x00000000, DI
+	VMOVQ        DI, X4
+	VPBROADCASTB X4, Y4
+	MOVQ         $0x000000ff, DI
+	VMOVQ        DI, X5
+	VPBROADCASTB X5, Y5
+	MOVQ         $0x00000000, DI
+	VMOVQ        DI, X6
+	VPBROADCASTB X6, Y6
+
+loop:
+	MOVQ        CX, DI
+	MOVL        (DI), R8
+	LEAQ        (CX)(DX*4), CX
+	MOVQ        CX, R9
+	MOVL        (R9), R10
+	LEAQ        (CX)(DX*4), CX
+	MOVQ        CX, R11
+	MOVL        (R11), R12
+	LEAQ        (CX)(DX*4), CX
+	MOVQ        CX, R13
+	MOVL        (R13), R14
+	LEAQ        (CX)(DX*4), CX
+	VMOVQ       (DI), X2
+	VPINSRQ     $0x01, (R9), X2, X2
+	VMOVQ       (R11), X3
+	VPINSRQ     $0x01, (R13), X3, X3
+	VINSERTI128 $0x01, X3, Y2, Y2
+	VMOVQ       (AX)(R8*1), X3
+	VPINSRQ     $0x01, (AX)(R10*1), X3, X3
+	VMOVQ       (AX)(R12*1), X7
+	VPINSRQ     $0x01, (AX)(R14*1), X7, X7
+	VINSERTI128 $0x01, X7, Y3, Y3
+
+	// Move each field to the top of its word, as digits, with zeros below and in place of a sign.
+	VPAND    eachffffffff<>+0(SB), Y2, Y7
+	VPADDQ   each9<>+0(SB), Y7, Y7
+	VPSRLQ   $0x20, Y2, Y8
+	VPSUBQ   Y8, Y7, Y7
+	VPSLLQ   $0x03, Y7, Y8
+	VPAND    eachff<>+0(SB), Y3, Y9
+	VPCMPEQQ each2d<>+0(SB), Y9, Y9
+	VPAND    each8<>+0(SB), Y9, Y10
+	VPADDQ   Y10, Y8, Y10
+	VPSLLVQ  Y10, Y5, Y10
+	VPSLLVQ  Y8, Y3, Y8
+	VPXOR    each3030303030303030<>+0(SB), Y8, Y8
+	VPAND    Y10, Y8, Y8
+
+	// Close the gap that the first decimal point leaves.
+	VPCMPEQB Y1, Y8, Y11
+	VPCMPEQQ Y4, Y11, Y12
+	VPADDQ   Y5, Y11, Y13
+	VPANDN   Y13, Y11, Y13
+	VPANDN   Y13, Y12, Y13
+	VPSLLQ   $0x08, Y13, Y14
+	VPANDN   eachffffffffffffff00<>+0(SB), Y14, Y14
+	VPOR     Y14, Y12, Y14
+	VPAND    Y14, Y8, Y15
+	VPAND    Y13, Y8, Y8
+	VPSLLQ   $0x08, Y8, Y8
+	VPOR     Y8, Y15, Y8
+
+	// A field fails if a byte is no digit, or if none is left: it was empty, or too long.
+	VPSUBUSB each909090909090909<>+0(SB), Y8, Y13
+	VPCMPEQQ Y4, Y13, Y13
+	VPANDN   Y10, Y11, Y10
+	VPCMPEQQ Y4, Y10, Y10
+	VPCMPGTQ Y7, Y4, Y7
+	VPOR     Y7, Y10, Y7
+	VPXOR    Y5, Y13, Y10
+	VPOR     Y7, Y10, Y7
+
+	// Join digits into pairs, fours and eights.
+	VPMADDUBSW each10a010a010a010a<>+0(SB), Y8, Y8
+	VPMADDWD   each1006400010064<>+0(SB), Y8, Y8
+	VPMULUDQ   each2710<>+0(SB), Y8, Y10
+	VPSRLQ     $0x20, Y8, Y8
+	VPADDQ     Y8, Y10, Y8
+	VPANDN     Y14, Y12, Y10
+	VPAND      each101010101010101<>+0(SB), Y10, Y10
+	VPSADBW    Y4, Y10, Y10
+	VPSUBQ     Y10, Y0, Y10
+	VPSRLQ     $0x03, Y10, Y11
+	VPCMPGTQ   each0<>+0(SB), Y11, Y11
+	VPOR       Y11, Y7, Y7
+	VPERMD     smallPowersOfTen<>+0(SB), Y10, Y10
+	VPMULUDQ   Y10, Y8, Y8
+	VPXOR      Y9, Y8, Y8
+	VPSUBQ     Y9, Y8, Y8
+	VBLENDVPD  Y7, each8000000000000000<>+0(SB), Y8, Y8
+	VPOR       Y7, Y6, Y6
+	VMOVDQU    Y8, (BX)
+	ADDQ       $0x20, BX
+	SUBQ       $0x04, SI
+	JNZ        loop
+	VPTEST     Y6, Y6
+	SETEQ      AL
+	MOVB       AL, all+96(FP)
+	VZEROUPPER
+	RET
+
+DATA each0<>+0(SB)/8, $0x0000000000000000
+DATA each0<>+8(SB)/8, $0x0000000000000000
+DATA each0<>+16(SB)/8, $0x0000000000000000
+DATA each0<>+24(SB)/8, $0x0000000000000000
+GLOBL each0<>(SB), RODATA|NOPTR, $32
+
+DATA each8000000000000000<>+0(SB)/8, $0x8000000000000000
+DATA each8000000000000000<>+8(SB)/8, $0x8000000000000000
+DATA each8000000000000000<>+16(SB)/8, $0x8000000000000000
+DATA each8000000000000000<>+24(SB)/8, $0x8000000000000000
+GLOBL each8000000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA powersOfTen<>+0(SB)/8, $0x0000000000000001
+DATA powersOfTen<>+8(SB)/8, $0x000000000000000a
+DATA powersOfTen<>+16(SB)/8, $0x0000000000000064
+DATA powersOfTen<>+24(SB)/8, $0x00000000000003e8
+DATA powersOfTen<>+32(SB)/8, $0x0000000000002710
+DATA powersOfTen<>+40(SB)/8, $0x00000000000186a0
+DATA powersOfTen<>+48(SB)/8, $0x00000000000f4240
+DATA powersOfTen<>+56(SB)/8, $0x0000000000989680
+DATA powersOfTen<>+64(SB)/8, $0x0000000005f5e100
+DATA powersOfTen<>+72(SB)/8, $0x000000003b9aca00
+DATA powersOfTen<>+80(SB)/8, $0x00000002540be400
+DATA powersOfTen<>+88(SB)/8, $0x000000174876e800
+DATA powersOfTen<>+96(SB)/8, $0x000000e8d4a51000
+DATA powersOfTen<>+104(SB)/8, $0x000009184e72a000
+DATA powersOfTen<>+112(SB)/8, $0x00005af3107a4000
+DATA powersOfTen<>+120(SB)/8, $0x00038d7ea4c68000
+GLOBL powersOfTen<>(SB), RODATA|NOPTR, $128
+
+// func fixedAVX512(data []byte, bounds []uint32, stride int, point byte, scale int, values []int64) (all bool)
+// Requires: AVX, AVX512BW, AVX512CD, AVX512DQ, AVX512F, AVX512VL
+TEXT ·fixedAVX512(SB), NOSPLIT, $0-97
+	MOVQ         data_base+0(FP), AX
+	MOVQ         bounds_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         values_base+72(FP), BX
+	MOVQ         values_len+80(FP), SI
+	VPBROADCASTQ each0<>+0(SB), Z0
+	VPBROADCASTQ each1<>+0(SB), Z1
+	VPBROADCASTQ each8<>+0(SB), Z2
+	VPBROADCASTQ eachf<>+0(SB), Z3
+	VPBROADCASTQ each10<>+0(SB), Z4
+	VPBROADCASTQ each12<>+0(SB), Z5
+	VPBROADCASTQ each40<>+0(SB), Z6
+	VPBROADCASTQ eachff<>+0(SB), Z7
+	VPBROADCASTQ each909090909090909<>+0(SB), Z8
+	VPBROADCASTQ each3030303030303030<>+0(SB), Z9
+	VPBROADCASTQ each10a010a010a010a<>+0(SB), Z10
+	VPBROADCASTQ each1006400010064<>+0(SB), Z11
+	VPBROADCASTQ each2710<>+0(SB), Z12
+	VPBROADCASTQ each989680<>+0(SB), Z13
+	VPBROADCASTQ each5f5e100<>+0(SB), Z14
+	MOVBLZX      point+56(FP), DI
+	VPBROADCASTB DI, Z15
+	VPXORQ       Z9, Z15, Z15
+	MOVQ         $0x00000000, DI
+	MOVQ         scale+64(FP), R8
+	VPBROADCASTQ R8, Z20
+
+loop:
+	MOVL          (CX), R8
+	VMOVDQU64     (AX)(R8*1), X17
+	VMOVQ         (CX), X16
+	LEAQ          (CX)(DX*4), CX
+	MOVL          (CX), R8
+	VMOVDQU64     (AX)(R8*1), X18
+	VPINSRQ       $0x01, (CX), X16, X16
+	LEAQ          (CX)(DX*4), CX
+	VMOVDQA64     X16, X16
+	MOVL          (CX), R8
+	VINSERTI32X4  $0x01, (AX)(R8*1), Z17, Z17
+	VMOVQ         (CX), X21
+	LEAQ          (CX)(DX*4), CX
+	MOVL          (CX), R8
+	VINSERTI32X4  $0x01, (AX)(R8*1), Z18, Z18
+	VPINSRQ       $0x01, (CX), X21, X21
+	LEAQ          (CX)(DX*4), CX
+	VINSERTI32X4  $0x01, X21, Z16, Z16
+	MOVL          (CX), R8
+	VINSERTI32X4  $0x02, (AX)(R8*1), Z17, Z17
+	VMOVQ         (CX), X21
+	LEAQ          (CX)(DX*4), CX
+	MOVL          (CX), R8
+	VINSERTI32X4  $0x02, (AX)(R8*1), Z18, Z18
+	VPINSRQ       $0x01, (CX), X21, X21
+	LEAQ          (CX)(DX*4), CX
+	VINSERTI32X4  $0x02, X21, Z16, Z16
+	MOVL          (CX), R8
+	VINSERTI32X4  $0x03, (AX)(R8*1), Z17, Z17
+	VMOVQ         (CX), X21
+	LEAQ          (CX)(DX*4), CX
+	MOVL          (CX), R8
+	VINSERTI32X4  $0x03, (AX)(R8*1), Z18, Z18
+	VPINSRQ       $0x01, (CX), X21, X21
+	LEAQ          (CX)(DX*4), CX
+	VINSERTI32X4  $0x03, X21, Z16, Z16
+	VPUNPCKLQDQ   Z18, Z17, Z21
+	VPUNPCKHQDQ   Z18, Z17, Z22
+	VPANDQ.BCST   eachffffffff<>+0(SB), Z16, Z23
+	VPSRLQ        $0x20, Z16, Z24
+	VPSUBQ        Z23, Z24, Z23
+	VPSUBQ        Z1, Z23, Z23
+	VPANDQ        Z7, Z21, Z24
+	VPCMPEQQ.BCST each2d<>+0(SB), Z24, K1
+
+	// Move each field to the top of its two words, as digits, with zeros below and in place of a sign.
+	VPXORQ     Z9, Z21, Z21
+	VPXORQ     Z9, Z22, Z22
+	VPANDNQ    Z21, Z7, K1, Z21
+	VPSUBQ     Z23, Z4, Z24
+	VPSLLQ     $0x03, Z24, Z24
+	VPSLLVQ    Z24, Z22, Z22
+	VPSUBQ     Z24, Z6, Z25
+	VPSRLVQ    Z25, Z21, Z25
+	VPSUBQ     Z6, Z24, Z26
+	VPSLLVQ    Z26, Z21, Z26
+	VPTERNLOGQ $0xfe, Z25, Z26, Z22
+	VPSLLVQ    Z24, Z21, Z21
+
+	// Close the gap that the first decimal point leaves.
+	VPCMPEQB   Z15, Z21, K2
+	VPMOVM2B   K2, Z24
+	VPTESTMQ   Z24, Z24, K2
+	VPSUBQ     Z1, Z24, Z25
+	VPANDNQ    Z25, Z24, Z24
+	VPSLLQ     $0x08, Z24, Z24
+	VPORQ.Z    Z7, Z24, K2, Z24
+	VPLZCNTQ.Z Z24, K2, Z25
+	VPSLLQ     $0x08, Z21, Z26
+	VPTERNLOGQ $0xca, Z21, Z26, Z24
+	VPMADDUBSW Z10, Z24, Z21
+	VPMADDWD   Z11, Z21, Z21
+	VPMULUDQ   Z12, Z21, Z26
+	VPSRLQ     $0x20, Z21, Z21
+	VPADDQ     Z21, Z26, Z21
+	VPSRLQ     $0x03, Z25, Z25
+	VPSUBUSB   Z8, Z24, Z24
+
+	// Close the gap that the first decimal point leaves.
+	VPCMPEQB   Z15, Z22, K3
+	VPMOVM2B   K3, Z26
+	VPTESTMQ   Z26, Z26, K3
+	VPSUBQ     Z1, Z26, Z27
+	VPANDNQ    Z27, Z26, Z26
+	VPSLLQ     $0x08, Z26, Z26
+	VPORQ.Z    Z7, Z26, K3, Z26
+	VPLZCNTQ.Z Z26, K3, Z27
+	VPSLLQ     $0x08, Z22, Z28
+	VPTERNLOGQ $0xca, Z22, Z28, Z26
+	VPMADDUBSW Z10, Z26, Z22
+	VPMADDWD   Z11, Z22, Z22
+	VPMULUDQ   Z12, Z22, Z28
+	VPSRLQ     $0x20, Z22, Z22
+	VPADDQ     Z22, Z28, Z22
+	VPSRLQ     $0x03, Z27, Z27
+	VPSUBUSB   Z8, Z26, Z26
+	VPBLENDMQ  Z13, Z14, K3, Z19
+	VPMULUDQ   Z19, Z21, Z21
+	VPADDQ     Z22, Z21, Z21
+	VPADDQ     Z2, Z25, K2, Z27
+	VPSUBQ     Z27, Z20, Z22
+	VMOVDQA64  Z23, Z25
+	VPSUBQ     Z1, Z25, K1, Z25
+	VPSUBQ     Z1, Z25, K2, Z25
+	VPSUBQ     Z1, Z25, K3, Z25
+
+	// Each comparison runs under the mask of those before.
+	KANDB        K2, K3, K2
+	KNOTB        K2, K2
+	VPORQ        Z26, Z24, Z24
+	VPCMPEQQ     Z0, Z24, K2, K2
+	VPCMPUQ      $0x02, Z4, Z23, K2, K2
+	VPCMPQ       $0x01, Z25, Z0, K2, K2
+	VPCMPUQ      $0x02, Z3, Z22, K2, K2
+	VPADDQ       Z22, Z25, Z23
+	VPCMPUQ      $0x02, Z5, Z23, K2, K2
+	VMOVDQU64    powersOfTen<>+0(SB), Z23
+	VPERMT2Q     powersOfTen<>+64(SB), Z22, Z23
+	VPSUBQ       Z23, Z0, K1, Z23
+	VPBROADCASTQ each8000000000000000<>+0(SB), Z22
+	VPMULLQ      Z23, Z21, K2, Z22
+	VMOVDQU64    Z22, (BX)
+	KMOVB        K2, R8
+	XORL         $0x000000ff, R8
+	ORQ          R8, DI
+	ADDQ         $0x40, BX
+	SUBQ         $0x08, SI
+	JNZ          loop
+	TESTQ        DI, DI
+	SETEQ        AL
+	MOVB         AL, all+96(FP)
+	VZEROUPPER
+	RET
+
+DATA each1<>+0(SB)/8, $0x0000000000000001
+DATA each1<>+8(SB)/8, $0x0000000000000001
+DATA each1<>+16(SB)/8, $0x0000000000000001
+DATA each1<>+24(SB)/8, $0x0000000000000001
+GLOBL each1<>(SB), RODATA|NOPTR, $32
+
+DATA eachf<>+0(SB)/8, $0x000000000000000f
+DATA eachf<>+8(SB)/8, $0x000000000000000f
+DATA eachf<>+16(SB)/8, $0x000000000000000f
+DATA eachf<>+24(SB)/8, $0x000000000000000f
+GLOBL eachf<>(SB), RODATA|NOPTR, $32
+
+DATA each10<>+0(SB)/8, $0x0000000000000010
+DATA each10<>+8(SB)/8, $0x0000000000000010
+DATA each10<>+16(SB)/8, $0x0000000000000010
+DATA each10<>+24(SB)/8, $0x0000000000000010
+GLOBL each10<>(SB), RODATA|NOPTR, $32
+
+DATA each12<>+0(SB)/8, $0x0000000000000012
+DATA each12<>+8(SB)/8, $0x0000000000000012
+DATA each12<>+16(SB)/8, $0x0000000000000012
+DATA each12<>+24(SB)/8, $0x0000000000000012
+GLOBL each12<>(SB), RODATA|NOPTR, $32
+
+DATA each40<>+0(SB)/8, $0x0000000000000040
+DATA each40<>+8(SB)/8, $0x0000000000000040
+DATA each40<>+16(SB)/8, $0x0000000000000040
+DATA each40<>+24(SB)/8, $0x0000000000000040
+GLOBL each40<>(SB), RODATA|NOPTR, $32
+
+DATA each989680<>+0(SB)/8, $0x0000000000989680
+DATA each989680<>+8(SB)/8, $0x0000000000989680
+DATA each989680<>+16(SB)/8, $0x0000000000989680
+DATA each989680<>+24(SB)/8, $0x0000000000989680
+GLOBL each989680<>(SB), RODATA|NOPTR, $32
+
+DATA each5f5e100<>+0(SB)/8, $0x0000000005f5e100
+DATA each5f5e100<>+8(SB)/8, $0x0000000005f5e100
+DATA each5f5e100<>+16(SB)/8, $0x0000000005f5e100
+DATA each5f5e100<>+24(SB)/8, $0x0000000005f5e100
+GLOBL each5f5e100<>(SB), RODATA|NOPTR, $32
+
+DATA leadingOnes<>+0(SB)/8, $0xffffffffffffffff
+DATA leadingOnes<>+8(SB)/8, $0xffffffffffffffff
+DATA leadingOnes<>+16(SB)/8, $0xffffffffffffffff
+DATA leadingOnes<>+24(SB)/8, $0xffffffffffffffff
+DATA leadingOnes<>+32(SB)/8, $0x0000000000000000
+DATA leadingOnes<>+40(SB)/8, $0x0000000000000000
+DATA leadingOnes<>+48(SB)/8, $0x0000000000000000
+DATA leadingOnes<>+56(SB)/8, $0x0000000000000000
+GLOBL leadingOnes<>(SB), RODATA|NOPTR, $64
+
+// func hashAES(data []byte, bounds []uint32, stride int, seed *[2]uint64, hashes []uint32)
+// Requires: AES, AVX
+TEXT ·hashAES(SB), NOSPLIT, $0-88
+	MOVQ    data_base+0(FP), AX
+	MOVQ    bounds_base+24(FP), CX
+	MOVQ    stride+48(FP), DX
+	MOVQ    hashes_base+64(FP), BX
+	MOVQ    hashes_len+72(FP), SI
+	MOVQ    $0x00000000, R8
+	MOVQ    seed+56(FP), DI
+	VMOVDQU (DI), X0
+	LEAQ    leadingOnes<>+33(SB), DI
+
+loop:
+	MOVL    (CX), R9
+	MOVL    4(CX), R10
+	LEAQ    (CX)(DX*4), CX
+	SUBQ    R9, R10
+	CMPQ    R10, $0x21
+	JA      long
+	NEGQ    R10
+	VMOVDQU (AX)(R9*1), X1
+	VMOVDQU 16(AX)(R9*1), X2
+	VPAND   (DI)(R10*1), X1, X1
+	VPAND   16(DI)(R10*1), X2, X2
+	VPXOR   X0, X1, X1
+	VAESENC X2, X1, X1
+
+finish:
+	VAESENC X0, X1, X1
+	VAESENC X0, X1, X1
+	VAESENC X0, X1, X1
+	VMOVD   X1, (BX)(R8*4)
+	INCQ    R8
+	CMPQ    R8, SI
+	JB      loop
+	RET
+
+long:
+	VMOVQ R10, X1
+	VPXOR X0, X1, X1
+	SUBQ  $0x21, R10
+
+stretch:
+	LEAQ    (R9)(R10*1), R11
+	VAESENC X0, X1, X1
+	VAESENC (AX)(R11*1), X1, X1
+	VAESENC X0, X1, X1
+	VAESENC 16(AX)(R11*1), X1, X1
+	SUBQ    $0x20, R10
+	JG      stretch
+	MOVQ    $0x00000000, R10
+	LEAQ    (R9)(R10*1), R9
+	VAESENC X0, X1, X1
+	VAESENC (AX)(R9*1), X1, X1
+	VAESENC X0, X1, X1
+	VAESENC 16(AX)(R9*1), X1, X1
+	JMP     finish
+
+// func probeAVX2(slots []struct{Hash uint32; ID uint32}, shift uint, hashes []uint32, ids []uint32)
+// Requires: AVX, AVX2, BMI, BMI2
+TEXT ·probeAVX2(SB), NOSPLIT, $0-80
+	MOVQ    slots_base+0(FP), AX
+	MOVQ    shift+24(FP), CX
+	MOVQ    hashes_base+32(FP), DX
+	MOVQ    ids_base+56(FP), BX
+	MOVQ    ids_len+64(FP), SI
+	MOVQ    $0x00000000, DI
+	VMOVDQU each1<>+0(SB), Y0
+
+loop:
+	SHRXL        CX, (DX)(DI*4), R8
+	VPBROADCASTD (DX)(DI*4), Y1
+	LEAQ         (AX)(R8*8), R8
+	VPOR         Y0, Y1, Y1
+	VPCMPEQD     (R8), Y1, Y1
+	VPMOVMSKB    Y1, R9
+	TZCNTL       R9, R9
+	ANDL         $0x18, R9
+	MOVL         4(R8)(R9*1), R9
+	MOVL         R9, (BX)(DI*4)
+	INCQ         DI
+	CMPQ         DI, SI
+	JB           loop
+	VZEROUPPER
+	RET
+
+// func matchAVX2(data []byte, bounds []uint32, stride int, known []byte, knownBounds []uint32, ids []uint32, missed []uint32) (count int)
+// Requires: AVX, AVX2, BMI2
+TEXT ·matchAVX2(SB), NOSPLIT, $0-160
+	MOVQ data_base+0(FP), AX
+	MOVQ bounds_base+24(FP), CX
+	MOVQ stride+48(FP), DX
+	MOVQ ids_base+104(FP), BX
+	MOVQ ids_len+112(FP), SI
+	MOVQ known_base+56(FP), DI
+	MOVQ knownBounds_base+80(FP), R8
+	MOVQ missed_base+128(FP), R9
+	MOVQ $0x00000000, R10
+
+loop:
+	MOVL      (CX), R11
+	MOVL      4(CX), R12
+	LEAQ      (CX)(DX*4), CX
+	SUBQ      R11, R12
+	MOVL      (BX)(R10*4), R14
+	MOVL      (R8)(R14*4), R13
+	MOVL      4(R8)(R14*4), R14
+	SUBQ      R13, R14
+	CMPQ      R14, R12
+	JNE       miss
+	CMPQ      R12, $0x21
+	JA        long
+	VMOVDQU   (AX)(R11*1), Y0
+	VPCMPEQB  (DI)(R13*1), Y0, Y0
+	VPMOVMSKB Y0, R14
+	INCL      R14
+	DECQ      R12
+	BZHIL     R12, R14, R14
+	JNZ       miss
+
+next:
+	INCQ R10
+	CMPQ R10, SI
+	JB   loop
+	MOVQ missed_base+128(FP), AX
+	SUBQ AX, R9
+	SHRQ $0x02, R9
+	MOVQ R9, count+152(FP)
+	VZEROUPPER
+	RET
+
+long:
+	ADDQ AX, R11
+	ADDQ DI, R13
+	SUBQ $0x21, R12
+
+stretch:
+	VMOVDQU   (R11)(R12*1), Y0
+	VPCMPEQB  (R13)(R12*1), Y0, Y0
+	VPMOVMSKB Y0, R14
+	INCL      R14
+	JNZ       miss
+	SUBQ      $0x20, R12
+	JG        stretch
+	MOVQ      $0x00000000, R12
+	VMOVDQU   (R11)(R12*1), Y0
+	VPCMPEQB  (R13)(R12*1), Y0, Y0
+	VPMOVMSKB Y0, R14
+	INCL      R14
+	JNZ       miss
+	JMP       next
+
+miss:
+	MOVL R10, (R9)
+	ADDQ $0x04, R9
+	JMP  next
 
 DATA slotShapes<>+0(SB)/8, $0x0000000000000000
 DATA slotShapes<>+8(SB)/8, $0x0000000000000000
@@ -712,9 +1509,9 @@ DATA slotShapes<>+1624(SB)/8, $0x0000000000000000
 DATA slotShapes<>+1656(SB)/8, $0x0000000000000019
 GLOBL slotShapes<>(SB), RODATA|NOPTR, $1664
 
-// func hashAES(a uint64, b uint64, c uint64, size uint32, seed *[2]uint64) uint64
+// func hashSlotAES(a uint64, b uint64, c uint64, size uint32, seed *[2]uint64) uint64
 // Requires: AES, AVX, AVX2
-TEXT ·hashAES(SB), NOSPLIT, $0-48
+TEXT ·hashSlotAES(SB), NOSPLIT, $0-48
 	MOVQ         a+0(FP), AX
 	MOVQ         b+8(FP), CX
 	MOVQ         c+16(FP), DX

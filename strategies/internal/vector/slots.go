@@ -6,11 +6,11 @@ import (
 	"math/rand/v2"
 )
 
-// InlineKey is the length of the longest key that a [Slot] holds whole.
+// InlineKey is the length of the longest key that a [OldSlot] holds whole.
 const InlineKey = 24
 
-// A Slot of a hash table is half a cache line, and one vector to compare.
-type Slot = struct {
+// A OldSlot of a hash table is half a cache line, and one vector to compare.
+type OldSlot = struct {
 	// Words holds the key, padded with zeros.
 	Words [3]uint64
 	// Size is the key's length plus one, so that zero marks a free slot.
@@ -20,7 +20,7 @@ type Slot = struct {
 // Slots is an open-addressing table with linear probing. Make one with [Kernels.NewSlots].
 type Slots struct {
 	// All has a power of two of slots, at least one of them free.
-	All []Slot
+	All []OldSlot
 
 	seed [2]uint64 // random, so that no crafted file makes every key collide
 	slotKernels
@@ -31,15 +31,15 @@ type slotKernels struct {
 	hashes, find, prepare, findPrepared columnKernel
 }
 
-type columnKernel func(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) (rows int)
+type columnKernel func(data []byte, bounds []uint32, stride int, slots []OldSlot, seed *[2]uint64, ids []uint32) (rows int)
 
 // NewSlots returns a table of n free slots.
 func (k Kernels) NewSlots(n int) Slots {
-	return Slots{All: make([]Slot, n), seed: [2]uint64{rand.Uint64(), rand.Uint64()}, slotKernels: k.slots}
+	return Slots{All: make([]OldSlot, n), seed: [2]uint64{rand.Uint64(), rand.Uint64()}, slotKernels: k.slots}
 }
 
 // Hash returns the hash of a slot's key.
-func (t *Slots) Hash(s *Slot) uint64 {
+func (t *Slots) Hash(s *OldSlot) uint64 {
 	return t.hash(s.Words[0], s.Words[1], s.Words[2], s.Size, &t.seed)
 }
 
@@ -52,7 +52,7 @@ func (t *Slots) run(kernel columnKernel, fields Fields, ids []uint32) int {
 }
 
 // Home returns where the search for a slot's key starts.
-func (t *Slots) Home(s *Slot) int {
+func (t *Slots) Home(s *OldSlot) int {
 	return int(t.Hash(s) >> homeShift & uint64(len(t.All)-1))
 }
 
@@ -90,27 +90,27 @@ func keyWords(text *[InlineKey]byte, length uint32) (a, b, c uint64) {
 }
 
 // SlotFor returns the slot that holds a key of up to [InlineKey] bytes, with no ID.
-func SlotFor(key []byte) Slot {
+func SlotFor(key []byte) OldSlot {
 	if cap(key) < InlineKey {
 		key = append(make([]byte, 0, InlineKey), key...)
 	}
 	a, b, c := keyWords((*[InlineKey]byte)(key[:InlineKey]), uint32(len(key)))
-	return Slot{Words: [3]uint64{a, b, c}, Size: uint32(len(key) + 1)}
+	return OldSlot{Words: [3]uint64{a, b, c}, Size: uint32(len(key) + 1)}
 }
 
-func hashPortable(a, b, c uint64, size uint32, seed *[2]uint64) uint64 {
+func hashSlotPortable(a, b, c uint64, size uint32, seed *[2]uint64) uint64 {
 	high, low := bits.Mul64(a^seed[0], (b^seed[1])+c*0x9e3779b97f4a7c15)
 	return high ^ low ^ uint64(size)
 }
 
-func findPortable(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) int {
+func findPortable(data []byte, bounds []uint32, stride int, slots []OldSlot, seed *[2]uint64, ids []uint32) int {
 	for row := range ids {
 		start, size := uint(bounds[row*stride]), bounds[row*stride+1]-bounds[row*stride]
 		if size-1 > InlineKey {
 			return row
 		}
 		a, b, c := keyWords((*[InlineKey]byte)(data[start:start+InlineKey]), size-1)
-		for i := hashPortable(a, b, c, size, seed) >> homeShift; ; i++ {
+		for i := hashSlotPortable(a, b, c, size, seed) >> homeShift; ; i++ {
 			s := &slots[i&uint64(len(slots)-1)]
 			if s.Words[0] == a && s.Words[1] == b && s.Words[2] == c && s.Size == size {
 				ids[row] = s.ID
@@ -124,17 +124,17 @@ func findPortable(data []byte, bounds []uint32, stride int, slots []Slot, seed *
 	return len(ids)
 }
 
-func hashesPortable(data []byte, bounds []uint32, stride int, _ []Slot, seed *[2]uint64, hashes []uint32) int {
+func hashesPortable(data []byte, bounds []uint32, stride int, _ []OldSlot, seed *[2]uint64, hashes []uint32) int {
 	for row := range hashes {
 		start, size := uint(bounds[row*stride]), bounds[row*stride+1]-bounds[row*stride]
 		a, b, c := keyWords((*[InlineKey]byte)(data[start:start+InlineKey]), min(size-1, InlineKey))
-		hashes[row] = uint32(hashPortable(a, b, c, size, seed))
+		hashes[row] = uint32(hashSlotPortable(a, b, c, size, seed))
 	}
 	return len(hashes)
 }
 
 // touchPortable has no prefetch instruction, so it loads the slots in a loop that no branch depends on.
-func touchPortable(data []byte, bounds []uint32, stride int, slots []Slot, seed *[2]uint64, ids []uint32) int {
+func touchPortable(data []byte, bounds []uint32, stride int, slots []OldSlot, seed *[2]uint64, ids []uint32) int {
 	hashesPortable(data, bounds, stride, slots, seed, ids)
 	for row, hash := range ids {
 		ids[row] = slots[int(hash>>homeShift)&(len(slots)-1)].ID

@@ -1,5 +1,5 @@
-// Package vector holds the kernels that scan CSV text 64 bytes at a time. Each
-// has an AVX2 form, generated from the asm folder, and a portable twin.
+// Package vector holds the kernels that scan CSV text and work on its columns. Each has
+// a portable form, and forms in AVX2 or AVX-512 that are generated from the asm folder.
 //
 // Kernels read up to 64 bytes past the end of their text, so it must have that much capacity to spare.
 package vector
@@ -28,19 +28,44 @@ const (
 	QuotedLineFeeds
 )
 
-// Kernels is one implementation of the scanning steps.
+// A Tier is an instruction set that kernels are written in.
+type Tier int
+
+// The tiers. Each may use the kernels of those before it.
+const (
+	TierPortable Tier = iota
+	TierAVX2
+	TierAVX512
+)
+
+// Kernels is one tier's implementation of the steps.
 type Kernels struct {
+	Tier Tier
+
 	survey   func(text []byte) (lineFeeds int, quotes bool)
 	classify func(text []byte, delimiter byte, masks []Masks) (regular, lineEnds int, traits Traits)
 	pick     func(text []byte, masks []Masks, phases []phase, bounds []uint32) (count int)
 	decimals func(fields Fields, point byte, values []float64) (all bool)
+	fixed    func(data []byte, bounds []uint32, stride int, point byte, scale int, values []int64) (all bool)
+	hash     func(fields Fields, seed *Seed, hashes []uint32)
+	probe    func(slots []Slot, shift uint, hashes, ids []uint32)
+	match    func(data []byte, bounds []uint32, stride int, known []byte, knownBounds, ids, missed []uint32) (count int)
 	slots    slotKernels
 }
 
 // Portable returns the kernels written in Go, which treat a 64-bit word as eight lanes.
 func Portable() Kernels {
-	return Kernels{surveyPortable, classifyPortable, pickPortable, decimalsPortable, slotKernels{hashPortable, hashesPortable, findPortable, touchPortable, findPortable}}
+	return Kernels{
+		survey: surveyPortable, classify: classifyPortable, pick: pickPortable, decimals: decimalsPortable,
+		hash: hashPortable, probe: probePortable, match: matchPortable,
+		slots: slotKernels{hashSlotPortable, hashesPortable, findPortable, touchPortable, findPortable},
+	}
 }
+
+// Best returns the fastest kernels that this processor can run.
+func Best() Kernels { return supported[len(supported)-1] }
+
+var supported = Supported()
 
 // Survey counts the line feeds in text and looks for a quote, in one pass.
 func (k Kernels) Survey(text []byte) (lineFeeds int, quotes bool) {

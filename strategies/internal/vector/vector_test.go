@@ -14,6 +14,14 @@ func padded(text, padding string) []byte {
 	return []byte(text + strings.Repeat(padding, Width))[:len(text)]
 }
 
+// assembled returns the tiers to compare with the portable one.
+func assembled(t *testing.T) []Kernels {
+	if len(supported) == 1 {
+		t.Skip("only the portable kernels run here")
+	}
+	return supported[1:]
+}
+
 func checkScanTwins(t *testing.T, text string, width uint8, want uint64) {
 	wanted := make([]bool, width%70+1)
 	for i := range wanted {
@@ -33,7 +41,7 @@ func checkScanTwins(t *testing.T, text string, width uint8, want uint64) {
 		return found.Masks, found.Regular, found.Traits, bounds[:k.Pick(data, found.Masks, pattern, bounds)]
 	}
 	twinMasks, twinRegular, twinTraits, twinBounds := scan(Portable())
-	for i, k := range []Kernels{Best(), Portable()} {
+	for i, k := range assembled(t) {
 		masks, regular, traits, bounds := scan(k)
 		if !slices.Equal(masks, twinMasks) || regular != twinRegular || !slices.Equal(bounds, twinBounds) || regular == len(text) && traits != twinTraits {
 			t.Fatalf("kernels %d, %q:\n%x %d %b %v\n%x %d %b %v", i, text, masks, regular, traits, bounds, twinMasks, twinRegular, twinTraits, twinBounds)
@@ -79,7 +87,7 @@ func checkDecimals(t *testing.T, text string) {
 	plain := err == nil && strings.Trim(text, "-.0123456789") == "" && !strings.ContainsAny(text, "eE_xXpP")
 	n := uint32(len(text))
 	fields := Fields{padded("7,"+text, "5"), []uint32{0, 2, 2, n + 3, 0, 2, 0, 2, 2, n + 3}, 2}
-	for _, k := range []Kernels{Best(), Portable()} {
+	for _, k := range Supported() {
 		values := make([]float64, 5)
 		all := k.Decimals(fields, '.', values)
 		for _, got := range []float64{values[1], values[4]} {

@@ -16,17 +16,19 @@ const (
 
 // classifier holds the registers that live through both of classify's loops.
 type classifier struct {
+	tier
 	text, out, end, lines, traits reg.GPVirtual
-	delimiter, lf, cr, quote, crs reg.VecVirtual
+	delimiter, lf, cr, quote      reg.VecVirtual
+	crs                           matches
 }
 
-func classify() {
-	TEXT("classifyAVX2", NOSPLIT, "func(text []byte, delimiter byte, masks []struct{ Separators, LineEnds uint64 }) (regular, lineEnds int, traits uint64)")
+func classify(t tier) {
+	TEXT("classify"+t.name, NOSPLIT, "func(text []byte, delimiter byte, masks []struct{ Separators, LineEnds uint64 }) (regular, lineEnds int, traits uint64)")
 	Pragma("noescape")
 	c := classifier{
-		text: GP64(), out: GP64(), end: GP64(), lines: constant(0), traits: constant(0),
-		delimiter: splat(byteParam("delimiter")), lf: splat(constant('\n')), cr: splat(constant('\r')),
-		quote: splat(constant('"')), crs: splat(constant(0)),
+		tier: t, text: GP64(), out: GP64(), end: GP64(), lines: constant(0), traits: constant(0),
+		delimiter: t.splat(byteParam("delimiter")), lf: t.splat(constant('\n')), cr: t.splat(constant('\r')),
+		quote: t.splat(constant('"')), crs: t.none(),
 	}
 	Load(Param("text").Base(), c.text)
 	Load(Param("text").Len(), c.end)
@@ -41,7 +43,7 @@ func classify() {
 	Store(c.text, Return("regular"))
 	Store(c.lines, Return("lineEnds"))
 	ORQ(U8(carriageReturnsTrait), c.traits)
-	jumpIfAny(c.crs, "return")
+	c.crs.jumpIfAny("return")
 	XORQ(U8(carriageReturnsTrait), c.traits)
 	Label("return")
 	Store(c.traits, Return("traits"))
@@ -49,14 +51,15 @@ func classify() {
 	RET()
 }
 
-func (c classifier) next() (text wide, separators, lineEnds reg.GPVirtual) {
+func (c classifier) next() (quotes, crs matches, separators, lineEnds reg.GPVirtual) {
 	CMPQ(c.text, c.end)
 	JAE(LabelRef("done"))
 	PREFETCHT0(Mem{Base: c.text, Disp: 4096})
-	text = loadWide(Mem{Base: c.text})
-	VPOR(text.equal(c.cr).either(), c.crs, c.crs)
-	lf := text.equal(c.lf)
-	return text, text.equal(c.delimiter).or(lf).mask(), lf.mask()
+	is := c.equal(Mem{Base: c.text}, c.delimiter, c.lf)
+	separators, lineEnds = is[0].or(is[1]).mask(), is[1].mask()
+	is = c.equal(Mem{Base: c.text}, c.quote, c.cr)
+	c.crs.include(is[1])
+	return is[0], is[1], separators, lineEnds
 }
 
 func (c classifier) storeLineEnds(lineEnds reg.GPVirtual) {
@@ -75,8 +78,8 @@ func (c classifier) advance(loop string) {
 // on costs less than a branch that cannot be predicted.
 func (c classifier) plainLoop() {
 	Label("plain")
-	text, separators, lineEnds := c.next()
-	jumpIfAny(text.equal(c.quote).either(), "firstQuote")
+	quotes, _, separators, lineEnds := c.next()
+	quotes.jumpIfAny("firstQuote")
 	MOVQ(separators, Mem{Base: c.out})
 	c.storeLineEnds(lineEnds)
 	c.advance("plain")
@@ -94,8 +97,8 @@ func (c classifier) quotedLoop() {
 	ones := splat(constant(0xff))
 
 	Label("quoted")
-	text, separators, lineEnds := c.next()
-	quotes := text.equal(c.quote).mask()
+	isQuote, crs, separators, lineEnds := c.next()
+	quotes := isQuote.mask()
 	Comment("A carry-less product with all ones is a prefix XOR.")
 	product, quoted := XMM(), GP64()
 	VMOVQ(quotes, product)
@@ -123,7 +126,7 @@ func (c classifier) quotedLoop() {
 	afterCloser := shiftIn(closers, closed)
 	c.noteIfAny(doubledQuotesTrait, afterCloser, quotes)
 	ORQ(quotes, separators)
-	ORQ(text.equal(c.cr).and(loadWide(Mem{Base: c.text, Disp: 1}).equal(c.lf)).mask(), separators)
+	ORQ(crs.and(c.equal(Mem{Base: c.text, Disp: 1}, c.lf)[0]).mask(), separators)
 	ANDNQ(afterCloser, separators, afterCloser)
 	ORQ(afterCloser, irregular)
 	JNZ(LabelRef("irregular"))

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math"
+	"sync"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -41,18 +42,19 @@ func toFloat(words reg.VecVirtual) reg.VecVirtual {
 	return apply(VSUBPD, apply(VPOR, words, magic), magic)
 }
 
-// decimals converts four fields at a time, one to each 64-bit word of a vector.
-func decimals() {
-	powers := GLOBL("powersOfTen", RODATA|NOPTR)
-	for i := range 8 {
-		DATA(4*i, U32(math.Pow10(i)))
-	}
-
-	TEXT("decimalsAVX2", NOSPLIT, "func(data []byte, bounds []uint32, stride int, point byte, values []float64) (all bool)")
+// columnParams loads the parameters that describe a column, and a second list with an element for each row.
+func columnParams(list string) (data, bounds, stride, out, rows reg.Register) {
 	Pragma("noescape")
-	data, bounds := Load(Param("data").Base(), GP64()), Load(Param("bounds").Base(), GP64())
-	stride := Load(Param("stride"), GP64())
-	out, left := Load(Param("values").Base(), GP64()), Load(Param("values").Len(), GP64())
+	return Load(Param("data").Base(), GP64()), Load(Param("bounds").Base(), GP64()), Load(Param("stride"), GP64()),
+		Load(Param(list).Base(), GP64()), Load(Param(list).Len(), GP64())
+}
+
+// fourNumbers has a field in each 64-bit word of its vectors. Fraction counts the digits after the point.
+type fourNumbers struct{ mantissa, fraction, negative, failed reg.VecVirtual }
+
+// convertFours writes a loop over fields of up to eight bytes. Convert returns the values, and which of them failed.
+func convertFours(convert func(fourNumbers) (values, failed reg.VecVirtual)) {
+	data, bounds, stride, out, left := columnParams("values")
 	point := apply(VPXOR, splat(byteParam("point")), each('0'*lanes))
 	zero, ones, failures := splat(constant(0)), splat(constant(0xff)), splat(constant(0))
 
@@ -85,15 +87,14 @@ func decimals() {
 	valid := apply(VPCMPEQQ, apply(VPSUBUSB, digits, each(9*lanes)), zero)
 	empty := apply(VPOR, apply(VPCMPEQQ, apply(VPANDN, points, unsigned), zero), apply(VPCMPGTQ, zero, unused))
 	failed := apply(VPOR, apply(VPXOR, valid, ones), empty)
-	VPOR(failed, failures, failures)
 
-	Comment("Join digits into pairs, fours and eights, then divide by ten for each one after the point.")
-	fours := apply(VPMADDWD, apply(VPMADDUBSW, digits, each(0x010a*0x0001000100010001)), each(0x00010064*0x0000000100000001))
+	Comment("Join digits into pairs, fours and eights.")
+	fours := apply(VPMADDWD, apply(VPMADDUBSW, digits, each(pairWeights)), each(fourWeights))
 	mantissa := apply(VPADDQ, apply(VPMULUDQ, fours, each(10000)), apply(VPSRLQ, fours, U8(32)))
 	fraction := apply(VPSADBW, apply(VPAND, apply(VPANDN, whole, after), each(lanes)), zero)
-	divisor := apply(VPAND, apply(VPERMD, fraction, powers), each(math.MaxUint32))
-	value := apply(VDIVPD, toFloat(mantissa), toFloat(divisor))
-	VMOVDQU(apply(VPOR, apply(VPOR, value, apply(VPSLLQ, negative, U8(63))), failed), Mem{Base: out})
+	values, failed := convert(fourNumbers{mantissa, fraction, negative, failed})
+	VPOR(failed, failures, failures)
+	VMOVDQU(values, Mem{Base: out})
 	ADDQ(U8(32), out)
 	SUBQ(U8(4), left)
 	JNZ(LabelRef("loop"))
@@ -104,4 +105,38 @@ func decimals() {
 	Store(all, Return("all"))
 	VZEROUPPER()
 	RET()
+}
+
+var smallPowers = sync.OnceValue(func() Mem {
+	powers := GLOBL("smallPowersOfTen", RODATA|NOPTR)
+	for i := range 8 {
+		DATA(4*i, U32(math.Pow10(i)))
+	}
+	return powers
+})
+
+func decimals() {
+	TEXT("decimalsAVX2", NOSPLIT, "func(data []byte, bounds []uint32, stride int, point byte, values []float64) (all bool)")
+	convertFours(func(n fourNumbers) (values, failed reg.VecVirtual) {
+		divisor := apply(VPAND, apply(VPERMD, n.fraction, smallPowers()), each(math.MaxUint32))
+		values = apply(VDIVPD, toFloat(n.mantissa), toFloat(divisor))
+		return apply(VPOR, apply(VPOR, values, apply(VPSLLQ, n.negative, U8(63))), n.failed), n.failed
+	})
+}
+
+const fixedSignature = "func(data []byte, bounds []uint32, stride int, point byte, scale int, values []int64) (all bool)"
+
+func fixedAVX2() {
+	TEXT("fixedAVX2", NOSPLIT, fixedSignature)
+	scale := YMM()
+	VMOVQ(Load(Param("scale"), GP64()), scale.AsX())
+	VPBROADCASTQ(scale.AsX(), scale)
+	convertFours(func(n fourNumbers) (values, failed reg.VecVirtual) {
+		zeros := apply(VPSUBQ, scale, n.fraction)
+		failed = apply(VPOR, n.failed, apply(VPCMPGTQ, apply(VPSRLQ, zeros, U8(3)), each(0)))
+		values = apply(VPMULUDQ, n.mantissa, apply(VPERMD, zeros, smallPowers()))
+		values = apply(VPSUBQ, apply(VPXOR, values, n.negative), n.negative)
+		VBLENDVPD(failed, each(notFixed), values, values)
+		return values, failed
+	})
 }

@@ -10,10 +10,18 @@ import (
 
 func main() {
 	ConstraintExpr("!purego")
-	survey()
-	classify()
-	pick()
+	for _, t := range tiers {
+		survey(t)
+		classify(t)
+	}
+	pick("pickBMI2", offsetsOneByOne)
+	pick("pickAVX512", offsetsByCompress)
 	decimals()
+	fixedAVX2()
+	fixedAVX512()
+	hashKeys()
+	probe()
+	match()
 	slots()
 	prefetch()
 	Generate()
@@ -45,7 +53,21 @@ func byteParam(name string) reg.GPVirtual {
 	return r
 }
 
-// apply returns op(a, b) in a new vector.
+// compare returns op(a, b) in a new opmask.
+func compare(op func(...Op), a, b Op) reg.OpmaskVirtual {
+	out := K()
+	op(b, a, out)
+	return out
+}
+
+// apply512 returns op(a, b) in a new vector of 64 bytes.
+func apply512(op func(...Op), a, b Op) reg.VecVirtual {
+	out := ZMM()
+	op(b, a, out)
+	return out
+}
+
+// apply returns op(a, b) in a new vector of 32 bytes.
 func apply[F func(Op, Op, Op) | func(...Op)](op F, a, b Op) reg.VecVirtual {
 	out := YMM()
 	switch op := any(op).(type) {

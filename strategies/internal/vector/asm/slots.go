@@ -43,7 +43,7 @@ func slots() {
 		DATA(64*size+32+sizeAt, U64(size))
 	}
 
-	TEXT("hashAES", NOSPLIT, "func(a, b, c uint64, size uint32, seed *[2]uint64) uint64")
+	TEXT("hashSlotAES", NOSPLIT, "func(a, b, c uint64, size uint32, seed *[2]uint64) uint64")
 	Pragma("noescape")
 	var words [4]Op
 	for i, name := range []string{"a", "b", "c", "size"} {
@@ -55,7 +55,7 @@ func slots() {
 	VZEROUPPER()
 	RET()
 
-	eachKey("findAES", shapes, "done", probe)
+	eachKey("findAES", shapes, "done", probeSlot)
 	eachKey("findAheadAES", shapes, "done", func(r rowRegisters) {
 		Comment("The rows ahead hold their homes, from homesAES.")
 		ahead := GP64()
@@ -63,7 +63,7 @@ func slots() {
 		SHLQ(U8(5), ahead)
 		PREFETCHT2(Mem{Base: r.slots, Index: ahead, Scale: 1})
 		PREFETCHT2(Mem{Base: r.slots, Index: ahead, Scale: 1, Disp: 64})
-		probe(r)
+		probeSlot(r)
 	})
 	eachKey("homesAES", shapes, "next", func(r rowRegisters) {
 		ANDQ(r.wrap, r.hash)
@@ -80,7 +80,7 @@ type rowRegisters struct {
 	slots, wrap, out reg.Register
 }
 
-func probe(r rowRegisters) {
+func probeSlot(r rowRegisters) {
 	Label("probe")
 	ANDQ(r.wrap, r.hash)
 	slot, equal, id := Mem{Base: r.slots, Index: r.hash, Scale: 1}, GP32(), GP32()

@@ -1,0 +1,148 @@
+package groups
+
+import (
+	"encoding/binary"
+	"sync"
+
+	"github.com/bulkbench/bulkbench/strategies/groups/internal/partition"
+	"github.com/bulkbench/bulkbench/strategies/internal/spill"
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
+)
+
+const (
+	maxPageSize = 8 << 10
+	// batchRows is how many groups are encoded, or merged, at a time.
+	batchRows = 512
+)
+
+// partitions holds the groups that have left their shards, by the hash of their keys. It takes no memory until one does.
+type partitions struct {
+	dir    *spill.Dir
+	memory int64
+	// parts may be lowered until the first writer is asked for.
+	parts int
+
+	once    sync.Once
+	err     error
+	store   *partition.Store
+	set     *partition.Set
+	seed    *vector.Seed
+	writers []*writer
+}
+
+func (p *partitions) writer(worker int) (*writer, error) {
+	p.once.Do(func() {
+		if p.store, p.err = partition.NewStore(p.dir, p.memory-p.memory/8, len(p.writers), partition.MaxParts, maxPageSize); p.err == nil {
+			p.store.LongRoom, p.set, p.seed = int(p.memory/8), p.store.NewSet(p.parts), vector.NewSeed()
+		}
+	})
+	if p.err == nil && p.writers[worker] == nil {
+		p.writers[worker] = newWriter(p.store, p.set, p.seed, worker)
+	}
+	return p.writers[worker], p.err
+}
+
+func (p *partitions) close() {
+	if p.set != nil {
+		p.store.Close()
+	}
+}
+
+// A writer is one worker's way of adding groups to a set. It has a page open for each partition.
+//
+// A group is stored as the lengths of its key and its state, as varints, and then the two.
+type writer struct {
+	store  *partition.Store
+	set    *partition.Set
+	seed   *vector.Seed
+	worker int
+	// pages holds the room that is left in each open page, as offsets into the store's memory.
+	pages  []struct{ next, end int }
+	hashes []uint32
+}
+
+func newWriter(store *partition.Store, set *partition.Set, seed *vector.Seed, worker int) *writer {
+	return &writer{store: store, set: set, seed: seed, worker: worker, pages: make([]struct{ next, end int }, set.Parts())}
+}
+
+// slack is what a group needs in a page beside its key and state: their lengths, and room for [copyPadded].
+const slack = 4 + shortText
+
+func (w *writer) write(keys, states Fields, n int) error {
+	w.hashes = resized(w.hashes, n)
+	vector.Best().Hash(keys, w.seed, w.hashes)
+	memory := w.store.Memory
+	for i, hash := range w.hashes {
+		key, state, part := keys.Text(i), states.Text(i), partition.Pick(hash, len(w.pages))
+		page := &w.pages[part]
+		if size := len(key) + len(state) + slack; page.next+size > page.end {
+			if size > w.store.PageSize {
+				if err := w.set.PutLong(w.worker, part, appendLengths(nil, key, state), key, state); err != nil {
+					return err
+				}
+				continue
+			}
+			if err := w.closePage(part); err != nil {
+				return err
+			}
+			page.next = w.store.Take()
+			page.end = page.next + w.store.PageSize
+		}
+		at := len(appendLengths(memory[:page.next], key, state))
+		copyPadded(memory[at:], key)
+		copyPadded(memory[at+len(key):], state)
+		page.next = at + len(key) + len(state)
+	}
+	return nil
+}
+
+func appendLengths(to, key, state []byte) []byte {
+	return binary.AppendUvarint(binary.AppendUvarint(to, uint64(len(key))), uint64(len(state)))
+}
+
+func (w *writer) closePage(part int) error {
+	page := w.pages[part]
+	if page.end == 0 {
+		return nil
+	}
+	w.pages[part].next, w.pages[part].end = 0, 0
+	start := page.end - w.store.PageSize
+	return w.set.Put(w.worker, part, start, page.next-start)
+}
+
+func (w *writer) close() error {
+	for part := range w.pages {
+		if err := w.closePage(part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A decoder finds the groups in what a [writer] stored.
+type decoder struct{ bounds [4 * batchRows]uint32 }
+
+// decode hands do the keys and states in data, some at a time.
+func (d *decoder) decode(data []byte, do func(keys, states Fields, n int) error) error {
+	for at := 0; at < len(data); {
+		n := 0
+		for ; n < batchRows && at < len(data); n++ {
+			keyLength, stateLength := uint64(data[at]), uint64(data[at+1])
+			key := at + 2
+			if keyLength|stateLength >= 0x80 {
+				var first, second int
+				keyLength, first = binary.Uvarint(data[at:])
+				stateLength, second = binary.Uvarint(data[at+first:])
+				key = at + first + second
+			}
+			state := key + int(keyLength)
+			at = state + int(stateLength)
+			bounds := (*[4]uint32)(d.bounds[4*n:])
+			bounds[0], bounds[1], bounds[2], bounds[3] = uint32(key), uint32(state+1), uint32(state), uint32(at+1)
+		}
+		if err := do(Fields{Data: data, Bounds: d.bounds[:], Stride: 4}, Fields{Data: data, Bounds: d.bounds[2:], Stride: 4}, n); err != nil {
+			return err
+		}
+	}
+	return nil
+}
