@@ -12,33 +12,42 @@ const Padding = 64
 // headroom is kept free in front of a chunk, for the start of its first record.
 const headroom = 8 << 10
 
-// A Reader is a value of the [Read] axis.
-type Reader func(in *Input, chunkSize int) (chunker, error)
+// A Reader is a value of the [Read] axis. It reads the part of a file that [Input.File] gives.
+type Reader func(in *Input, chunkSize int) (Chunker, error)
 
-// A chunker cuts an input at arbitrary bytes.
-type chunker interface {
-	// next claims the next chunk, or returns nil at the end. Calls do not
+// A Chunker cuts an input at arbitrary bytes.
+type Chunker interface {
+	// Next claims the next chunk, or returns nil at the end. Calls do not
 	// overlap, but the functions that they return run in parallel.
-	next(ctx context.Context) (load func() (chunk, error), err error)
-	close() error
+	Next(ctx context.Context) (load func() (Chunk, error), err error)
+	Close() error
 }
 
-// A chunk's bytes are buf[start:], followed by Padding.
-type chunk struct {
-	buf   []byte
-	start int
-	// inPlace says that buf[:start] already holds the bytes that precede the chunk.
-	inPlace bool
-	release func()
+// A Chunk is a piece of an input.
+type Chunk struct {
+	// Its bytes are Buf[Start:], with [Padding] bytes of capacity behind them.
+	Buf   []byte
+	Start int
+	// InPlace says that Buf[:Start] holds the bytes that precede the chunk. Otherwise a scan may write there.
+	InPlace bool
+	// Release is called once the bytes are no longer used.
+	Release func()
 }
+
+// Bytes returns the chunk's own bytes.
+func (c Chunk) Bytes() []byte { return c.Buf[c.Start:] }
+
+// maxLookBack bounds how far a block reaches back into a mapping. Pages further back
+// have been dropped, and would stay resident for good if they were touched again.
+const maxLookBack = 1 << 20
 
 // joined returns the chunk's bytes behind those of carry, whose array it may take over.
-func (c chunk) joined(carry []byte, edited bool) (data []byte, tookCarry bool) {
-	if len(carry) > c.start || c.inPlace && edited {
+func (c Chunk) joined(carry []byte, edited bool) (data []byte, tookCarry bool) {
+	if len(carry) > min(c.Start, maxLookBack) || c.InPlace && edited {
 		return c.appendTo(carry), true
 	}
-	data = c.buf[c.start-len(carry):]
-	if !c.inPlace {
+	data = c.Buf[c.Start-len(carry):]
+	if !c.InPlace {
 		copy(data, carry)
 	}
 	return data, false
@@ -46,8 +55,8 @@ func (c chunk) joined(carry []byte, edited bool) (data []byte, tookCarry bool) {
 
 // appendTo appends the chunk's bytes, with Padding behind them. It doubles a full
 // array, where append would add a quarter and leave several times a long record as garbage.
-func (c chunk) appendTo(carry []byte) []byte {
-	text := c.buf[c.start:]
+func (c Chunk) appendTo(carry []byte) []byte {
+	text := c.Bytes()
 	if need := len(carry) + len(text) + Padding; need > cap(carry) {
 		carry = append(make([]byte, 0, need+min(len(carry), max(MaxRecord-len(carry), 0))), carry...)
 	}
@@ -58,16 +67,17 @@ func (c chunk) appendTo(carry []byte) []byte {
 // used last, which is still in its cache.
 var buffers sync.Pool
 
-func pooledChunk(size int) chunk {
+// NewChunk returns a chunk of size bytes from a pool, for a [Chunker] to fill.
+func NewChunk(size int) Chunk {
 	buf, _ := buffers.Get().(*[]byte)
 	if buf == nil || cap(*buf) < headroom+size+Padding {
 		buf = new(make([]byte, headroom+size+Padding))
 	}
-	return chunk{buf: (*buf)[:headroom+size], start: headroom, release: func() { buffers.Put(buf) }}
+	return Chunk{Buf: (*buf)[:headroom+size], Start: headroom, Release: func() { buffers.Put(buf) }}
 }
 
-// extents deals out a file's bytes. Cuts fall on multiples of the chunk size,
-// and so on page boundaries, wherever the data starts.
+// extents cuts a file's bytes into chunks. Cuts fall on multiples of the chunk
+// size, and so on page boundaries, wherever the data starts.
 type extents struct{ offset, end, size int64 }
 
 func (e *extents) take() (offset int64, size int) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"github.com/dustin/go-humanize"
+
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 var (
@@ -14,8 +16,18 @@ var (
 	ErrTooLong = errors.New("the record is longer than the limit")
 	// ErrOpenQuote reports input that ends inside a quoted field.
 	ErrOpenQuote = errors.New("a quote opens in this record and never closes; close it, or remove it")
+	// ErrRangeInQuotes reports a [Source.Range] that ends inside a quoted field.
+	ErrRangeInQuotes = errors.New("the byte range ends inside a quoted field; read it and the next range as one")
+	// ErrMappedRead reports a fault in a mapped file.
+	ErrMappedRead = errors.New("the file could not be read where it is mapped: the disk failed, or the file shrank")
+	// ErrNoInput reports a source that stands for no file.
+	ErrNoInput = errors.New("no input files")
+	// ErrBinary reports a file in a known binary format, such as tar or xlsx.
+	ErrBinary = errors.New("not text")
+	// ErrWindow reports compressed input that needs more memory than [Source.MaxWindow].
+	ErrWindow = errors.New("decompressing it needs more memory than is allowed")
 	// ErrEncoding reports bytes that are not text in the input's encoding.
-	ErrEncoding = errors.New("the text is not valid in the encoding it was read with; name the file's own with --encoding, such as gbk or windows-1252")
+	ErrEncoding = option.Errorf("the text is not valid in the encoding it was read with; name the file's own with %v, such as gbk or windows-1252", option.Name("Encoding"))
 )
 
 // TooLong returns [ErrTooLong] for a limit in bytes, with the likely causes.

@@ -2,16 +2,19 @@ package blocks
 
 import (
 	"context"
-	"sync"
 	"sync/atomic"
+
+	"github.com/bulkbench/bulkbench/strategies/internal/ordered"
 )
 
 // A Job is one piece of work. No two jobs run at once with the same worker
 // number, so state kept per worker needs no lock.
 type Job func(worker int) error
 
-// A Runner is a value of the [FanOut] axis. Use it through [Runner.Run].
-type Runner func(workers int, q *queue)
+// A Runner is a value of the [FanOut] axis. It calls next, never concurrently, until that returns
+// nil. It starts every job in that order, on workers numbered from zero, and returns the error of
+// the one job that may fail. Use it through [Runner.Run].
+type Runner func(workers int, next func() Job) error
 
 // Run calls next, never concurrently, until it returns a nil job, and runs the
 // jobs on workers numbered from zero. Jobs start in order, and every job that
@@ -20,14 +23,45 @@ type Runner func(workers int, q *queue)
 // After a failure no more jobs are asked for. The error returned is that of
 // the earliest job to fail, so it does not depend on timing.
 func (r Runner) Run(ctx context.Context, workers int, next func() (Job, error)) error {
-	q := queue{next: func() (Job, error) {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	var order ordered.Sequence
+	var stopped atomic.Bool
+	return r(workers, func() Job {
+		if stopped.Load() {
+			return nil
 		}
-		return next()
-	}}
-	r(workers, &q)
-	return q.err
+		job, err := Job(nil), ctx.Err()
+		if err == nil {
+			job, err = next()
+		}
+		if err != nil {
+			job = func(int) error { return err }
+		}
+		if job == nil || err != nil {
+			stopped.Store(true)
+		}
+		if job == nil {
+			return nil
+		}
+		turn := order.Next()
+		return func(worker int) error {
+			err := job(worker)
+			if err == nil {
+				turn.Done()
+				return nil
+			}
+			stopped.Store(true)
+			return ifEarliest(turn, err)
+		}
+	})
+}
+
+// ifEarliest waits for the earlier jobs, and returns err only if none of them fails.
+func ifEarliest(turn ordered.Turn, err error) error {
+	defer turn.Fail()
+	if earlierFailed := turn.Wait(context.Background()) != nil; earlierFailed {
+		return nil
+	}
+	return err
 }
 
 // Each runs do for the items 0 to n-1, on the terms of [Runner.Run].
@@ -41,43 +75,4 @@ func (r Runner) Each(ctx context.Context, workers, n int, do func(worker, item i
 		taken++
 		return func(worker int) error { return do(worker, item) }, nil
 	})
-}
-
-// queue numbers the jobs and keeps the earliest failure.
-type queue struct {
-	next  func() (Job, error)
-	taken int
-	ended atomic.Bool
-
-	mu       sync.Mutex
-	err      error
-	failedAt int
-}
-
-// take returns the next job, or nil at the end. Calls must not overlap.
-func (q *queue) take() func(worker int) {
-	if q.ended.Load() {
-		return nil
-	}
-	position := q.taken
-	q.taken++
-	job, err := q.next()
-	if err != nil || job == nil {
-		q.end(position, err)
-		return nil
-	}
-	return func(worker int) {
-		if err := job(worker); err != nil {
-			q.end(position, err)
-		}
-	}
-}
-
-func (q *queue) end(position int, err error) {
-	q.ended.Store(true)
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if err != nil && (q.err == nil || position < q.failedAt) {
-		q.err, q.failedAt = err, position
-	}
 }

@@ -6,19 +6,22 @@ package blocks
 
 import "sync"
 
-func runChannel(workers int, q *queue) {
-	jobs := make(chan func(worker int), workers)
+func runChannel(workers int, next func() Job) (failure error) {
+	jobs := make(chan Job, workers)
 	var pool sync.WaitGroup
 	for worker := range workers {
 		pool.Go(func() {
 			for job := range jobs {
-				job(worker)
+				if err := job(worker); err != nil {
+					failure = err // Only one job fails.
+				}
 			}
 		})
 	}
-	for job := q.take(); job != nil; job = q.take() {
+	for job := next(); job != nil; job = next() {
 		jobs <- job
 	}
 	close(jobs)
 	pool.Wait()
+	return failure
 }

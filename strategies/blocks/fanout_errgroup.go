@@ -9,21 +9,23 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-func runErrgroup(workers int, q *queue) {
+func runErrgroup(workers int, next func() Job) error {
 	var taking sync.Mutex
+	take := func() Job {
+		taking.Lock()
+		defer taking.Unlock()
+		return next()
+	}
 	var group errgroup.Group
 	for worker := range workers {
 		group.Go(func() error {
-			for {
-				taking.Lock()
-				job := q.take()
-				taking.Unlock()
-				if job == nil {
-					return nil
+			for job := take(); job != nil; job = take() {
+				if err := job(worker); err != nil {
+					return err
 				}
-				job(worker)
 			}
+			return nil
 		})
 	}
-	_ = group.Wait() // the queue keeps the earliest error; the group would keep the quickest
+	return group.Wait()
 }

@@ -3,8 +3,11 @@
 
 package blocks
 
-func runSerial(_ int, q *queue) {
-	for job := q.take(); job != nil; job = q.take() {
-		job(0)
+func runSerial(_ int, next func() Job) error {
+	for job := next(); job != nil; job = next() {
+		if err := job(0); err != nil {
+			return err
+		}
 	}
+	return nil
 }

@@ -9,25 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 )
 
-// A Source says where an input is. Make one with [File] or [Stream].
-type Source struct {
-	// Name stands for the input in messages.
-	Name string
-	// MaxWindow, if not zero, refuses zstd input that needs more bytes of memory to decompress.
-	MaxWindow int64
-
-	stream io.Reader
-}
-
-// File is the file at path, which may be a named pipe.
-func File(path string) Source { return Source{Name: path} }
-
-// Stream is the rest of r, which is never closed.
-func Stream(name string, r io.Reader) Source { return Source{Name: name, stream: r} }
-
-// Input is an open source, seen as plain UTF-8 text.
+// Input is one open file or stream, seen as plain UTF-8 text.
 type Input struct {
 	// Name stands for the input in messages.
 	Name string
@@ -35,32 +20,31 @@ type Input struct {
 	stream io.Reader
 	ahead  []byte // bytes taken from stream and not yet consumed
 	ended  bool
-	line   int64
+	// mayBlock says that a read can wait for ever, as one from a pipe can.
+	mayBlock bool
+	// line and offset are where the unconsumed text starts.
+	line, offset int64
 
-	// file is set while the text is a regular file's own bytes, from offset to size.
-	file         *os.File
-	offset, size int64
+	// file is set while the text is a regular file's own bytes, from offset to end.
+	file *os.File
+	end  int64
+	// regular is the regular file behind the text, whatever filters lie between. It had size bytes when opened.
+	regular *os.File
+	size    int64
 
-	regular *os.File // the regular file behind the text, whatever filters lie between
-	decoded bool
-	closers []func()
+	span       *span // the source's range, until a scan enters it
+	stopsEarly bool
+	decoded    bool
+	closers    []func()
 }
 
-// Open opens a source. It undoes gzip and zstd, drops a byte order mark, and
-// decodes the text if that mark or the name of an encoding asks for it.
+// Open opens a single input; [ListInputs] finds those of a folder. It undoes gzip, zstd, xz and bzip2, refuses
+// known binary formats, drops a byte order mark, and decodes the text if that mark or the name of an encoding asks for it.
 func Open(ctx context.Context, source Source, encoding string) (*Input, error) {
-	in := &Input{Name: source.Name, stream: source.stream, line: 1}
-	if in.stream == nil {
-		file, err := openFile(ctx, source.Name)
-		if err != nil {
-			return nil, err
-		}
-		in.stream = file
-		in.closers = append(in.closers, func() { _ = file.Close() })
-	}
-	err := in.inspect()
+	in := &Input{Name: source.Name, line: 1, span: source.span}
+	err := in.openStream(ctx, source)
 	if err == nil {
-		err = in.decompress(ctx, source.MaxWindow)
+		err = in.decompress(ctx, source)
 	}
 	if err == nil {
 		err = in.decode(ctx, encoding)
@@ -70,6 +54,30 @@ func Open(ctx context.Context, source Source, encoding string) (*Input, error) {
 		return nil, err
 	}
 	return in, nil
+}
+
+func (in *Input) openStream(ctx context.Context, source Source) (err error) {
+	switch in.stream = source.stream; {
+	case source.parts != nil:
+		return fmt.Errorf("%s: only one input can be opened at a time", in.Name)
+	case source.member != nil:
+		in.stream, err = in.openMember(source.member)
+		return err
+	case source.stream == nil:
+		file, err := openFile(ctx, source.Name)
+		if err != nil {
+			return err
+		}
+		in.stream, in.closers = file, append(in.closers, func() { _ = file.Close() })
+	}
+	switch stream := in.stream.(type) {
+	case *os.File:
+		return in.inspect(stream)
+	case *bytes.Reader, *strings.Reader:
+	default:
+		in.mayBlock = true
+	}
+	return nil
 }
 
 // openFile opens a file aside, because a named pipe waits for a writer that may never come.
@@ -94,27 +102,29 @@ func openFile(ctx context.Context, path string) (*os.File, error) {
 }
 
 // inspect notes a regular file, which can be read at offsets or mapped.
-func (in *Input) inspect() error {
-	file, ok := in.stream.(*os.File)
-	if !ok {
-		return nil
-	}
+func (in *Input) inspect(file *os.File) error {
 	info, err := file.Stat()
 	switch {
 	case err != nil:
 		return err
 	case info.IsDir():
 		return fmt.Errorf("%s is a folder; name a file", in.Name)
+	case info.Mode().IsRegular() && info.Size() > 0: // Files in /proc have text but no size.
+		in.file, in.regular, in.size = file, file, info.Size()
+		offset, err := file.Seek(0, io.SeekCurrent)
+		in.narrow(min(offset, in.size), in.size)
+		return err
 	case info.Mode()&fs.ModeNamedPipe != 0:
 		widenPipe(file)
-	case info.Mode().IsRegular() && info.Size() > 0: // files in /proc have text but no size
-		in.file, in.regular, in.size = file, file, info.Size()
-		in.offset, err = file.Seek(0, io.SeekCurrent)
-		in.offset = min(in.offset, in.size)
-		// Like the other ways of reading, a stream leaves out what is appended from now on.
-		in.stream = io.LimitReader(file, in.size-in.offset)
 	}
-	return err
+	in.mayBlock = true
+	return nil
+}
+
+// narrow makes the text the file's bytes from start to end, so what is appended from now on is left out.
+func (in *Input) narrow(start, end int64) {
+	in.offset, in.end = start, end
+	in.stream, in.ahead, in.ended = io.NewSectionReader(in.file, start, end-start), nil, false
 }
 
 // Close releases the input.
@@ -122,6 +132,7 @@ func (in *Input) Close() {
 	for _, closer := range slices.Backward(in.closers) {
 		closer()
 	}
+	in.closers = nil
 }
 
 // Size returns how many bytes of text are left to scan, if that can be known.
@@ -129,8 +140,11 @@ func (in *Input) Size() (size int64, known bool) {
 	if in.file == nil {
 		return 0, false
 	}
-	return in.size - in.offset, true
+	return in.end - in.offset, true
 }
+
+// File returns the regular file whose bytes from start to end are the unconsumed text, or nil if there is none.
+func (in *Input) File() (file *os.File, start, end int64) { return in.file, in.offset, in.end }
 
 // Line returns the number of the line that the unconsumed text starts on.
 func (in *Input) Line() int64 { return in.line }
@@ -171,49 +185,48 @@ func (in *Input) rest() io.Reader {
 	return io.MultiReader(bytes.NewReader(in.ahead), in.stream)
 }
 
-// fill consumes len(buf) bytes, or fewer at the end of the input.
-func (in *Input) fill(ctx context.Context, buf []byte) (int, error) {
-	n := copy(buf, in.ahead)
-	in.ahead = in.ahead[n:]
-	more, err := in.read(ctx, buf[n:])
-	return n + more, err
-}
-
-// read fills buf from the stream. A pipe may never answer, so a read that can
-// block runs aside and is left behind on cancellation.
+// read fills buf from the stream, or less at its end. A read that may block runs aside, and is left behind on cancellation.
 func (in *Input) read(ctx context.Context, buf []byte) (int, error) {
-	if in.ended || len(buf) == 0 {
+	if in.ended {
 		return 0, nil
 	}
 	var n int
 	var err error
-	done := make(chan struct{})
-	readFull := func() {
-		defer close(done)
-		// io.ReadFull would report a short input and a cut-off gzip stream alike.
-		for n < len(buf) && err == nil {
-			var got int
-			got, err = in.stream.Read(buf[n:])
-			n += got
-		}
-	}
-	if in.regular != nil {
-		readFull()
-	} else {
-		go readFull()
+	if in.mayBlock {
+		done := make(chan struct{})
+		go func() {
+			defer close(done)
+			n, err = readFull(in.stream, buf)
+		}()
 		select {
 		case <-done:
 		case <-ctx.Done():
 			return 0, ctx.Err()
 		}
+	} else {
+		n, err = readFull(in.stream, buf)
 	}
 	if in.ended = errors.Is(err, io.EOF); err != nil && !in.ended {
-		if errors.Is(err, io.ErrUnexpectedEOF) {
-			return 0, fmt.Errorf("%s is cut off (%w); copy or compress it again", in.Name, err)
-		}
-		return 0, fmt.Errorf("reading %s: %w", in.Name, err)
+		return 0, in.readError(err)
 	}
 	return n, nil
+}
+
+// readFull is [io.ReadFull], which would report a short input and a cut-off gzip stream alike.
+func readFull(r io.Reader, buf []byte) (n int, err error) {
+	for n < len(buf) && err == nil {
+		var got int
+		got, err = r.Read(buf[n:])
+		n += got
+	}
+	return n, err
+}
+
+func (in *Input) readError(err error) error {
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("%s is cut off (%w); copy or compress it again", in.Name, err)
+	}
+	return fmt.Errorf("reading %s: %w", in.Name, err)
 }
 
 func (in *Input) checkSize() error {

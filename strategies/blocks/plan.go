@@ -2,10 +2,10 @@ package blocks
 
 import (
 	"cmp"
-	"fmt"
 	"runtime"
 
 	"github.com/bulkbench/bulkbench/strategies/axis"
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 const (
@@ -33,13 +33,19 @@ var FanOut = axis.Of[Runner]{Name: "fanout", Values: []axis.Value[Runner]{
 	{Name: "errgroup", Impl: runErrgroup},
 }}
 
-// Plan says how to scan an input.
+// Plan says how to scan an input. The zero value is the fastest plan.
 type Plan struct {
+	// Read defaults to mmap, and FanOut to errgroup.
 	Read   Reader
 	FanOut Runner
-	// Workers bounds the worker numbers that a scan passes out.
-	Workers   int
+	// Inflate is for [Source.Inflate]. Nil is the fastest.
+	Inflate *Inflater
+	// Workers bounds the worker numbers that a scan passes out. It defaults to one per core.
+	Workers int
+	// BlockSize defaults to [DefaultBlockSize].
 	BlockSize int
+	// MaxOpen, if not zero, is the most files that [List.Each] reads side by side.
+	MaxOpen int
 
 	// Guess, if set, stands in for the scan's [Framer] on the bulk of each chunk. It runs on the
 	// worker that will get the chunk's block, which may so reuse its work, but the start is only a guess.
@@ -49,23 +55,51 @@ type Plan struct {
 	// Shorten, if set, may drop what a task has no use for from a line that is
 	// longer than a block and not yet at its end, so that it never meets the limit.
 	Shorten func(unfinished []byte) []byte
+	// Advance, if set, sees the blocks in order, and returns the [Block.State] of the next. The first has nil.
+	Advance func(state any, data []byte) any
+
+	lane *lane
 }
 
-// NewPlan returns the plan for a choice on the [Read] and [FanOut] axes.
+// NewPlan returns the plan for a choice on the [Read] and [FanOut] axes, and perhaps on [Inflate].
 // Zero workers means one per core, and a zero block size [DefaultBlockSize].
 func NewPlan(choice axis.Choice, workers, blockSize int) (Plan, error) {
-	if blockSize < 0 || blockSize > MaxBlockSize {
-		return Plan{}, fmt.Errorf("block size %d is not between 1 byte and 1 GiB; change --block-size", blockSize)
+	if err := (Plan{Workers: workers, BlockSize: blockSize}).Validate(); err != nil {
+		return Plan{}, err
 	}
-	if workers > MaxWorkers {
-		return Plan{}, fmt.Errorf("%d workers are more than the limit of %d; lower --workers", workers, MaxWorkers)
+	plan := Plan{Read: Read.Pick(choice), FanOut: FanOut.Pick(choice), Workers: Workers(choice, workers), BlockSize: blockSize}
+	if choice[Inflate.Name] != "" {
+		plan.Inflate = Inflate.Pick(choice)
 	}
-	return Plan{
-		Read:      Read.Pick(choice),
-		FanOut:    FanOut.Pick(choice),
-		Workers:   Workers(choice, workers),
-		BlockSize: cmp.Or(blockSize, DefaultBlockSize),
-	}, nil
+	return plan.WithDefaults(), nil
+}
+
+// Validate reports counts that are out of range.
+func (p Plan) Validate() error {
+	return cmp.Or(option.AtMost("Workers", p.Workers, MaxWorkers), option.AtMost("BlockSize", p.BlockSize, MaxBlockSize))
+}
+
+// WithDefaults returns the plan with its zero fields filled in, for a caller that keeps state for each worker.
+func (p Plan) WithDefaults() Plan {
+	if p.Read == nil {
+		p.Read = readMapped
+	}
+	if p.FanOut == nil {
+		p.FanOut = runErrgroup
+	}
+	if p.Workers == 0 {
+		p.Workers = runtime.GOMAXPROCS(0)
+	}
+	p.BlockSize = cmp.Or(p.BlockSize, DefaultBlockSize)
+	return p
+}
+
+// FirstWorker returns the lowest worker number that a scan passes out. It is zero unless [List.Each] made the plan.
+func (p Plan) FirstWorker() int {
+	if p.lane == nil {
+		return 0
+	}
+	return p.lane.firstWorker
 }
 
 // Workers returns how many workers a choice on the [FanOut] axis uses when

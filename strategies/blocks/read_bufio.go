@@ -1,31 +1,58 @@
-// read=bufio: read the input from front to back into reused buffers. It works
-// on any stream, but only one core at a time can be copying from the kernel.
+// read=bufio: a bufio.Reader takes the input from front to back. It works on
+// any stream, but only one core at a time can be copying from the kernel.
 
 package blocks
 
-import "context"
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+)
 
 type streamChunker struct {
 	in   *Input
+	text *bufio.Reader
 	size int
 }
 
-func readStream(in *Input, chunkSize int) (chunker, error) {
+func readStream(in *Input, chunkSize int) (Chunker, error) {
 	return &streamChunker{in: in, size: chunkSize}, nil
 }
 
-func (s *streamChunker) next(ctx context.Context) (func() (chunk, error), error) {
-	c := pooledChunk(s.size)
-	n, err := s.in.fill(ctx, c.buf[c.start:])
-	if err != nil {
-		return nil, err // the chunk is not released: a read that was left behind may still fill it
+func (s *streamChunker) Next(ctx context.Context) (func() (Chunk, error), error) {
+	if s.text == nil {
+		s.text = bufio.NewReader(cancellableText{ctx, s.in})
+	}
+	c := NewChunk(s.size)
+	n, err := readFull(s.text, c.Bytes())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err // The chunk is not released: a read that was left behind may still fill it.
 	}
 	if n == 0 {
-		c.release()
+		c.Release()
 		return nil, nil
 	}
-	c.buf = c.buf[:c.start+n]
-	return func() (chunk, error) { return c, nil }, nil
+	c.Buf = c.Buf[:c.Start+n]
+	return func() (Chunk, error) { return c, nil }, nil
 }
 
-func (s *streamChunker) close() error { return nil }
+func (s *streamChunker) Close() error { return nil }
+
+// cancellableText is the unconsumed text of an input.
+type cancellableText struct {
+	ctx context.Context
+	in  *Input
+}
+
+func (t cancellableText) Read(p []byte) (int, error) {
+	if n := copy(p, t.in.ahead); n > 0 {
+		t.in.ahead = t.in.ahead[n:]
+		return n, nil
+	}
+	n, err := t.in.read(t.ctx, p)
+	if n == 0 && err == nil {
+		err = io.EOF
+	}
+	return n, err
+}

@@ -5,9 +5,10 @@ package blocks
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/edsrzf/mmap-go"
+
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 type mappedChunker struct {
@@ -15,27 +16,31 @@ type mappedChunker struct {
 	mapping mmap.MMap
 }
 
-func readMapped(in *Input, chunkSize int) (chunker, error) {
-	mapping, err := mmap.MapRegion(in.file, int(in.size), mmap.RDONLY, 0, 0)
-	if err != nil {
-		return nil, fmt.Errorf("%s: mapping the file: %w (try --strategy read=pread)", in.Name, err)
+func readMapped(in *Input, chunkSize int) (Chunker, error) {
+	offsets := newOffsetChunker(in, chunkSize)
+	if extents := offsets.extents; extents.end-extents.offset <= extents.size {
+		return &offsets, nil // The last chunk is always copied, so a file of one needs no mapping.
 	}
-	return &mappedChunker{offsetChunker{in: in, extents: extents{in.offset, in.size, int64(chunkSize)}}, mapping}, nil
+	mapping, err := mmap.MapRegion(offsets.file, int(offsets.extents.end), mmap.RDONLY, 0, 0)
+	if err != nil {
+		return nil, option.Errorf("%s: mapping the file: %w; set %v", in.Name, err, option.Name("Strategy").To("read=pread"))
+	}
+	return &mappedChunker{offsets, mapping}, nil
 }
 
-func (m *mappedChunker) next(context.Context) (func() (chunk, error), error) {
+func (m *mappedChunker) Next(context.Context) (func() (Chunk, error), error) {
 	offset, size := m.extents.take()
 	if size == 0 {
 		return nil, nil
 	}
 	start, end := int(offset), int(offset)+size
-	return func() (chunk, error) {
+	return func() (Chunk, error) {
 		if end+Padding > len(m.mapping) {
-			return m.read(offset, size) // its padding would lie outside the mapping
+			return m.read(offset, size) // Its padding would lie outside the mapping.
 		}
 		release := func() { dropBehind(m.mapping, start, end, int(m.extents.size)) }
-		return chunk{buf: m.mapping[:end], start: start, inPlace: true, release: release}, nil
+		return Chunk{Buf: m.mapping[:end], Start: start, InPlace: true, Release: release}, nil
 	}, nil
 }
 
-func (m *mappedChunker) close() error { return m.mapping.Unmap() }
+func (m *mappedChunker) Close() error { return m.mapping.Unmap() }

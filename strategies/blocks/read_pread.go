@@ -3,29 +3,37 @@
 
 package blocks
 
-import "context"
+import (
+	"context"
+	"os"
+)
 
 type offsetChunker struct {
-	in      *Input
+	file    *os.File
 	extents extents
 }
 
-func readAtOffsets(in *Input, chunkSize int) (chunker, error) {
-	return &offsetChunker{in: in, extents: extents{in.offset, in.size, int64(chunkSize)}}, nil
+func newOffsetChunker(in *Input, chunkSize int) offsetChunker {
+	file, start, end := in.File()
+	return offsetChunker{file, extents{start, end, int64(chunkSize)}}
 }
 
-func (o *offsetChunker) next(context.Context) (func() (chunk, error), error) {
+func readAtOffsets(in *Input, chunkSize int) (Chunker, error) {
+	return new(newOffsetChunker(in, chunkSize)), nil
+}
+
+func (o *offsetChunker) Next(context.Context) (func() (Chunk, error), error) {
 	offset, size := o.extents.take()
 	if size == 0 {
 		return nil, nil
 	}
-	return func() (chunk, error) { return o.read(offset, size) }, nil
+	return func() (Chunk, error) { return o.read(offset, size) }, nil
 }
 
-func (o *offsetChunker) read(offset int64, size int) (chunk, error) {
-	c := pooledChunk(size)
-	_, err := o.in.file.ReadAt(c.buf[c.start:], offset)
+func (o *offsetChunker) read(offset int64, size int) (Chunk, error) {
+	c := NewChunk(size)
+	_, err := o.file.ReadAt(c.Bytes(), offset)
 	return c, err
 }
 
-func (o *offsetChunker) close() error { return nil }
+func (o *offsetChunker) Close() error { return nil }
