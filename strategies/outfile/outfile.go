@@ -21,6 +21,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 // ErrExists marks an output that is already there and may not be replaced.
@@ -59,7 +61,7 @@ func (s *Series) Create(path string, force bool) (*File, error) {
 		path = target
 	}
 	if dir := folderOf(path); dir != s.swept {
-		sweep(dir)
+		Sweep(dir)
 		s.swept = dir
 	}
 	f := &File{path: path, force: force}
@@ -138,7 +140,7 @@ func (f *File) Discard() {
 }
 
 func (f *File) exists() error {
-	return fmt.Errorf("%s %w; use --force to replace it", f.path, ErrExists)
+	return option.Errorf("%s %w; use %v to replace it", f.path, ErrExists, option.Name("Force"))
 }
 
 func (f *File) explain(op string, err error) error {

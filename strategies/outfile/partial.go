@@ -30,9 +30,12 @@ func createPartial(dir string, perm fs.FileMode) (*os.File, error) {
 	return file, nil
 }
 
-// sweep removes the hidden files and folders in dir whose writers have died. What it
+// Sweep removes the hidden files and folders in dir whose writers have died. What it
 // cannot read or remove belongs to someone else, and is no reason to fail.
-func sweep(dir string) {
+func Sweep(dir string) {
+	if dir != "" && !os.IsPathSeparator(dir[len(dir)-1]) {
+		dir += string(os.PathSeparator)
+	}
 	folder, err := os.Open(dir)
 	if err != nil {
 		return
