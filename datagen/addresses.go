@@ -4,9 +4,10 @@ import (
 	"context"
 	"encoding/binary"
 	"errors"
-	"fmt"
 	"io"
 	"net/netip"
+
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 // AddressShape is the kind of line that an address stands in.
@@ -49,17 +50,13 @@ type Addresses struct {
 func (a Addresses) Check() error {
 	switch {
 	case a.Shape != AddressList && a.Shape != AddressLog && a.Shape != AddressCSV:
-		return fmt.Errorf("--shape is list, log or csv, not %q", a.Shape)
+		return option.Invalidf("%v is list, log or csv, not %q", option.Name("Shape"), a.Shape)
 	case a.Keys < 0 || a.Keys > 1<<32:
-		return errors.New("--keys must be from 1 to 4294967296")
-	case !(a.Skew >= 0 && a.Skew <= 10):
-		return errors.New("--skew must be from 0 to 10")
-	case !(a.IPv6 >= 0 && a.IPv6 <= 1):
-		return errors.New("--ipv6 must be from 0 to 1")
-	case a.Padding < 0 || a.Padding > 1<<20 || a.Padding > 0 && a.Shape != AddressLog:
-		return errors.New("--padding must be from 0 to 1048576, and needs --shape log")
+		return option.Invalidf("%v must be from 1 to 4294967296", option.Name("Keys"))
+	case a.Padding > 0 && a.Shape != AddressLog:
+		return option.Invalidf("%v needs %v", option.Name("Padding"), option.Name("Shape").To("log"))
 	}
-	return nil
+	return errors.Join(inRange("Skew", a.Skew, 0, maxSkew), inRange("Ipv6", a.IPv6, 0, 1), inRange("Padding", a.Padding, 0, 1<<20))
 }
 
 // Info implements [Spec].

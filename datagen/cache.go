@@ -148,7 +148,7 @@ func Generate(ctx context.Context, spec Spec, path string, answers Answers) (row
 		})
 		return rows, err
 	case Tree:
-		if err := os.Mkdir(path, 0o777); err != nil {
+		if err := os.MkdirAll(path, 0o777); err != nil {
 			return 0, err
 		}
 		if rows, err = spec.WriteTree(ctx, path, answers); err != nil {

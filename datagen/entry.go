@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"encoding/hex"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 // An entry is a folder in the cache, with up to three companions beside it.
@@ -37,7 +38,7 @@ func (c Cache) root() (string, error) {
 	if dir == "" {
 		cache, err := os.UserCacheDir()
 		if err != nil {
-			return "", fmt.Errorf("%w; name a folder with --data-dir", err)
+			return "", option.Errorf("%w; name a folder with %v", err, option.Name("DataDir"))
 		}
 		dir = filepath.Join(cache, "bulkbench")
 	}
@@ -51,7 +52,7 @@ func (c Cache) Root() (string, error) {
 		return "", err
 	}
 	if err := os.MkdirAll(root, 0o777); err != nil {
-		return "", fmt.Errorf("%w; name another folder with --data-dir", err)
+		return "", option.Errorf("%w; name another folder with %v", err, option.Name("DataDir"))
 	}
 	return root, nil
 }

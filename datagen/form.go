@@ -2,10 +2,10 @@ package datagen
 
 import (
 	"errors"
-	"fmt"
-	"math"
 	"strconv"
 	"strings"
+
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 // Form says how a CSV fixture is written. It changes no key and no value.
@@ -31,17 +31,17 @@ const (
 )
 
 func (f Form) check(keys int, skew float64) error {
-	var err error
-	limit := func(flag string, value, low, high float64) {
-		if math.IsNaN(value) || value < low || value > high {
-			err = errors.Join(err, fmt.Errorf("--%s must be from %.0f to %.0f", flag, low, high))
-		}
+	return errors.Join(
+		inRange("Keys", keys, 1, maxKeys), inRange("Skew", skew, 0, maxSkew),
+		inRange("ExtraColumns", f.ExtraColumns, 0, maxExtraColumns), inRange("KeyPrefix", f.KeyPrefix, 0, maxKeyPrefix),
+	)
+}
+
+func inRange[N int | float64](name option.Name, value, low, high N) error {
+	if value >= low && value <= high { // NaN is neither.
+		return nil
 	}
-	limit("keys", float64(keys), 1, maxKeys)
-	limit("skew", skew, 0, maxSkew)
-	limit("extra-columns", float64(f.ExtraColumns), 0, maxExtraColumns)
-	limit("key-prefix", float64(f.KeyPrefix), 0, maxKeyPrefix)
-	return err
+	return option.Invalidf("%v must be from %v to %v", name, low, high)
 }
 
 // rowBytes is about the length of a row that has so many bytes and fields in the plain form.

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Requests is a web server's log, in the combined format at about 180 bytes a line, or as
+// Requests is a web server's log, in the combined format at about 160 bytes a line, or as
 // JSON at about 300. The first answers [ErrorsByPath], and the second [RequestsByPath].
 type Requests struct {
 	Seed uint64
@@ -50,7 +50,7 @@ func (q Requests) Info() Info {
 	if q.JSON {
 		return Info{Name: "requests.jsonl", Version: 1, Bytes: q.Size.Estimate(300)}
 	}
-	return Info{Name: "requests.log", Version: 1, Bytes: q.Size.Estimate(180)}
+	return Info{Name: "requests.log", Version: 1, Bytes: q.Size.Estimate(160)}
 }
 
 // request is what one line says.

@@ -177,7 +177,7 @@ func TestContractsDiffer(t *testing.T) {
 func TestGzipHoldsThePlainBytes(t *testing.T) {
 	spec := Measurements{Size: Size{Rows: 100}, Keys: 5}
 	plain, _ := generateTable(t, spec)
-	packed, _ := generateTable(t, Gzip{spec})
+	packed, _ := generateTable(t, Gzip.Of(spec))
 	r, err := gzip.NewReader(bytes.NewReader(packed))
 	mustDo(t, err)
 	if got, err := io.ReadAll(r); err != nil || !bytes.Equal(got, plain) {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"runtime"
 
@@ -66,12 +65,7 @@ func fixtureCommand(cmd *cobra.Command, describe command.Generator) *cobra.Comma
 		if to.answers == "" {
 			return to.write(cmd, spec, "")
 		}
-		return newFolder(to.answers, func(dir string) error {
-			if err := os.Mkdir(dir, 0o777); err != nil {
-				return err
-			}
-			return to.write(cmd, spec, datagen.Answers(dir))
-		})
+		return outfile.WriteFolder(to.answers, func(dir string) error { return to.write(cmd, spec, datagen.Answers(dir)) })
 	}
 	return cmd
 }
@@ -100,14 +94,14 @@ func (to genTarget) write(cmd *cobra.Command, spec datagen.Spec, answers datagen
 		_, err := file.WriteFile(ctx, command.Interruptible(ctx, cmd.OutOrStdout()), answers)
 		return err
 	}
-	sweepFolders(filepath.Dir(filepath.Clean(to.path))) // They may hold the room that is needed.
-	if err := datagen.CheckDisk(to.path, spec.Info().Bytes); err != nil {
-		return err
-	}
+	// Each way first removes what killed runs left, which may hold the room that is needed.
 	if isFile {
 		return to.writeFile(ctx, file, answers)
 	}
-	return newFolder(to.path, func(dir string) error {
+	return outfile.WriteFolder(to.path, func(dir string) error {
+		if err := datagen.CheckDisk(dir, spec.Info().Bytes); err != nil {
+			return err
+		}
 		_, err := datagen.Generate(ctx, spec, dir, answers)
 		return err
 	})
@@ -119,6 +113,9 @@ func (to genTarget) writeFile(ctx context.Context, file datagen.File, answers da
 		return err
 	}
 	defer out.Discard()
+	if err := datagen.CheckDisk(to.path, file.Info().Bytes); err != nil {
+		return err
+	}
 	if _, err := file.WriteFile(ctx, out, answers); err != nil {
 		return err
 	}

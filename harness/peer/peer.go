@@ -2,6 +2,7 @@
 package peer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,8 +10,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"sync"
 	"time"
+
+	"github.com/bulkbench/bulkbench/harness"
 )
 
 // Tool says how to find one program.
@@ -18,8 +22,10 @@ type Tool struct {
 	Name string
 	// Program is the executable's name.
 	Program string
-	// Conda and Debian name the packages that hold it, where there are such.
-	Conda, Debian string
+	// Conda, Go and Debian name the packages that hold it, where there are such.
+	Conda, Go, Debian string
+	// Npm names a package that Program loads. The package's folder is then the argument after Probe.
+	Npm string
 	// Probe holds the arguments that make it print its version. If it fails, the tool is
 	// missing. Without them the program is a basic utility that need only exist.
 	Probe []string
@@ -33,6 +39,15 @@ var (
 		Name: "Polars", Program: "python3", Conda: "polars",
 		Probe: []string{"-c", "import sys; sys.path.pop(0); import polars; print(polars.__version__)"},
 	}
+	// ClickHouse is its makers' library chDB, which holds the whole engine, run by Node.js.
+	ClickHouse = Tool{
+		Name: "ClickHouse", Program: "node", Npm: "chdb",
+		Probe: []string{"--print", "require(process.argv[1]).query('SELECT version()')"},
+	}
+	ParallelCopy = Tool{
+		Name: "timescaledb-parallel-copy", Program: "timescaledb-parallel-copy", Probe: []string{"--version"},
+		Go: "github.com/timescale/timescaledb-parallel-copy/cmd/timescaledb-parallel-copy",
+	}
 	Qsv     = Tool{Name: "qsv", Program: "qsv", Conda: "qsv", Probe: []string{"--version"}}
 	Psql    = Tool{Name: "psql", Program: "psql", Debian: "postgresql-client", Probe: []string{"--version"}}
 	SQLite  = Tool{Name: "sqlite3", Program: "sqlite3", Debian: "sqlite3", Probe: []string{"--version"}}
@@ -40,15 +55,17 @@ var (
 
 	Sort  = Tool{Name: "sort", Program: "sort", Debian: "coreutils"}
 	Uniq  = Tool{Name: "uniq", Program: "uniq", Debian: "coreutils"}
+	Split = Tool{Name: "split", Program: "split", Debian: "coreutils", Probe: []string{"--version"}} // Only GNU's can cut at lines.
 	Tail  = Tool{Name: "tail", Program: "tail", Debian: "coreutils"}
 	Xargs = Tool{Name: "xargs", Program: "xargs", Debian: "findutils"}
 	Awk   = Tool{Name: "awk", Program: "awk", Debian: "gawk"}
+	Zstd  = Tool{Name: "zstd", Program: "zstd", Debian: "zstd"}
 	Sh    = Tool{Name: "sh", Program: "sh", Debian: "dash"}
 )
 
 // All lists the tools.
 func All() []Tool {
-	return []Tool{DuckDB, Polars, Qsv, Psql, SQLite, MariaDB, Sort, Uniq, Tail, Xargs, Awk, Sh}
+	return []Tool{DuckDB, Polars, ClickHouse, Qsv, Psql, ParallelCopy, SQLite, MariaDB, Sort, Uniq, Split, Tail, Xargs, Awk, Zstd, Sh}
 }
 
 // Found is a tool that is installed.
@@ -56,6 +73,8 @@ type Found struct {
 	Path string
 	// Version is empty for a utility that does not tell it.
 	Version string
+	// Package is the folder of the tool's npm package, if it has one.
+	Package string
 }
 
 // ErrMissing marks a tool that is not installed.
@@ -86,32 +105,62 @@ func (t Tool) Find(ctx context.Context) (Found, error) {
 	return found, err
 }
 
-func (t Tool) search(ctx context.Context) (Found, error) {
-	for _, name := range t.candidates() {
-		path, err := exec.LookPath(name)
-		if err != nil {
-			continue
-		}
-		if t.Probe == nil {
-			version, _ := probe(ctx, path, "--version") // GNU utilities know this flag; others need not.
-			return Found{path, version}, nil
-		}
-		if version, err := probe(ctx, path, t.Probe...); err == nil {
-			return Found{path, version}, nil
-		}
+// Entry is the tool's row in a race: it runs with these arguments, or says how to install it.
+func (t Tool) Entry(ctx context.Context, args ...string) harness.Peer {
+	found, err := t.Find(ctx)
+	if err != nil {
+		return harness.Peer{Name: t.Name, Missing: err.Error()}
 	}
-	if t.Conda != "" {
-		return Found{}, fmt.Errorf("%s is %w; run scripts/install-peers.sh %s", t.Name, ErrMissing, t.Conda)
-	}
-	return Found{}, fmt.Errorf("%s is %w; on Debian, run apt-get install %s", t.Name, ErrMissing, t.Debian)
+	return harness.Peer{Name: t.Name, Version: found.Version, Command: append([]string{found.Path}, args...)}
 }
 
-func (t Tool) candidates() []string {
-	names := []string{t.Program}
-	if cache, err := os.UserCacheDir(); err == nil && t.Conda != "" {
-		names = append(names, filepath.Join(cache, "bulkbench", "peers", t.Conda, "bin", t.Program))
+// Script is a row in which the shell runs a script, with these arguments and in the C locale.
+// It bears the version of the first of the tools, and needs them all.
+func Script(ctx context.Context, name string, tools []Tool, script string, args ...string) harness.Peer {
+	entry := Sh.Entry(ctx, append([]string{"-c", script, "sh"}, args...)...)
+	entry.Name, entry.Env = name, []string{"LC_ALL=C"}
+	for _, tool := range slices.Backward(tools) {
+		needed := tool.Entry(ctx)
+		entry.Version, entry.Missing = needed.Version, cmp.Or(needed.Missing, entry.Missing)
 	}
-	return names
+	return entry
+}
+
+func (t Tool) search(ctx context.Context) (Found, error) {
+	programs, args := []string{t.Program}, t.Probe
+	var found Found
+	if cache, err := os.UserCacheDir(); err == nil {
+		installed := filepath.Join(cache, "bulkbench", "peers", cmp.Or(t.Conda, t.Npm, t.Name))
+		programs = append(programs, filepath.Join(installed, "bin", t.Program))
+		if t.Npm != "" {
+			found.Package = filepath.Join(installed, "node_modules", t.Npm)
+			args = append(slices.Clip(args), found.Package)
+		}
+	}
+	if t.Probe == nil {
+		args = []string{"--version"} // GNU utilities know this flag; others need not.
+	}
+	for _, program := range programs {
+		var err error
+		if found.Path, err = exec.LookPath(program); err != nil {
+			continue
+		}
+		if found.Version, err = probe(ctx, found.Path, args...); err == nil || t.Probe == nil {
+			return found, nil
+		}
+	}
+	return Found{}, fmt.Errorf("%s is %w; %s", t.Name, ErrMissing, t.remedy())
+}
+
+func (t Tool) remedy() string {
+	switch {
+	case t.Debian != "":
+		return "on Debian, run apt-get install " + t.Debian
+	case t.Go != "":
+		return "put it on your PATH, as by go install " + t.Go + "@latest"
+	default:
+		return "run scripts/install-peers.sh " + cmp.Or(t.Conda, t.Npm)
+	}
 }
 
 func probe(ctx context.Context, path string, args ...string) (version string, err error) {

@@ -42,6 +42,6 @@ func TestSearch(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	expect(Tool{Program: "tool"}, Found{Path: broken})
-	expect(tool, Found{install(t, filepath.Join(cache, "bulkbench/peers/tool-cli/bin"), "echo v1.5.1 7dbb2e6"), "1.5.1"})
-	expect(tool, Found{install(t, onPath, "echo Ver 15.1 Distrib 10.11.19-MariaDB"), "10.11.19"})
+	expect(tool, Found{Path: install(t, filepath.Join(cache, "bulkbench/peers/tool-cli/bin"), "echo v1.5.1 7dbb2e6"), Version: "1.5.1"})
+	expect(tool, Found{Path: install(t, onPath, "echo Ver 15.1 Distrib 10.11.19-MariaDB"), Version: "10.11.19"})
 }

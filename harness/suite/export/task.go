@@ -16,14 +16,14 @@ import (
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/docs/lessons"
 	"github.com/bulkbench/bulkbench/harness"
-	"github.com/bulkbench/bulkbench/harness/suite/internal/cases"
+	"github.com/bulkbench/bulkbench/harness/cases"
 	"github.com/bulkbench/bulkbench/harness/suite/internal/dbcase"
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/export"
 )
 
-// exportYardstick is the usual recipe at its best: excelize's StreamWriter in a pool, over key ranges.
-const exportYardstick = "fetch=ranges/write=streamwriter/pack=files"
+// excelizeRecipe is the usual recipe at its best: excelize's StreamWriter in a pool, over key ranges.
+const excelizeRecipe = "fetch=ranges/write=streamwriter/pack=files"
 
 // Task describes export to the harness.
 func Task() harness.Task {
@@ -36,59 +36,62 @@ func Task() harness.Task {
 		Lesson:     lessons.Page("export"),
 		Commands:   []func() *cobra.Command{serveCommand},
 		SizeInRows: true,
-		Cases:      exportCases,
-		Shapes:     exportShapes,
-		Own:        exportOwn,
-		Ceiling:    exportCeiling,
+		Cases:      usualCases,
+		Shapes:     shapes,
+		Own:        ownCases,
+		Ceiling:    readRows,
 	}
 }
 
-// exportCases climbs the ladder on the first database, and meets the yardstick, as a peer, on all of them.
-func exportCases(req harness.Request) (cases []harness.Case) {
-	scale, best := req.Scale, export.Strategies().Best
-	rows := harness.ByScale[int64](scale, 2000, 80_000, 1_000_000)
+// usualCases climbs the ladder on the first database, and meets the excelize recipe, as a peer, on all of them.
+func usualCases(req harness.Request) (all []harness.Case) {
+	scale := req.Scale
 	for i, dialect := range dbcase.Dialects(req.DB) {
+		small := map[database.Dialect]int64{database.SQLite: 120_000, database.Postgres: 100_000, database.MySQL: 70_000}[dialect]
+		rows := harness.ByScale(scale, 2000, small, 1_000_000)
 		c := loginsCase{dialect: dialect, userDB: req.DB, besideExcelize: true}.describe(string(dialect), rows)
-		if i > 0 {
-			c.Strategies = []string{"fetch=offset", "fetch=ranges", best}
-			c.Budget = harness.ByScale(scale, 400*time.Millisecond, 8*time.Second, 70*time.Second)
-			cases = append(cases, c)
-		} else {
-			c.Slices = map[string]int64{"write=excelize": harness.ByScale[int64](scale, 1000, 10_000, 100_000)}
-			c.Budget = harness.ByScale(scale, time.Second, 14*time.Second, 130*time.Second)
-			cases = append(append(cases, c), exportGrowth(req, dialect)...)
+		switch {
+		case i == 0:
+			c.Budget, c.Slices = cases.Seconds(scale, 9, 150), map[string]int64{"write=excelize": harness.ByScale[int64](scale, 1000, 3000, 100_000)}
+			if scale == harness.Small {
+				c.Slices["write=streamwriter"], c.Slices["pack=files"] = 12_000, 12_000
+			}
+		case scale == harness.Full:
+			c.Budget, c.Strategies = 70*time.Second, []string{"fetch=offset", "fetch=ranges", ""}
+		default:
+			c.Budget, c.Strategies = cases.Seconds(scale, 4, 0), []string{""}
+		}
+		all = append(all, c)
+		if scale == harness.Full && i == 0 {
+			all = append(all, growthCases(dialect, req.DB, rows)...)
 		}
 		if scale == harness.Full && (dialect == database.Postgres || req.DB != "") {
 			c = loginsCase{dialect: dialect, userDB: req.DB}.describe(string(dialect), 10*rows)
-			c.Strategies, c.Budget = []string{best}, 90*time.Second
-			cases = append(cases, c)
+			c.Strategies, c.Budget = []string{""}, 90*time.Second
+			all = append(all, c)
 		}
 	}
-	return cases
+	return all
 }
 
-// exportGrowth keeps the page size fixed while the table grows, to show how each way of fetching scales.
-func exportGrowth(req harness.Request, dialect database.Dialect) (cases []harness.Case) {
-	largest := harness.ByScale[int64](req.Scale, 2000, 320_000, 1_000_000)
-	for _, rows := range []int64{largest / 16, largest / 4, largest} {
-		c := loginsCase{dialect: dialect, userDB: req.DB, rowsPerFile: max(largest/200, 500)}.describe("growth", rows)
-		c.Side = true
-		c.Strategies = []string{"fetch=memory", "fetch=offset", "fetch=ranges", export.Strategies().Best}
-		c.Budget = harness.ByScale(req.Scale, 200*time.Millisecond, 6*time.Second, 30*time.Second) * time.Duration(rows) / time.Duration(largest)
-		cases = append(cases, c)
+// growthCases keeps the page size fixed while the table grows, to show how each way of fetching scales.
+func growthCases(dialect database.Dialect, userDB string, largest int64) (all []harness.Case) {
+	for _, part := range []int64{16, 4, 1} {
+		c := loginsCase{dialect: dialect, userDB: userDB, rowsPerFile: largest / 200}.describe("growth", largest/part)
+		all = append(all, cases.SideOf(c, harness.Params{}, 48*time.Second/time.Duration(part), "fetch=memory", "fetch=offset", "fetch=ranges", ""))
 	}
-	return cases
+	return all
 }
 
-// exportShapes are sizes of table and of part that nothing was tuned to, each beside the yardstick.
-func exportShapes(req harness.Request) (cases []harness.Case) {
+// shapes are sizes of table and of part that nothing was tuned to, each beside the excelize recipe.
+func shapes(req harness.Request) (all []harness.Case) {
 	rows := harness.ByScale[int64](req.Scale, 2000, 50_000, 300_000)
 	add := func(name string, rows int64, workers int, l loginsCase) {
 		l.dialect, l.userDB, l.besideExcelize = dbcase.Dialects(req.DB)[0], req.DB, true
 		c := l.describe(name, rows)
 		c.Params.Workers = workers
-		c.Budget = harness.ByScale(req.Scale, 400*time.Millisecond, 6*time.Second, time.Minute)
-		cases = append(cases, c)
+		c.Budget = cases.Seconds(req.Scale, 6, 60)
+		all = append(all, c)
 	}
 	add("ten-rows", 10, 0, loginsCase{rowsPerFile: 10})
 	add("small-parts", rows, 0, loginsCase{rowsPerFile: 200})
@@ -99,17 +102,17 @@ func exportShapes(req harness.Request) (cases []harness.Case) {
 	if dbcase.Dialects(req.DB)[0] == database.SQLite {
 		add("very-wide", rows/100, 0, loginsCase{extra: 99})
 	}
-	return cases
+	return all
 }
 
-// excelizePeer runs the yardstick, in which excelize does nearly all of the work, on a workload's arguments.
+// excelizePeer runs the excelize recipe, in which excelize does nearly all of the work, on a workload's arguments.
 func excelizePeer(p harness.Params, args []string) harness.Peer {
 	peer := harness.Peer{Name: "excelize"}
 	bench, err := os.Executable()
 	if err != nil {
 		peer.Missing = err.Error()
 	}
-	peer.Command = slices.Concat([]string{bench, "do", "export", "--strategy=" + exportYardstick, fmt.Sprint("--workers=", cases.Threads(p))}, args)
+	peer.Command = slices.Concat([]string{bench, "do", "export", "--strategy=" + excelizeRecipe, fmt.Sprint("--workers=", cases.Threads(p))}, args)
 	return peer
 }
 
@@ -134,7 +137,7 @@ func (l loginsCase) open(ctx context.Context, env *harness.Env, p harness.Params
 	if err != nil {
 		return nil, err
 	}
-	f, err := cases.Fixture(ctx, env, datagen.Logins{Size: datagen.Size{Rows: p.Size}, Seed: env.Seed, Extra: l.extra})
+	f, err := env.Fixture(ctx, datagen.Logins{Size: datagen.Size{Rows: p.Size}, Seed: env.Seed, Extra: l.extra})
 	if err != nil {
 		return nil, err
 	}
@@ -152,14 +155,14 @@ func (l loginsCase) open(ctx context.Context, env *harness.Env, p harness.Params
 	w.Notes = []string{note, fmt.Sprintf("%d rows to a part", rowsPerFile)}
 	if l.besideExcelize {
 		w.Peers = []harness.Peer{excelizePeer(p, w.Args)}
-		w.Notes = append(w.Notes, "excelize is a library, so that peer is our own "+exportYardstick+", which writes with it")
+		w.Notes = append(w.Notes, "excelize is a library, so that peer is our own "+excelizeRecipe+", which writes with it")
 	}
 	w.Want, err = os.ReadFile(f.Answers.Path(datagen.LoginsAnswer))
 	return w, err
 }
 
-// exportOwn times the user's table or query, in --db or in the SQLite file that is --input.
-func exportOwn(req harness.Request) ([]harness.Case, error) {
+// ownCases times the user's table or query, in --db or in the SQLite file that is --input.
+func ownCases(req harness.Request) ([]harness.Case, error) {
 	names := slices.Clone(req.Inputs)
 	if req.DB != "" {
 		names = append(names, req.DB)
@@ -184,6 +187,7 @@ func exportWorkload(db database.URL, flags ...string) *harness.Workload {
 	w := &harness.Workload{
 		Args:       append([]string{"-o", harness.Output}, flags...),
 		Env:        []string{"BENCH_DB=" + db.Reveal()},
+		EnvArgs:    []string{dbcase.ExampleFlag(db.Dialect)},
 		OutputName: "export.zip",
 		Answer:     new(exportChecker).answer,
 	}
@@ -196,8 +200,8 @@ func exportWorkload(db database.URL, flags ...string) *harness.Workload {
 	return w
 }
 
-// exportCeiling reads the rows and does nothing with them.
-func exportCeiling(ctx context.Context, _ io.Reader, _ int, args []string) (err error) {
+// readRows is the ceiling: it reads the rows and does nothing with them.
+func readRows(ctx context.Context, _ io.Reader, _ int, args []string) (err error) {
 	src := exportSource(args)
 	if src.DB, err = database.Parse(os.Getenv("BENCH_DB")); err == nil {
 		_, err = export.Scan(ctx, src)

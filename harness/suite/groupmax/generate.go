@@ -32,7 +32,7 @@ func genCommand() (*cobra.Command, command.Generator) {
 		case *shape == "short":
 			m := datagen.Measurements{Seed: seed, Size: size, Sorted: *sorted, Form: table.Form}
 			m.Keys, m.Skew = table.KeysOr(datagen.MeasurementKeys, 0)
-			return table.Pack(m), m.Check()
+			return table.Compress(m), m.Check()
 		case *shape != "wide":
 			return nil, fmt.Errorf("--shape is wide or short, not %q", *shape)
 		case *sorted:

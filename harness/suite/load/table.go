@@ -12,6 +12,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/harness/cases"
 	"github.com/bulkbench/bulkbench/harness/suite/internal/dbcase"
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/database/connect"
@@ -38,7 +39,9 @@ func openLoadTable(ctx context.Context, env *harness.Env, dialect database.Diale
 	w.Notes = append(w.Notes, t.about)
 	w.Args = append(w.Args, "--table", t.name)
 	w.Env = []string{"BENCH_DB=" + t.url.Reveal(), "BENCH_TABLE=" + t.name}
-	w.Ceiling = []string{harness.Output, w.Inputs[0]}
+	w.EnvArgs = []string{dbcase.ExampleFlag(dialect)}
+	cases.SetCopyCeilings(w)
+	w.Ceilings = nil // A load is so far from the disk's limit that one way will do.
 	w.Reset, w.Answer = t.drop, t.answer("*")
 	w.Close = func() error {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)

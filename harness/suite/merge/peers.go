@@ -1,14 +1,11 @@
 package merge
 
 import (
-	"cmp"
 	"context"
 	"strconv"
-	"strings"
 
 	"github.com/bulkbench/bulkbench/harness"
 	"github.com/bulkbench/bulkbench/harness/peer"
-	"github.com/bulkbench/bulkbench/harness/suite/internal/peers"
 )
 
 // peerNeeds says what the files ask of a peer beyond dropping first lines.
@@ -45,10 +42,10 @@ func mergePeers(ctx context.Context, root string, workers int, needs peerNeeds) 
 
 	var rows []harness.Peer
 	add := func(tool peer.Tool, script string) {
-		p := peers.Of(ctx, peer.Sh, "-c", forEachFolder, "sh", root, harness.Output, strconv.Itoa(workers), script)
-		named := peers.Of(ctx, tool)
-		p.Name, p.Version, p.Missing = named.Name, named.Version, cmp.Or(named.Missing, p.Missing)
-		p.Env = []string{"LC_ALL=C", "TOOL=" + strings.Join(named.Command, "")}
+		p := peer.Script(ctx, tool.Name, []peer.Tool{tool, peer.Xargs}, forEachFolder, root, harness.Output, strconv.Itoa(workers), script)
+		found, _ := tool.Find(ctx) // The row tells of an error.
+		// qsv's manual advises against its check of each file's type where speed counts.
+		p.Env = append(p.Env, "TOOL="+found.Path, "QSV_SKIP_FORMAT_CHECK=1")
 		rows = append(rows, p)
 	}
 	if needs.gunzip {
@@ -63,6 +60,6 @@ func mergePeers(ctx context.Context, root string, workers int, needs peerNeeds) 
 		add(peer.Tail, underHeader+`"$TOOL" -q -n +2`)
 	}
 	add(peer.Awk, underHeader+`"$TOOL" 'FNR > 1'`)
-	add(peer.Qsv, listed+`"$TOOL" cat rows "$list"`)
+	add(peer.Qsv, listed+`"$TOOL" cat rows --flexible "$list"`)
 	return rows
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/docs/lessons"
 	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/harness/cases"
 	"github.com/bulkbench/bulkbench/harness/record"
-	"github.com/bulkbench/bulkbench/harness/suite/internal/cases"
 	"github.com/bulkbench/bulkbench/strategies/merge"
 )
 
@@ -32,41 +32,36 @@ func Task() harness.Task {
 		Do:         doCommand,
 		Generate:   genCommand,
 		Lesson:     lessons.Page("merge"),
-		Cases:      mergeCases,
-		Shapes:     mergeShapes,
-		Own:        ownMerge,
-		Ceiling:    copyCeiling,
+		Cases:      usualCases,
+		Shapes:     shapes,
+		Own:        ownCases,
+		Ceiling:    cases.CopyCeiling,
 	}
 }
 
-func mergeCases(r harness.Request) []harness.Case {
-	seconds := func(smoke, small, full float64) time.Duration {
-		return time.Duration(harness.ByScale(r.Scale, smoke, small, full) * float64(time.Second))
-	}
-	best := merge.Strategies().Best
-	// The ways of copying that do not look at the bytes, where file size decides between them.
-	unparsed := slices.Compact([]string{"copy=blocks", "copy=mmap", "copy=sendfile", "copy=copy_file_range", "copy=offsets", best})
+func usualCases(r harness.Request) []harness.Case {
+	// The ways of copying that do not parse the bytes, where file size decides between them.
+	unparsed := []string{"copy=blocks", "copy=mmap", "copy=sendfile", "copy=copy_file_range", "copy=offsets", ""}
 
-	devices := mergeCase("devices", harness.ByScale[int64](r.Scale, 1e6, 100e6, 8*deviceDay), datagen.DevicesOfSize)
-	devices.Budget = seconds(1.5, 18, 100)
-	tiny := mergeCase("tiny-files", harness.ByScale[int64](r.Scale, 100e3, 10e6, 100e6), filesOf(1e3))
-	tiny.Strategies, tiny.Budget = unparsed, seconds(0.5, 7, 35)
-	large := mergeCase("large-files", harness.ByScale[int64](r.Scale, 1e6, 100e6, 400e6), filesOf(5e6))
-	large.Strategies, large.Budget = unparsed, seconds(0.5, 8, 20)
-
-	// A second size shows that memory does not grow with the number of devices.
-	other := mergeCase("devices", harness.ByScale[int64](r.Scale, 250e3, 25e6, 10e9), datagen.DevicesOfSize)
+	devices := mergeCase("devices", harness.ByScale[int64](r.Scale, 1e6, 4*deviceDay, 8*deviceDay), datagen.DevicesOfSize)
+	devices.Budget = cases.Seconds(r.Scale, 16, 100)
+	tiny := mergeCase("tiny-files", harness.ByScale[int64](r.Scale, 100e3, 25e6, 100e6), filesOf(1e3))
+	tiny.Strategies, tiny.Budget = unparsed, cases.Seconds(r.Scale, 4, 35)
 	if r.Scale != harness.Full {
-		other.Side, other.Strategies, other.Budget = true, []string{best}, seconds(0.1, 1, 0)
-		return []harness.Case{devices, other, tiny, large}
+		devices.Slices = map[string]int64{"copy=csv": 12e6, "fanout=serial": deviceDay}
+		return []harness.Case{devices, cases.Only(tiny, "copy=blocks", "copy=copy_file_range", "copy=offsets", "")}
 	}
-	other.Strategies = []string{"copy=csv/fanout=serial", "copy=blocks", "copy=copy_file_range", best}
-	other.Slices = map[string]int64{"copy=csv": 2 * deviceDay, "awk": 8 * deviceDay}
-	other.Budget = 150 * time.Second
-	return []harness.Case{other, devices, tiny, large}
+
+	large := mergeCase("large-files", 400e6, filesOf(5e6))
+	large.Strategies, large.Budget = unparsed, 20*time.Second
+	// A second size shows that memory does not grow with the number of devices.
+	many := mergeCase("devices", 10e9, datagen.DevicesOfSize)
+	many.Strategies, many.Budget = []string{"copy=csv/fanout=serial", "copy=blocks", "copy=copy_file_range", ""}, 150*time.Second
+	many.Slices = map[string]int64{"copy=csv": 2 * deviceDay, "awk": 8 * deviceDay}
+	return []harness.Case{many, devices, tiny, large}
 }
 
-func mergeShapes(r harness.Request) []harness.Case {
+func shapes(r harness.Request) []harness.Case {
 	size := harness.ByScale[int64](r.Scale, 400e3, 50e6, 2*deviceDay)
 	styled := func(name string, style func(*datagen.Devices)) harness.Case {
 		return mergeCase(name, size, func(seed uint64, size int64) datagen.Devices {
@@ -81,7 +76,7 @@ func mergeShapes(r harness.Request) []harness.Case {
 		c.Params = p
 		return c
 	}
-	shapes := []harness.Case{
+	all := []harness.Case{
 		mergeCase("1KB", 1e3, datagen.DevicesOfSize),
 		mergeCase("1MB", 1e6, datagen.DevicesOfSize),
 		with("cold", harness.Params{Cold: true}),
@@ -95,10 +90,10 @@ func mergeShapes(r harness.Request) []harness.Case {
 		styled("no-final-newline", func(d *datagen.Devices) { d.Unended = true }),
 		styled("reordered-columns", func(d *datagen.Devices) { d.Reordered = true }),
 	}
-	for i := range shapes {
-		shapes[i].Budget = harness.ByScale(r.Scale, 200*time.Millisecond, 3*time.Second, 20*time.Second)
+	for i := range all {
+		all[i].Budget = cases.Seconds(r.Scale, 3, 20)
 	}
-	return shapes
+	return all
 }
 
 // filesOf describes one device whose files have about the given size.
@@ -112,13 +107,13 @@ func filesOf(fileBytes int64) func(seed uint64, size int64) datagen.Devices {
 func mergeCase(name string, size int64, describe func(seed uint64, size int64) datagen.Devices) harness.Case {
 	open := func(ctx context.Context, env *harness.Env, p harness.Params) (*harness.Workload, error) {
 		spec := describe(env.Seed, p.Size)
-		f, err := cases.Fixture(ctx, env, spec)
+		f, err := env.Fixture(ctx, spec)
 		if err != nil {
 			return nil, err
 		}
-		w := cases.WorkloadOf(f)
+		w := harness.WorkloadOf(f)
 		w.Args = []string{"--each", f.Path, "-o", harness.Output}
-		w.Ceiling = []string{harness.Output, f.Path}
+		cases.SetCopyCeilings(w)
 		w.Peers = mergePeers(ctx, f.Path, cases.Threads(p), peerNeeds{addLineEnds: spec.Unended, matchNames: spec.Reordered, gunzip: spec.Gzip})
 		w.Answer = checksums(spec.CRLF)
 		if name == "devices" {
@@ -130,8 +125,8 @@ func mergeCase(name string, size int64, describe func(seed uint64, size int64) d
 	return harness.Case{Name: name, Params: harness.Params{Size: size}, Disk: size, Open: open}
 }
 
-// ownMerge treats one folder as a tree of devices, and anything else as the inputs of one merge.
-func ownMerge(r harness.Request) ([]harness.Case, error) {
+// ownCases treats one folder as a tree of devices, and anything else as the inputs of one merge.
+func ownCases(r harness.Request) ([]harness.Case, error) {
 	if len(r.Inputs) == 0 {
 		return nil, errors.New("the flags of 'bench do merge' describe your own files; name those with --input")
 	}
@@ -142,11 +137,11 @@ func ownMerge(r harness.Request) ([]harness.Case, error) {
 	flags := slices.DeleteFunc(slices.Clone(r.Flags), func(flag string) bool { return strings.HasPrefix(flag, "--each") })
 	open := func(ctx context.Context, _ *harness.Env, p harness.Params) (*harness.Workload, error) {
 		w := &harness.Workload{
-			Inputs:  r.Inputs,
-			Args:    slices.Concat(r.Inputs, flags, []string{"-o", harness.Output}),
-			Ceiling: append([]string{harness.Output}, r.Inputs...),
-			Answer:  checksums(true),
+			Inputs: r.Inputs,
+			Args:   slices.Concat(r.Inputs, flags, []string{"-o", harness.Output}),
+			Answer: checksums(true),
 		}
+		cases.SetCopyCeilings(w)
 		if len(r.Inputs) == 1 && info.IsDir() {
 			w.Args = append(w.Args, "--each")
 			if len(flags) == 0 {

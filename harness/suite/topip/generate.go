@@ -5,6 +5,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/harness/command"
+	"github.com/bulkbench/bulkbench/harness/suite/internal/csvcase"
 )
 
 func genCommand() (*cobra.Command, command.Generator) {
@@ -30,12 +31,9 @@ and half evenly. There are three shapes:
 	flags.BoolVar(&a.Sorted, "sorted", false, "give each address an equal run of lines, in order, instead of drawing")
 	flags.BoolVar(&a.CRLF, "crlf", false, "end lines with CRLF")
 	flags.IntVar(&a.Padding, "padding", 0, "add `N` bytes to each line of a log")
-	gzip := flags.Bool("gzip", false, "compress the file; --size counts the bytes before that")
+	compress := csvcase.CompressionFlags(cmd)
 	return cmd, func(size datagen.Size, seed uint64) (datagen.Spec, error) {
 		a.Size, a.Seed = size, seed
-		if *gzip {
-			return datagen.Gzip{Plain: a}, a.Check()
-		}
-		return a, a.Check()
+		return compress(a), a.Check()
 	}
 }

@@ -1,125 +1,111 @@
 package topip
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/harness/cases"
 	"github.com/bulkbench/bulkbench/harness/peer"
-	"github.com/bulkbench/bulkbench/harness/suite/internal/cases"
-	"github.com/bulkbench/bulkbench/harness/suite/internal/peers"
+	"github.com/bulkbench/bulkbench/harness/suite/internal/engines"
+	"github.com/bulkbench/bulkbench/strategies/topip"
 )
 
 const sortPeerName = "sort-uniq"
 
-// peers returns the other tools. They group by an address's text and check
-// nothing, which is less work than the strategies do, and enough for these fixtures.
-func (in addressInput) peers(ctx context.Context, path string, p harness.Params, want []byte) []harness.Peer {
-	if in.pipe {
-		path = "/dev/stdin"
-	}
-	peers := []harness.Peer{
-		peers.DuckDB(ctx, cases.Threads(p), in.duckDBQuery(path, p.Memory)),
-		peers.Polars(ctx, cases.Threads(p), in.polarsScript(), path),
-	}
-	if in.Shape != datagen.AddressCSV { // cut knows nothing of quotes
-		peers = append(peers, in.sortPeer(ctx, path, p))
-	}
-	for i := range peers {
-		peers[i].Answer = forgiveTies(want)
-	}
-	return peers
+// firstField is a table whose one column is the start of a line, up to a space.
+func firstField(in engines.Input) engines.Table {
+	return engines.Table{Input: in, Delimiter: ' ', Columns: []engines.Column{{Name: "ip", Type: engines.Text}}, Wider: true}
 }
 
-func (in addressInput) duckDBQuery(path string, memory int64) string {
-	form := map[datagen.AddressShape]string{
-		datagen.AddressList: `quote='', columns={ip: 'VARCHAR'}`,
-		datagen.AddressLog:  `quote='', delim=' ', strict_mode=false, columns={ip: 'VARCHAR'}`,
-		datagen.AddressCSV:  `quote='"', escape='"', columns={t: 'VARCHAR', note: 'VARCHAR', ip: 'VARCHAR', size: 'VARCHAR'}`,
-	}[in.Shape]
-	query := fmt.Sprintf(`SELECT ip, count(*) AS n FROM read_csv(%s, header=false, auto_detect=false, buffer_size=4000000, %s)
-GROUP BY ip ORDER BY n DESC LIMIT 100`, peers.DuckDBPath(path), form)
-	if memory > 0 {
-		return fmt.Sprintf("SET memory_limit='%dB';\n%s", peerShare(memory), query)
-	}
-	return query
+// rankingQuery groups by an address's text and checks nothing, which is less work than the strategies do.
+func rankingQuery(top int) engines.Query {
+	sql := fmt.Sprint("SELECT ip, count(*) AS n FROM source GROUP BY ip ORDER BY n DESC LIMIT ", top)
+	return engines.Query{DuckDB: sql, ClickHouse: sql, Polars: fmt.Sprintf(`result = source.group_by("ip").len().top_k(%d, by="len")`, top)}
 }
 
-// peerShare is how much of a cap on the whole process a peer is told to use for its buffers.
-func peerShare(memory int64) int64 { return memory * 3 / 4 }
-
-func (in addressInput) polarsScript() string {
-	source, form := "sys.argv[1], glob=False", `separator=" ", quote_char=None, truncate_ragged_lines=True, schema={"ip": pl.String}`
-	if in.pipe {
-		source = "sys.stdin.buffer.read()"
+func fixturePeers(ctx context.Context, w *harness.Workload, in engines.Input, a datagen.Addresses) []harness.Peer {
+	table := firstField(in)
+	table.Wider = a.Shape == datagen.AddressLog
+	if a.Shape == datagen.AddressCSV {
+		table.Delimiter, table.Quotes = ',', true
+		table.Columns = []engines.Column{{Name: "time"}, {Name: "note"}, table.Columns[0], {Name: "size"}}
 	}
-	if in.Shape == datagen.AddressCSV {
-		form = `schema=dict.fromkeys(["t", "note", "ip", "size"], pl.String)`
+	// ClickHouse has a type for addresses, and counts faster by that than by their text.
+	from, column := table.Sources(), "IPv4"
+	if a.IPv6 > 0 {
+		column = "String" // Its IPv6 would spell an IPv4 address differently.
 	}
-	return fmt.Sprintf(`top = pl.scan_csv(%s, has_header=False, %s).group_by("ip").len().top_k(100, by="len")
-sys.stdout.write(top.collect(engine="streaming").write_csv(include_header=False))`, source, form)
+	switch a.Shape {
+	case datagen.AddressList:
+		from.ClickHouse = "SELECT ip FROM " + in.ClickHouseFile("CSV", "ip "+column)
+	case datagen.AddressLog:
+		from.ClickHouse = "SELECT to" + column + "(substringIndex(line, ' ', 1)) AS ip FROM " + in.ClickHouseLines()
+	}
+	check := cases.Accept("topip", w, sameRanking)
+	peers := in.PeersOn(ctx, from, rankingQuery(topip.DefaultK), check)
+	if a.Shape == datagen.AddressCSV {
+		return peers // cut knows nothing of quotes.
+	}
+	pipeline := sortPeer(ctx, in, a)
+	pipeline.Answer = check
+	return append(peers, pipeline)
 }
 
-func (in addressInput) sortPeer(ctx context.Context, path string, p harness.Params) harness.Peer {
-	for _, tool := range []peer.Tool{peer.Sort, peer.Uniq, peer.Awk} {
-		if _, err := tool.Find(ctx); err != nil {
-			return harness.Peer{Name: sortPeerName, Missing: err.Error()}
-		}
+func sortPeer(ctx context.Context, in engines.Input, a datagen.Addresses) harness.Peer {
+	tools, read := []peer.Tool{peer.Sort, peer.Uniq, peer.Awk}, "cat"
+	switch in.Compression {
+	case datagen.Gzip:
+		read = "gzip -dc"
+	case datagen.Zstd:
+		tools, read = append(tools, peer.Zstd), "zstd -dc"
 	}
-	// The two sorts run at once, and share the memory.
-	buffer := int64(4e9)
-	if p.Memory > 0 {
-		buffer = peerShare(p.Memory) / 2
+	if !in.Pipe {
+		read += ` <"$1"`
 	}
-	read := `cat`
-	if in.gzip {
-		read = `gzip -dc`
-	}
-	read += ` <"$1"`
-	if in.CRLF {
+	if a.CRLF {
 		read += ` | tr -d '\r'`
 	}
-	if in.Shape == datagen.AddressLog {
+	if a.Shape == datagen.AddressLog {
 		read += ` | cut -d' ' -f1`
 	}
-	sort := fmt.Sprintf("sort -S %dK --parallel=%d", buffer>>10, cases.Threads(p))
-	script := fmt.Sprintf(`%s | %s | uniq -c | %s -r | awk '{print $2 "," $1} NR == 100 {exit}'`, read, sort, sort+" -n")
-	pipeline := peers.Of(ctx, peer.Sh, "-c", script, "sh", path)
-	pipeline.Name, pipeline.Env = sortPeerName, []string{"LC_ALL=C"}
-	return pipeline
+	// The two sorts run at once, and share three quarters of any cap.
+	buffer := cmp.Or(in.Params.Memory*3/8, 4e9)
+	sort := fmt.Sprintf("sort -S %dK --parallel=%d", buffer>>10, cases.Threads(in.Params))
+	script := fmt.Sprintf(`%s | %s | uniq -c | %[2]s -rn | awk '{print $2 "," $1} NR == %d {exit}'`, read, sort, topip.DefaultK)
+	return peer.Script(ctx, sortPeerName, tools, script, in.Paths[0])
 }
 
-// forgiveTies accepts a ranking that differs from want only in how it breaks ties,
-// since no peer orders addresses by number.
-func forgiveTies(want []byte) harness.AnswerFunc {
-	return func(_ context.Context, output string) ([]byte, error) {
-		got, err := os.ReadFile(output)
-		if err == nil && slices.Equal(blindToTies(string(got)), blindToTies(strings.TrimPrefix(string(want), "ip,count\n"))) {
-			return want, nil
-		}
-		return got, err
+// sameRanking accepts a ranking that differs only in how it breaks ties, since no peer orders addresses by number.
+func sameRanking(got, want []byte) error {
+	gotRows, err := engines.Rows(got)
+	if err != nil {
+		return err
 	}
+	wantRows, err := engines.Rows(bytes.TrimPrefix(want, []byte("ip,count\n")))
+	if err != nil {
+		return err
+	}
+	return engines.Compare(withoutTies(gotRows), withoutTies(wantRows), slices.Equal)
 }
 
-// blindToTies sorts "ip,count" lines, and leaves out the addresses at the lowest count: any others with that count would do.
-func blindToTies(ranking string) []string {
-	lines := strings.Fields(ranking)
-	var lowest string
-	for _, line := range lines {
-		_, count, _ := strings.Cut(line, ",")
-		if lowest == "" || len(count) < len(lowest) || len(count) == len(lowest) && count < lowest {
-			lowest = count
+// withoutTies sorts rows of an address and a count, and blanks the addresses
+// at the lowest count: any others with that count would do.
+func withoutTies(rows [][]string) [][]string {
+	count := func(row []string) int {
+		n, _ := strconv.Atoi(row[len(row)-1]) // What is no number then fails the comparison.
+		return n
+	}
+	slices.SortFunc(rows, func(a, b []string) int { return cmp.Or(cmp.Compare(count(b), count(a)), slices.Compare(a, b)) })
+	for _, row := range rows {
+		if count(row) == count(rows[len(rows)-1]) {
+			row[0] = ""
 		}
 	}
-	for i, line := range lines {
-		if strings.HasSuffix(line, ","+lowest) {
-			lines[i] = lowest
-		}
-	}
-	slices.Sort(lines)
-	return lines
+	return rows
 }

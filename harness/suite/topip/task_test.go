@@ -1,8 +1,6 @@
 package topip
 
 import (
-	"os"
-	"path/filepath"
 	"testing"
 )
 
@@ -15,12 +13,8 @@ func TestPeersMayOnlyBreakTiesDifferently(t *testing.T) {
 		"9.0.0.1,10\n10.0.0.1,10\n":            false,
 		"":                                     false,
 	} {
-		path := filepath.Join(t.TempDir(), "out")
-		if err := os.WriteFile(path, []byte(output), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if got, err := forgiveTies([]byte(want))(t.Context(), path); err != nil || (string(got) == want) != right {
-			t.Errorf("%q gives %q, %v", output, got, err)
+		if err := sameRanking([]byte(output), []byte(want)); (err == nil) != right {
+			t.Errorf("%q gives %v", output, err)
 		}
 	}
 }

@@ -70,3 +70,11 @@ func Execute(ctx context.Context, u database.URL, statements ...string) error {
 	}
 	return nil
 }
+
+// ExampleFlag stands for the database where advice shows a command.
+func ExampleFlag(dialect database.Dialect) string {
+	if dialect == database.SQLite {
+		return "--db=FILE.db"
+	}
+	return "--db=" + string(dialect) + "://USER@HOST/DB"
+}

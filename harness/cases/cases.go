@@ -1,0 +1,50 @@
+// Package cases helps a task to describe its cases: generated inputs from the
+// cache, ceilings, and checks for peers that print the answer in their own way.
+package cases
+
+import (
+	"cmp"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/bulkbench/bulkbench/harness"
+)
+
+// Threads is how many cores a peer is to use: as many as the strategies get.
+func Threads(p harness.Params) int { return cmp.Or(p.Workers, runtime.GOMAXPROCS(0)) }
+
+// Seconds returns a case's budget, given those of the default and the full scale.
+// A smoke run takes no more samples than it must.
+func Seconds(scale harness.Scale, small, full float64) time.Duration {
+	return time.Duration(harness.ByScale(scale, 0.3, small, full) * float64(time.Second))
+}
+
+// SideOf is c with other settings, on its own size unless they name one, for a lesson on a few strategies.
+func SideOf(c harness.Case, p harness.Params, budget time.Duration, strategies ...string) harness.Case {
+	p.Size = cmp.Or(p.Size, c.Params.Size)
+	c.Params, c.Budget, c.Strategies, c.Side = p, budget, strategies, true
+	c.Slices, c.Questions = nil, nil
+	return c
+}
+
+// Only is c with just these strategies, beside its peers.
+func Only(c harness.Case, strategies ...string) harness.Case {
+	c.Strategies = strategies
+	return c
+}
+
+// ShapeScale gives the size and the time for each corner case.
+func ShapeScale(scale harness.Scale) (size int64, budget time.Duration) {
+	return harness.ByScale[int64](scale, 1e6, 64e6, 1e9), Seconds(scale, 2, 25)
+}
+
+// Flags groups the values in [harness.Request.Flags] by the flag's name, without its dashes.
+func Flags(r harness.Request) map[string][]string {
+	values := map[string][]string{}
+	for _, flag := range r.Flags {
+		name, value, _ := strings.Cut(strings.TrimPrefix(flag, "--"), "=")
+		values[name] = append(values[name], value)
+	}
+	return values
+}

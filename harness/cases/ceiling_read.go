@@ -1,0 +1,107 @@
+package cases
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/strategies/axis"
+	"github.com/bulkbench/bulkbench/strategies/blocks"
+)
+
+// The way of a ceiling that bypasses the page cache.
+const direct = "direct"
+
+// setReadCeilings enters the plain ways of reading w.Args, which are the inputs.
+// Only a file that is read as it lies has more than one.
+func setReadCeilings(w *harness.Workload, p harness.Params, seekable bool) {
+	by := func(way string) []string { return slices.Concat([]string{way}, w.Args) }
+	switch {
+	case !seekable:
+		w.Ceiling = by("pread")
+	case p.Cold:
+		w.Ceiling, w.Ceilings = by("pread"), map[string][]string{direct: by(direct)}
+	default:
+		w.Ceiling, w.Ceilings = by("mmap"), map[string][]string{"pread": by("pread")}
+	}
+}
+
+// ReadCeiling is the ceiling of a task that scans files: it finds their lines and does nothing
+// with them. Its arguments are "mmap", "pread" or "direct", and then the inputs.
+func ReadCeiling(ctx context.Context, stdin io.Reader, workers int, args []string) error {
+	if len(args) < 2 {
+		return errors.New("name the way of reading, and then the inputs")
+	}
+	way, paths := args[0], args[1:]
+	if way == direct {
+		for _, path := range paths {
+			if err := readDirect(ctx, path); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	plan, err := blocks.NewPlan(axis.Choice{"read": way, "fanout": "errgroup"}, workers, 0)
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
+		source := blocks.File(path)
+		if path == "-" {
+			source = blocks.Stream("standard input", stdin)
+		}
+		if err := readLines(ctx, source, plan); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readLines(ctx context.Context, source blocks.Source, plan blocks.Plan) error {
+	in, err := blocks.Open(ctx, source, "")
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	return in.Scan(ctx, plan, blocks.Lines, func(int, *blocks.Block) error { return nil })
+}
+
+// readDirect keeps the disk's queue full, and does not even look at the bytes.
+func readDirect(ctx context.Context, path string) error {
+	const readsInFlight = 8
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	bypassCache(file)
+	var taken atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for range readsInFlight {
+		group.Go(func() error {
+			buffer := directBuffer()
+			for ctx.Err() == nil {
+				offset := taken.Add(directSize) - directSize
+				if offset >= info.Size() {
+					return nil
+				}
+				// Once it has the file's last byte, ReadAt fails by asking for more.
+				if n, err := file.ReadAt(buffer, offset); err != nil && offset+int64(n) < info.Size() {
+					return err
+				}
+			}
+			return ctx.Err()
+		})
+	}
+	return group.Wait()
+}

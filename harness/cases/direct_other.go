@@ -1,0 +1,7 @@
+//go:build !linux
+
+package cases
+
+import "os"
+
+func bypassCache(*os.File) {}
