@@ -75,12 +75,15 @@ func TestRunsShareOneFixture(t *testing.T) {
 	}
 }
 
+// unfinishedFolder is named like one that a killed run leaves.
+const unfinishedFolder = ".bulkbench-DEAD.partial-folder"
+
 func TestDamagedFixtureIsMadeAgain(t *testing.T) {
 	for name, damage := range map[string]func(*Fixture) error{
 		"cut short":   func(f *Fixture) error { return os.Truncate(filepath.Join(f.Path, "a"), 1) },
 		"lost answer": func(f *Fixture) error { return os.Remove(f.Answers.Path("right")) },
 		"killed": func(f *Fixture) error {
-			return os.Rename(filepath.Dir(f.Path), filepath.Dir(f.Path)+partialSuffix)
+			return os.Rename(filepath.Dir(f.Path), filepath.Join(filepath.Dir(f.Path), "..", unfinishedFolder))
 		},
 	} {
 		cache, spec := Cache{Dir: t.TempDir()}, newTinyTree("abc")
@@ -140,16 +143,15 @@ func TestScratchSweepsWhatKilledRunsLeft(t *testing.T) {
 	killed, err := cache.hold(t.Context(), scratchPrefix+strings.Repeat("00", idBytes))
 	mustDo(t, err)
 	mustDo(t, os.Mkdir(killed.dir, 0o777), killed.use.Close(), cached.Close())
-	unfinished, err := cache.hold(t.Context(), ID(newTinyTree("unfinished")))
-	mustDo(t, err)
-	mustDo(t, os.Mkdir(unfinished.dir+partialSuffix, 0o777), unfinished.use.Close())
+	unfinished := filepath.Join(filepath.Dir(killed.dir), unfinishedFolder)
+	mustDo(t, os.Mkdir(unfinished, 0o777))
 
 	_, discard, err := cache.Scratch(t.Context())
 	mustDo(t, err)
 	if pathExists(killed.dir) || !pathExists(cached.Path) {
 		t.Errorf("old scratch folder there: %v; fixture there: %v", pathExists(killed.dir), pathExists(cached.Path))
 	}
-	if pathExists(unfinished.dir + partialSuffix) {
+	if pathExists(unfinished) {
 		t.Error("the unfinished fixture stays")
 	}
 	mustDo(t, discard())

@@ -14,9 +14,10 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/bulkbench/bulkbench/strategies/option"
+	"github.com/bulkbench/bulkbench/strategies/outfile"
 )
 
-// An entry is a folder in the cache, with up to three companions beside it.
+// An entry is a folder in the cache, with up to two lock files beside it.
 // The system drops a lock when its process dies, so none is ever stale.
 type entry struct {
 	dir string
@@ -24,9 +25,8 @@ type entry struct {
 }
 
 const (
-	useSuffix     = ".in-use"  // locked shared by each user, and exclusively to remove the entry
-	makingSuffix  = ".making"  // locked by the one process that may build it
-	partialSuffix = ".partial" // the folder until it is whole
+	useSuffix    = ".in-use" // locked shared by each user, and exclusively to remove the entry
+	makingSuffix = ".making" // locked by the one process that may build it
 
 	idBytes       = 8
 	scratchPrefix = "scratch-"
@@ -97,14 +97,10 @@ func (e *entry) alone(ctx context.Context, fn func() error) error {
 
 // rebuild replaces the entry's folder with one that fill has filled, whole or not at all.
 func (e *entry) rebuild(fill func(dir string) error) error {
-	partial := e.dir + partialSuffix
-	if err := errors.Join(os.RemoveAll(e.dir), os.RemoveAll(partial), os.Mkdir(partial, 0o777)); err != nil {
+	if err := os.RemoveAll(e.dir); err != nil {
 		return err
 	}
-	if err := fill(partial); err != nil {
-		return errors.Join(err, os.RemoveAll(partial))
-	}
-	return os.Rename(partial, e.dir)
+	return outfile.WriteFolder(e.dir, fill)
 }
 
 // discard lets go of the entry, and removes it unless another process holds it.
@@ -131,7 +127,7 @@ func remove(dir string, done *Cleaned) error {
 		done.InUse++
 		return use.Close()
 	}
-	for _, path := range []string{dir, dir + partialSuffix, dir + makingSuffix} {
+	for _, path := range []string{dir, dir + makingSuffix} {
 		found, _ := survey(path) // Only for the tally; most paths do not exist.
 		if err := os.RemoveAll(path); err != nil {
 			return errors.Join(err, use.Close())
@@ -152,6 +148,7 @@ func (c Cache) clean(chosen func(dir string) bool) (Cleaned, error) {
 	if err != nil {
 		return done, err
 	}
+	outfile.Sweep(root)
 	files, err := os.ReadDir(root)
 	if errors.Is(err, fs.ErrNotExist) {
 		return done, nil

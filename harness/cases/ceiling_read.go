@@ -26,14 +26,14 @@ func setReadCeilings(w *harness.Workload, p harness.Params, seekable bool) {
 	case !seekable:
 		w.Ceiling = by("pread")
 	case p.Cold:
-		w.Ceiling, w.Ceilings = by("pread"), map[string][]string{direct: by(direct)}
+		w.Ceiling, w.Ceilings = by("bufio"), map[string][]string{"pread": by("pread"), direct: by(direct)}
 	default:
 		w.Ceiling, w.Ceilings = by("mmap"), map[string][]string{"pread": by("pread")}
 	}
 }
 
 // ReadCeiling is the ceiling of a task that scans files: it finds their lines and does nothing
-// with them. Its arguments are "mmap", "pread" or "direct", and then the inputs.
+// with them. Its arguments are "direct" or a value of the read axis, and then the inputs.
 func ReadCeiling(ctx context.Context, stdin io.Reader, workers int, args []string) error {
 	if len(args) < 2 {
 		return errors.New("name the way of reading, and then the inputs")

@@ -47,7 +47,7 @@ func Task() harness.Task {
 func usualCases(req harness.Request) (all []harness.Case) {
 	scale := req.Scale
 	for i, dialect := range dbcase.Dialects(req.DB) {
-		small := map[database.Dialect]int64{database.SQLite: 120_000, database.Postgres: 100_000, database.MySQL: 70_000}[dialect]
+		small := map[database.Dialect]int64{database.SQLite: 170_000, database.Postgres: 100_000, database.MySQL: 70_000}[dialect]
 		rows := harness.ByScale(scale, 2000, small, 1_000_000)
 		c := loginsCase{dialect: dialect, userDB: req.DB, besideExcelize: true}.describe(string(dialect), rows)
 		switch {

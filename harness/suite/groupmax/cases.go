@@ -43,7 +43,7 @@ func shortRows(name string, m datagen.Measurements) cases.File {
 func usualCases(r harness.Request) []harness.Case {
 	scale := r.Scale
 	wide := wideRows("wide", datagen.Form{}).Case(
-		harness.Params{Size: harness.ByScale[int64](scale, 1e6, csvcase.MarketSize, 1e9)}, cases.Seconds(scale, 24, 70))
+		harness.Params{Size: harness.ByScale[int64](scale, 1e6, csvcase.MarketSize, 1e9)}, cases.Seconds(scale, 20, 70))
 	wide.Questions = []record.Question{readQuestion("hot cache"), fanOutQuestion}
 
 	cold := cases.SideOf(wide, harness.Params{Size: harness.ByScale[int64](scale, 1e6, csvcase.MediumSlice, 1e9), Cold: true},
@@ -51,11 +51,12 @@ func usualCases(r harness.Request) []harness.Case {
 	cold.Questions = []record.Question{readQuestion("cold cache")}
 
 	short := shortRows("short", datagen.Measurements{}).Case(
-		harness.Params{Size: harness.ByScale[int64](scale, 200e3, 100e6, 140e6), Keys: datagen.MeasurementKeys}, cases.Seconds(scale, 5, 45))
+		harness.Params{Size: harness.ByScale[int64](scale, 200e3, 100e6, 140e6), Keys: datagen.MeasurementKeys}, cases.Seconds(scale, 4, 45))
 	short.Questions = []record.Question{tableQuestion("few keys")}
 
-	manyKeys := cases.SideOf(short, harness.Params{Size: harness.ByScale[int64](scale, 200e3, 16e6, 140e6), Keys: 1e6},
-		cases.Seconds(scale, 6, 60), "", "table=*")
+	manyKeys := cases.SideOf(short, harness.Params{
+		Size: harness.ByScale[int64](scale, 200e3, 36e6, 140e6), Keys: harness.ByScale[int64](scale, 10e3, 250e3, 1e6),
+	}, cases.Seconds(scale, 6, 60), "", "table=*")
 	manyKeys.Questions = []record.Question{tableQuestion("many keys")}
 
 	compressed := func(compression datagen.Compression) harness.Case {

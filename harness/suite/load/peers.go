@@ -130,7 +130,7 @@ func (l loaders) mariaDB(ctx context.Context) []harness.Peer {
 		l.recipe(ctx, "-unchecked", []peer.Tool{peer.MariaDB}, l.fed(client(create, unchecked, load))),
 	}
 	if l.keyed {
-		rows = append(rows, l.recipe(ctx, "-sorted", []peer.Tool{peer.MariaDB, peer.Sort}, l.fedSorted(client(create, load))))
+		rows = append(rows, l.recipe(ctx, "-sorted", []peer.Tool{peer.MariaDB, peer.Sort}, l.fedSorted(client(create, unchecked, load))))
 	} else if l.splits() {
 		rows = append(rows, l.recipe(ctx, "-parallel", []peer.Tool{peer.MariaDB, peer.Split}, client(create), l.fedInParts(client(load))))
 	}

@@ -35,12 +35,14 @@ func Task() harness.Task {
 	}
 }
 
-// loadRows sizes a case. At the default scale the best strategy takes about 200 ms.
+// loadRows sizes a case. At the default scale the best strategy takes about 150 ms.
 func loadRows(scale harness.Scale, dialect database.Dialect, keyed bool) int64 {
-	small := int64(800_000)
+	small := int64(900_000)
 	switch {
 	case dialect == database.MySQL:
-		small = 120_000
+		small = 130_000
+	case keyed && dialect == database.SQLite:
+		small = 420_000
 	case keyed:
 		small = 300_000
 	}

@@ -40,18 +40,17 @@ func Task() harness.Task {
 }
 
 func usualCases(r harness.Request) []harness.Case {
-	// The ways of copying that do not parse the bytes, where file size decides between them.
-	unparsed := []string{"copy=blocks", "copy=mmap", "copy=sendfile", "copy=copy_file_range", "copy=offsets", ""}
-
-	devices := mergeCase("devices", harness.ByScale[int64](r.Scale, 1e6, 4*deviceDay, 8*deviceDay), datagen.DevicesOfSize)
+	devices := mergeCase("devices", harness.ByScale[int64](r.Scale, 1e6, 5*deviceDay, 8*deviceDay), datagen.DevicesOfSize)
 	devices.Budget = cases.Seconds(r.Scale, 16, 100)
-	tiny := mergeCase("tiny-files", harness.ByScale[int64](r.Scale, 100e3, 25e6, 100e6), filesOf(1e3))
-	tiny.Strategies, tiny.Budget = unparsed, cases.Seconds(r.Scale, 4, 35)
 	if r.Scale != harness.Full {
-		devices.Slices = map[string]int64{"copy=csv": 12e6, "fanout=serial": deviceDay}
-		return []harness.Case{devices, cases.Only(tiny, "copy=blocks", "copy=copy_file_range", "copy=offsets", "")}
+		devices.Slices = map[string]int64{"copy=csv": 12e6, "copy=lines": deviceDay, "fanout=serial": deviceDay}
+		return []harness.Case{devices}
 	}
 
+	// The ways of copying that do not parse the bytes, where file size decides between them.
+	unparsed := []string{"copy=blocks", "copy=mmap", "copy=sendfile", "copy=copy_file_range", "copy=offsets", ""}
+	tiny := mergeCase("tiny-files", 100e6, filesOf(1e3))
+	tiny.Strategies, tiny.Budget = unparsed, 35*time.Second
 	large := mergeCase("large-files", 400e6, filesOf(5e6))
 	large.Strategies, large.Budget = unparsed, 20*time.Second
 	// A second size shows that memory does not grow with the number of devices.
