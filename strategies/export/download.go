@@ -1,7 +1,9 @@
 package export
 
 import (
+	"crypto/tls"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -10,6 +12,20 @@ import (
 
 	"github.com/bulkbench/bulkbench/strategies/internal/xlsx"
 )
+
+// ConnState is for the field of that name in an [http.Server], and lets a [Handler] see that a slow client
+// is still reading. Otherwise the kernel holds megabytes, and takes no more until a third of them are gone.
+func ConnState(conn net.Conn, state http.ConnState) {
+	if state != http.StateNew {
+		return
+	}
+	if secure, ok := conn.(*tls.Conn); ok {
+		conn = secure.NetConn()
+	}
+	if tcp, ok := conn.(*net.TCPConn); ok {
+		limitUnsent(tcp)
+	}
+}
 
 // download is a response body that commits to success only with its first byte, and that notices
 // a client who has stopped reading.

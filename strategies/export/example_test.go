@@ -42,6 +42,7 @@ func ExampleNewHandler() {
 	check(err)
 	http.Handle("/logins", handler)
 	fmt.Println("/logins?sort=id:desc&token=" + handler.Token())
+	check((&http.Server{Addr: "localhost:8080", ConnState: export.ConnState}).ListenAndServe())
 }
 
 func check(err error) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/bulkbench/bulkbench/strategies/internal/spill"
 	"github.com/bulkbench/bulkbench/strategies/internal/xlsx"
 )
 
@@ -29,70 +30,72 @@ type excelizeSheet interface {
 type excelizeBook struct {
 	excelizeWriter
 	file   *excelize.File
-	styles [xlsx.Kinds]int
+	styles [xlsx.Kinds]int // zero until one is needed
 	codes  codeMarks
 
 	sheet        excelizeSheet
+	name         string
 	sheets, rows int
 	values       []any
 }
 
-func (e excelizeWriter) write(ctx context.Context, w io.Writer, next feed) error {
-	b := &excelizeBook{excelizeWriter: e, file: excelize.NewFile(), values: make([]any, len(e.columns))}
+func (e excelizeWriter) write(ctx context.Context, w io.Writer, next rowIterator) error {
+	b := &excelizeBook{excelizeWriter: e, file: excelize.NewFile(excelize.Options{TmpDir: spill.DefaultPath()}), values: make([]any, len(e.columns))}
 	defer b.file.Close()
-	if err := b.addStyles(); err != nil {
-		return err
-	}
 	if err := b.newSheet(); err != nil {
 		return err
 	}
-	converter := newConverter(e.opts, e.truncated)
-	err := next.each(func(r run) error {
+	converter := newConverter(e.opts, e.tally)
+	err := next.each(func(r sheetBatch) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		return b.addRun(converter, r)
+		return b.addBatch(converter, r)
 	})
 	if err != nil {
 		return err
 	}
-	if err := b.sheet.Flush(); err != nil {
+	if err := b.endSheet(); err != nil {
 		return err
 	}
 	b.codes.restoreOnSave(b.file)
 	return b.file.Write(w)
 }
 
-func (b *excelizeBook) addStyles() (err error) {
-	for kind := range xlsx.Kinds {
-		if format := kind.Format(); format != "" {
-			if b.styles[kind], err = b.file.NewStyle(&excelize.Style{CustomNumFmt: &format}); err != nil {
-				return err
-			}
-		}
+func (b *excelizeBook) addStyle(kind xlsx.Kind) (err error) {
+	style := excelize.Style{CustomNumFmt: new(kind.Format())}
+	if kind == xlsx.Heading {
+		style = excelize.Style{Font: &excelize.Font{Bold: true}}
 	}
-	b.styles[xlsx.Heading], err = b.file.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
+	b.styles[kind], err = b.file.NewStyle(&style)
 	return err
+}
+
+func (b *excelizeBook) endSheet() error {
+	if err := b.file.AutoFilter(b.name, xlsx.FilterRange(len(b.columns), b.rows), nil); err != nil {
+		return err
+	}
+	return b.sheet.Flush()
 }
 
 func (b *excelizeBook) newSheet() (err error) {
 	if b.sheet != nil {
-		if err := b.sheet.Flush(); err != nil {
+		if err := b.endSheet(); err != nil {
 			return err
 		}
 	}
 	b.sheets, b.rows = b.sheets+1, 0
-	name := fmt.Sprint("Sheet", b.sheets)
-	if _, err := b.file.NewSheet(name); err != nil {
+	b.name = fmt.Sprint("Sheet", b.sheets)
+	if _, err := b.file.NewSheet(b.name); err != nil {
 		return err
 	}
-	if b.sheet, err = b.open(b.file, name, b.layout); err != nil {
+	if b.sheet, err = b.open(b.file, b.name, b.layout); err != nil {
 		return err
 	}
 	return b.addRow(xlsx.Header(b.columns))
 }
 
-func (b *excelizeBook) addRun(converter *converter, r run) error {
+func (b *excelizeBook) addBatch(converter *converter, r sheetBatch) error {
 	defer r.Release()
 	cells, err := converter.convert(r)
 	if err == nil && r.newSheet {
@@ -124,6 +127,9 @@ func (b *excelizeBook) addRow(row []xlsx.Cell) (err error) {
 			value = cell.Value[0] == '1'
 		default:
 			value, err = strconv.ParseFloat(string(cell.Value), 64)
+		}
+		if err == nil && b.styles[cell.Kind] == 0 && cell.Kind > xlsx.Number {
+			err = b.addStyle(cell.Kind)
 		}
 		if err != nil {
 			return fmt.Errorf("column %q: %w", b.columns[i].Name, err)

@@ -7,7 +7,6 @@ package export
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"runtime"
 	"time"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/strategies/database/snapshot"
 	"github.com/bulkbench/bulkbench/strategies/internal/xlsx"
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 // DefaultRowsPerFile is the number of rows in a part, not counting its header.
@@ -42,6 +42,8 @@ type Options struct {
 
 	// Progress, if set, is told how many more rows have been read.
 	Progress func(rows int)
+	// Waiting, if set, is told what the export is waiting for when a lock has held it up for a second.
+	Waiting func(option.Message)
 
 	// The limits of a sheet, below its header. Tests lower them.
 	sheetRows  int
@@ -57,38 +59,42 @@ type Result struct {
 	Truncated int64 `json:"truncated"`
 	// TempBytes is the most temporary disk that was in use.
 	TempBytes int64 `json:"-"`
-	// Notes say where the strategy had to differ from the one asked for.
-	Notes []string `json:"-"`
+	// Strategy is the full name of the strategy that ran.
+	Strategy string `json:"-"`
+	// Notices is what the user should be told, such as which values were not written as they are stored.
+	Notices []option.Message `json:"-"`
 }
 
 // Write exports src to w. After an error, what w has been given is not a whole file: discard it.
 func Write(ctx context.Context, w io.Writer, src Source, opts Options) (Result, error) {
-	choice, err := Strategies().Parse(opts.Strategy)
+	opts, err := opts.withDefaults(src)
 	if err != nil {
 		return Result{}, err
 	}
-	if opts, err = opts.withDefaults(src); err != nil {
-		return Result{}, err
-	}
+	choice, _ := Strategies().Parse(opts.Strategy) // which is valid
 
-	var result Result
 	group, groupCtx := errgroup.WithContext(ctx)
 	rows := newQueue(groupCtx, opts)
+	in, out := &reader{src: src, opts: opts}, &output{opts: opts, rows: rows}
 	group.Go(func() error {
-		notes, err := read(groupCtx, src, opts, fetchAxis.Pick(choice), rows.put)
-		if result.Notes = notes; err == nil {
+		err := in.read(groupCtx, fetchAxis.Pick(choice), rows.put)
+		if err == nil {
 			rows.end()
 		}
 		return err
 	})
-	out := &output{opts: opts, rows: rows}
 	group.Go(func() error { return out.write(groupCtx, w, writeAxis.Pick(choice), packAxis.Pick(choice)) })
 	if err := group.Wait(); err != nil {
 		// Drivers have their own words for an interrupt.
 		return Result{}, cmp.Or(ctx.Err(), err)
 	}
-	result.Rows, result.Files, result.Truncated, result.TempBytes = rows.taken, out.files, out.truncated.Load(), out.temp.Peak()
-	return result, nil
+	if in.usedCursor {
+		choice[fetchAxis.Name] = "cursor"
+	}
+	return Result{
+		Rows: rows.taken, Files: out.files, Truncated: out.tally.total(truncated), TempBytes: out.temp.Peak(),
+		Strategy: Strategies().Name(choice), Notices: append(in.notices, out.tally.notices()...),
+	}, nil
 }
 
 // Scan reads the rows that [Write] would and counts them. No export can be faster.
@@ -97,7 +103,7 @@ func Scan(ctx context.Context, src Source) (rows int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	_, err = read(ctx, src, opts, fetchCursor, func(b *snapshot.Batch) error {
+	err = (&reader{src: src, opts: opts}).read(ctx, fetchCursor, func(b *snapshot.Batch) error {
 		rows += int64(b.Rows())
 		b.Release()
 		return nil
@@ -105,17 +111,25 @@ func Scan(ctx context.Context, src Source) (rows int64, err error) {
 	return rows, err
 }
 
+// Validate refuses options that no source could meet.
+func (o Options) Validate() error {
+	if _, err := Strategies().Parse(o.Strategy); err != nil {
+		return option.Invalidf("%w", err)
+	}
+	return cmp.Or(option.NotNegative("Workers", o.Workers), option.NotNegative("RowsPerFile", o.RowsPerFile))
+}
+
 // maxWorkers bounds memory and connections. One database cannot keep more encoders busy.
 const maxWorkers = 12
 
 func (o Options) withDefaults(src Source) (Options, error) {
-	if o.Workers < 0 || o.RowsPerFile < 0 {
-		return o, errors.New("the numbers of workers and of rows per file cannot be negative")
+	if err := cmp.Or(o.Validate(), src.validate()); err != nil {
+		return o, err
 	}
 	o.Workers = min(cmp.Or(o.Workers, runtime.GOMAXPROCS(0)), maxWorkers)
 	o.RowsPerFile = cmp.Or(o.RowsPerFile, DefaultRowsPerFile)
 	o.Name = fileName(cmp.Or(o.Name, src.Table, "export"))
 	o.Location = cmp.Or(o.Location, time.UTC)
 	o.sheetRows, o.sheetBytes = cmp.Or(o.sheetRows, xlsx.MaxRows-1), cmp.Or(o.sheetBytes, xlsx.MaxSheetBytes)
-	return o, src.check()
+	return o, nil
 }

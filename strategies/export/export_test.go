@@ -28,7 +28,7 @@ func TestEveryStrategyGivesTheSameParts(t *testing.T) {
 			var out bytes.Buffer
 			opts := Options{Strategy: strategy, RowsPerFile: 30, Workers: []int{1, 2, 64}[i%3], Name: "日志/x"}
 			result, err := Write(t.Context(), &out, Source{DB: u, Table: "t"}, opts)
-			if err != nil || result.Rows != 100 || result.Files != 4 || result.Notes != nil {
+			if err != nil || result.Rows != 100 || result.Files != 4 || result.Notices != nil || result.Strategy != strategy {
 				t.Fatalf("%s: %+v, %v", strategy, result, err)
 			}
 			names, parts := readZip(t, out.Bytes())

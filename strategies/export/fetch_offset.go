@@ -10,7 +10,7 @@ import (
 )
 
 func fetchOffset(ctx context.Context, r *reader, emit emitter) error {
-	if len(r.key) == 0 {
+	if len(r.relation.Key) == 0 {
 		return r.fallBack(ctx, "without a primary key, OFFSET pages could overlap", emit)
 	}
 	if r.src.Where != "" {

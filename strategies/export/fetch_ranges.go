@@ -12,12 +12,12 @@ import (
 )
 
 func fetchRanges(ctx context.Context, r *reader, emit emitter) error {
-	if len(r.key) == 0 || r.order[0].Column != r.key[0] {
+	if len(r.relation.Key) == 0 || r.order[0].Column != r.relation.Key[0] {
 		return r.fallBack(ctx, "key ranges need rows in the order of a primary key", emit)
 	}
-	column, err := r.column(r.key[0])
+	column, err := r.column(r.relation.Key[0])
 	if err != nil || column.Kind != snapshot.Integer && column.Kind != snapshot.Characters {
-		return r.fallBack(ctx, "key ranges need a key that starts with a visible integer or text", emit)
+		return r.fallBack(ctx, "key ranges need a key that starts with an integer or text", emit)
 	}
 	key := r.all.dialect.Quote(column.Name)
 	edges, err := r.edges(key)

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/bulkbench/bulkbench/strategies/database/snapshot"
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 // HandlerOptions say how to offer an export. The zero value is safe.
@@ -23,7 +24,7 @@ type HandlerOptions struct {
 	MaxExports int
 	// StallTimeout ends a download whose client takes nothing for this long. Zero means 30 seconds.
 	StallTimeout time.Duration
-	// ErrorLog is told of failed downloads. Nil means the standard logger.
+	// ErrorLog is told of failed downloads, and of each one's notices. Nil means the standard logger.
 	ErrorLog *log.Logger
 }
 
@@ -37,24 +38,30 @@ type HandlerOptions struct {
 //
 // A failure after the first byte panics with [http.ErrAbortHandler], so that the client sees a
 // broken transfer. Middleware that recovers from panics must let that one through.
+// Give its server [ConnState], or slow clients may be taken for stalled ones.
 type Handler struct {
-	src   Source
-	opts  HandlerOptions
-	token string
-	slots chan struct{}
+	src  Source
+	opts HandlerOptions
+	// offered lists the columns that a request may name, unless it may name all.
+	offered []string
+	token   string
+	slots   chan struct{}
+}
+
+// Validate refuses options that no source could meet.
+func (o HandlerOptions) Validate() error {
+	return cmp.Or(o.Options.Validate(), option.NotNegative("MaxExports", o.MaxExports), option.NotNegative("StallTimeout", o.StallTimeout))
 }
 
 // NewHandler returns a handler for src, having checked that the database can be read as src asks.
 func NewHandler(ctx context.Context, src Source, opts HandlerOptions) (*Handler, error) {
-	if opts.MaxExports < 0 || opts.StallTimeout < 0 {
-		return nil, errors.New("the number of exports and the stall timeout cannot be negative")
-	}
-	_, err := Strategies().Parse(opts.Strategy)
+	err := opts.Validate()
 	if err == nil {
 		opts.Options, err = opts.withDefaults(src)
 	}
+	trial := &reader{src: src, opts: opts.Options}
 	if err == nil {
-		_, err = read(ctx, src, opts.Options, fetchNothing, func(*snapshot.Batch) error { return nil })
+		err = trial.read(ctx, fetchNothing, func(*snapshot.Batch) error { return nil })
 	}
 	if err != nil {
 		return nil, err
@@ -62,6 +69,9 @@ func NewHandler(ctx context.Context, src Source, opts HandlerOptions) (*Handler,
 	opts.StallTimeout = cmp.Or(opts.StallTimeout, 30*time.Second)
 	opts.ErrorLog = cmp.Or(opts.ErrorLog, log.Default())
 	h := &Handler{src: src, opts: opts, slots: make(chan struct{}, cmp.Or(opts.MaxExports, 4))}
+	if len(trial.selected) != len(trial.relation.Columns) || len(src.Columns) > 0 {
+		h.offered = columnNames(trial.selected)
+	}
 	if !opts.Public {
 		h.token = rand.Text()
 	}
@@ -72,7 +82,7 @@ func NewHandler(ctx context.Context, src Source, opts HandlerOptions) (*Handler,
 func fetchNothing(_ context.Context, r *reader, emit emitter) error {
 	none := r.all
 	if none.verbatim != "" {
-		none = statement{columns: "*", from: snapshot.Subquery(r.src.Query) + " AS q"}
+		none = statement{columns: "*", from: snapshot.Enclose(r.src.Query) + " AS q"}
 	}
 	none.limit = "0"
 	return none.run(r.conn, emit)
@@ -95,7 +105,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "HTTP/1.0 cannot tell a broken download from a whole one; use HTTP/1.1, also in a proxy", http.StatusHTTPVersionNotSupported)
 		return
 	}
-	src, opts, err := narrow(h.src, h.opts.Options, r.URL.RawQuery)
+	src, opts, err := narrow(h.src, h.opts.Options, h.offered, r.URL.RawQuery)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
@@ -116,8 +126,11 @@ func (h *Handler) send(ctx context.Context, w http.ResponseWriter, src Source, o
 	body := newDownload(w, opts, h.opts.StallTimeout, func() {
 		cancel(fmt.Errorf("the client took nothing for %v", h.opts.StallTimeout))
 	})
-	_, err := Write(ctx, body, src, opts)
+	result, err := Write(ctx, body, src, opts)
 	if err == nil {
+		for _, notice := range result.Notices {
+			h.opts.ErrorLog.Printf("download of %q: %v", downloadName(opts), notice)
+		}
 		if err = body.flush(); err == nil {
 			return
 		}

@@ -5,7 +5,6 @@ import (
 	"io"
 	"log"
 	"mime"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -28,8 +27,7 @@ func serve(t *testing.T, src Source, opts HandlerOptions) (*Handler, string) {
 		t.Fatal(err)
 	}
 	server := httptest.NewUnstartedServer(h)
-	// With a small buffer, a client that does not read is soon a stalled one.
-	server.Config.ConnState = func(conn net.Conn, _ http.ConnState) { _ = conn.(*net.TCPConn).SetWriteBuffer(64 << 10) }
+	server.Config.ConnState = ConnState
 	server.Start()
 	t.Cleanup(server.Close)
 	return h, server.URL + "/?token=" + h.Token()
@@ -156,6 +154,26 @@ func TestAClientThatLeavesOrStallsFreesItsQuery(t *testing.T) {
 			waitUntilIdle(t, u)
 		}
 	})
+}
+
+// The client takes far less in a timeout than the third of its buffer that the kernel would wait for.
+func TestASlowClientIsNotAStalledOne(t *testing.T) {
+	t.Parallel()
+	u := dbtest.New(t, database.SQLite)
+	dbtest.Open(t, u, createSparse)
+	const timeout, piece, pieces = 2 * time.Second, 32 << 10, 36
+	h, address := serve(t, Source{DB: u, Query: strings.Replace(endless, "a.n", "randomblob(500)", 1)}, HandlerOptions{StallTimeout: timeout})
+	r, err := http.Get(address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer r.Body.Close()
+	for range pieces {
+		if _, err := io.CopyN(io.Discard, r.Body, piece); err != nil || len(h.slots) == 0 {
+			t.Fatalf("the download has ended: %v", err)
+		}
+		time.Sleep(timeout / 16)
+	}
 }
 
 // failingLate has a value that is too long after 64 KiB of output or more.

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -14,6 +13,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/strategies/internal/spill"
 	"github.com/bulkbench/bulkbench/strategies/internal/xlsx"
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 // output turns the queue's rows into workbooks, and those into a zip.
@@ -21,16 +21,16 @@ type output struct {
 	opts Options
 	rows *queue
 
-	files     int
-	truncated atomic.Int64
-	temp      spill.Dir
+	files int
+	tally *tally
+	temp  spill.Dir
 }
 
 // layout is what all workbooks of one export share.
 type layout struct {
-	opts      Options
-	columns   []xlsx.Column
-	truncated *atomic.Int64
+	opts    Options
+	columns []xlsx.Column
+	tally   *tally
 }
 
 func (o *output) write(ctx context.Context, w io.Writer, writer writer, newPacker newPacker) error {
@@ -48,7 +48,7 @@ func (o *output) write(ctx context.Context, w io.Writer, writer writer, newPacke
 	defer pack.release()
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.SetLimit(o.opts.Workers)
-	err = o.eachPart(groupCtx, pack, func(part io.WriteCloser, next feed) (err error) {
+	err = o.eachPart(groupCtx, pack, func(part io.WriteCloser, next rowIterator) (err error) {
 		fill := func() error {
 			if err := writeWorkbook(groupCtx, part, next); err != nil {
 				return err
@@ -76,22 +76,23 @@ func (o *output) layOut() (*layout, error) {
 		return nil, err
 	}
 	if len(first.Columns) > xlsx.MaxColumns {
-		return nil, fmt.Errorf("there are %d columns, and a sheet holds %d; pick some with --columns", len(first.Columns), xlsx.MaxColumns)
+		return nil, option.Errorf("there are %d columns, and a sheet holds %d; pick some with %v", len(first.Columns), xlsx.MaxColumns, option.Name("Columns"))
 	}
 	names := columnNames(first.Columns)
 	for i, name := range names {
 		// SQLite names an expression by its text, which may be anything.
 		names[i] = string(xlsx.Clip([]byte(strings.ToValidUTF8(name, "\uFFFD"))))
 	}
-	sample, err := newConverter(o.opts, new(atomic.Int64)).convert(run{Batch: first})
+	sample, err := newConverter(o.opts, newTally(first.Columns)).convert(sheetBatch{Batch: first})
 	if err != nil {
 		return nil, err
 	}
-	return &layout{o.opts, xlsx.Columns(names, sample), &o.truncated}, nil
+	o.tally = newTally(first.Columns)
+	return &layout{o.opts, xlsx.Columns(names, sample), o.tally}, nil
 }
 
 // eachPart calls write for one part, and for more while there are rows.
-func (o *output) eachPart(ctx context.Context, pack packer, write func(io.WriteCloser, feed) error) error {
+func (o *output) eachPart(ctx context.Context, pack packer, write func(io.WriteCloser, rowIterator) error) error {
 	for ctx.Err() == nil {
 		o.files++
 		part, err := pack.add(ctx, fmt.Sprintf("%s-%05d.xlsx", o.opts.Name, o.files))

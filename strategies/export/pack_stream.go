@@ -11,18 +11,19 @@ import (
 
 	"github.com/klauspost/compress/flate"
 
+	"github.com/bulkbench/bulkbench/strategies/internal/ordered"
 	"github.com/bulkbench/bulkbench/strategies/internal/spill"
 )
 
 type streamPacker struct {
 	archive *zip.Writer
-	order   line
+	order   ordered.Sequence
 }
 
 type streamPart struct {
 	open  func() (io.Writer, error)
 	entry io.Writer
-	turn  turn
+	turn  ordered.Turn
 }
 
 func newStreamPacker(w io.Writer, _ *spill.Dir) packer {
@@ -37,9 +38,9 @@ func newStreamPacker(w io.Writer, _ *spill.Dir) packer {
 }
 
 func (p *streamPacker) add(ctx context.Context, name string) (io.WriteCloser, error) {
-	turn := p.order.join()
+	turn := p.order.Next()
 	return &streamPart{turn: turn, open: func() (io.Writer, error) {
-		if err := turn.wait(ctx); err != nil {
+		if err := turn.Wait(ctx); err != nil {
 			return nil, err
 		}
 		return addEntry(p.archive, name)
@@ -60,6 +61,6 @@ func (p *streamPart) Write(data []byte) (n int, err error) {
 }
 
 func (p *streamPart) Close() error {
-	p.turn.done()
+	p.turn.Done()
 	return nil
 }

@@ -2,10 +2,14 @@ package export
 
 import (
 	"context"
+	"fmt"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/bulkbench/bulkbench/strategies/database/snapshot"
+	"github.com/bulkbench/bulkbench/strategies/internal/ordered"
 )
 
 // pageRows makes a page of each part, unless parts are too large to hold.
@@ -13,7 +17,8 @@ func (r *reader) pageRows() int { return min(r.opts.RowsPerFile, DefaultRowsPerF
 
 // fallBack reads with one cursor where pages would be wrong, and says so.
 func (r *reader) fallBack(ctx context.Context, why string, emit emitter) error {
-	r.notes = append(r.notes, "read with fetch=cursor: "+why)
+	r.notice("read with fetch=cursor: " + why)
+	r.usedCursor = true
 	return fetchCursor(ctx, r, emit)
 }
 
@@ -26,7 +31,8 @@ func (r *reader) readPages(ctx context.Context, pages []statement, emit emitter)
 		for range min(r.opts.Workers, len(pages)) - 1 {
 			conn, err := sharer.Share(ctx)
 			if err != nil {
-				return err
+				r.notice(fmt.Sprintf("read over %s, since another could not be opened: %v", english.Plural(len(idle), "connection", ""), err))
+				break
 			}
 			defer conn.Close()
 			idle <- conn
@@ -34,13 +40,13 @@ func (r *reader) readPages(ctx context.Context, pages []statement, emit emitter)
 	}
 
 	group, ctx := errgroup.WithContext(ctx)
-	var order line
+	var order ordered.Sequence
 	for _, page := range pages {
 		conn, err := receive(ctx, idle)
 		if err != nil {
 			return finishGroup(group, err)
 		}
-		turn := order.join()
+		turn := order.Next()
 		group.Go(func() error {
 			if err := r.readPage(ctx, conn, page, turn, emit); err != nil {
 				return err
@@ -53,11 +59,11 @@ func (r *reader) readPages(ctx context.Context, pages []statement, emit emitter)
 }
 
 // readPage holds up to a page of rows while earlier pages are still being emitted.
-func (r *reader) readPage(ctx context.Context, conn snapshot.Conn, page statement, turn turn, emit emitter) error {
+func (r *reader) readPage(ctx context.Context, conn snapshot.Conn, page statement, turn ordered.Turn, emit emitter) error {
 	var held []*snapshot.Batch
 	rows := 0
 	flush := func() error {
-		if err := turn.wait(ctx); err != nil {
+		if err := turn.Wait(ctx); err != nil {
 			return err
 		}
 		defer func() { held = nil }()
@@ -65,7 +71,7 @@ func (r *reader) readPage(ctx context.Context, conn snapshot.Conn, page statemen
 	}
 	err := page.run(conn, func(b *snapshot.Batch) error {
 		held, rows = append(held, b), rows+b.Rows()
-		if turn.ready() || rows > r.pageRows() {
+		if turn.Ready() || rows > r.pageRows() {
 			return flush()
 		}
 		return nil
@@ -74,7 +80,7 @@ func (r *reader) readPage(ctx context.Context, conn snapshot.Conn, page statemen
 		err = flush()
 	}
 	if err == nil {
-		turn.done()
+		turn.Done()
 	}
 	return err
 }

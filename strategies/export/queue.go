@@ -7,8 +7,8 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/database/snapshot"
 )
 
-// run is a batch of rows that belong to one sheet.
-type run struct {
+// sheetBatch is a batch of rows that belong to one sheet.
+type sheetBatch struct {
 	*snapshot.Batch
 	// before counts the export's earlier rows.
 	before int64
@@ -16,8 +16,8 @@ type run struct {
 	newSheet bool
 }
 
-// feed gives a workbook's rows. After the last, it gives a run with no batch.
-type feed func() (run, error)
+// rowIterator gives a workbook's rows. After the last, it gives a sheetBatch with no batch.
+type rowIterator func() (sheetBatch, error)
 
 // queue carries batches from the fetcher, and cuts them where sheets and parts end.
 // It is short, so a slow writer holds the fetcher back.
@@ -62,26 +62,26 @@ func (q *queue) peek() (*snapshot.Batch, error) {
 	return q.head, nil
 }
 
-// part returns the feed of the next workbook, which must be used up before the one after.
-func (q *queue) part() feed {
+// part returns the rows of the next workbook, which must be used up before the one after.
+func (q *queue) part() rowIterator {
 	rows, partRows, sheetRows := 0, q.opts.RowsPerFile, q.opts.sheetRows
 	if q.opts.Workbook {
 		partRows = math.MaxInt
 	}
-	return func() (run, error) {
+	return func() (sheetBatch, error) {
 		if rows == partRows {
-			return run{}, nil
+			return sheetBatch{}, nil
 		}
 		b, err := q.peek()
 		if err != nil || b.Rows() == 0 {
-			return run{}, err
+			return sheetBatch{}, err
 		}
 		if room := min(partRows-rows, sheetRows-rows%sheetRows); b.Rows() > room {
 			b = b.Cut(room)
 		} else {
 			q.head = &snapshot.Batch{Columns: b.Columns}
 		}
-		next := run{b, q.taken, rows > 0 && rows%sheetRows == 0}
+		next := sheetBatch{b, q.taken, rows > 0 && rows%sheetRows == 0}
 		rows += b.Rows()
 		q.taken += int64(b.Rows())
 		if q.opts.Progress != nil {
@@ -91,8 +91,8 @@ func (q *queue) part() feed {
 	}
 }
 
-// each gives use every run.
-func (next feed) each(use func(run) error) error {
+// each gives use every batch.
+func (next rowIterator) each(use func(sheetBatch) error) error {
 	for {
 		r, err := next()
 		if err != nil || r.Batch == nil {
@@ -104,17 +104,26 @@ func (next feed) each(use func(run) error) error {
 	}
 }
 
-// collect reads a feed into memory, and returns one that gives the same runs.
-func (next feed) collect() (feed, error) {
-	var runs []run
-	err := next.each(func(r run) error {
-		runs = append(runs, r)
+// collect reads the rows into memory, and returns an iterator that gives the same batches.
+func (next rowIterator) collect() (rowIterator, error) {
+	var batches []sheetBatch
+	err := next.each(func(r sheetBatch) error {
+		batches = append(batches, r)
 		return nil
 	})
-	return func() (r run, _ error) {
-		if len(runs) > 0 {
-			r, runs[0], runs = runs[0], run{}, runs[1:]
+	return func() (r sheetBatch, _ error) {
+		if len(batches) > 0 {
+			r, batches[0], batches = batches[0], sheetBatch{}, batches[1:]
 		}
 		return r, nil
 	}, err
+}
+
+// receive takes a value from c, or the zero value if c is closed, unless ctx ends first.
+func receive[T any](ctx context.Context, c <-chan T) (value T, err error) {
+	select {
+	case value = <-c:
+	case <-ctx.Done():
+	}
+	return value, ctx.Err()
 }

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/bulkbench/bulkbench/strategies/database"
+	"github.com/bulkbench/bulkbench/strategies/database/connect"
 	"github.com/bulkbench/bulkbench/strategies/database/snapshot"
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 // reader is what a fetcher works with: a snapshot, and the statement that gives all of the rows.
@@ -18,75 +18,83 @@ type reader struct {
 	conn snapshot.Conn
 	all  statement
 
-	// columns describes the whole table, key names its primary key, and order is the full sort.
-	columns []snapshot.Column
-	key     []string
-	order   []Order
-	// selected describes the result, unless the statement is verbatim.
-	selected   []snapshot.Column
-	localTimes bool
+	// relation is what the rows are selected from, order their full sort and selected their columns.
+	// All are empty if the statement is verbatim.
+	relation snapshot.Relation
+	order    []Order
+	selected []snapshot.Column
 
-	notes []string
+	notices []option.Message
+	// usedCursor says that the fetcher had to fall back on fetch=cursor.
+	usedCursor bool
 }
 
-// read holds a connection for as long as fetch runs, and returns the notes for [Result].
-func read(ctx context.Context, src Source, opts Options, fetch fetcher, emit emitter) ([]string, error) {
-	conn, err := snapshot.Open(ctx, src.DB)
-	if err != nil {
-		return nil, err
+// read holds a connection for as long as fetch runs.
+func (r *reader) read(ctx context.Context, fetch fetcher, emit emitter) (err error) {
+	observer := snapshot.Observer{Notice: r.notice}
+	if r.opts.Waiting != nil {
+		observer.Waiting = func(what string) { r.opts.Waiting(option.Messagef("waiting for %s", what)) }
 	}
-	defer conn.Close()
-	r := &reader{src: src, opts: opts, conn: conn}
-	if err = r.plan(); err == nil {
-		err = fetch(ctx, r, r.relabel(emit))
+	if r.conn, err = connect.Snapshot(ctx, r.src.DB, observer); err != nil {
+		return err
 	}
-	if err = explain(src, err); err != nil && !errors.Is(err, ErrSelection) && !errors.Is(err, ErrWrites) {
-		err = fmt.Errorf("reading %s: %w", src.DB, err)
-	}
-	return r.notes, err
-}
-
-// explain blames a filter or sort for what only PostgreSQL could tell does not suit a column.
-func explain(src Source, err error) error {
-	type stateError interface {
-		error
-		SQLState() string
-	}
-	failure, ok := errors.AsType[stateError](err)
-	const invalidText, outOfRange, invalidTime, timeOutOfRange, noOperator = "22P02", "22003", "22007", "22008", "42883"
-	onlyChecked := len(src.Filters)+len(src.OrderBy) > 0 && src.Query == "" && src.Where == ""
-	if ok && onlyChecked && slices.Contains([]string{invalidText, outOfRange, invalidTime, timeOutOfRange, noOperator}, failure.SQLState()) {
+	defer r.conn.Close()
+	err = r.planAndFetch(ctx, fetch, emit)
+	// With no SQL of the user's, a value or an operator that does not suit a column is from a filter or sort.
+	onlyChecked := len(r.src.Filters)+len(r.src.OrderBy) > 0 && r.src.Query == "" && r.src.Where == ""
+	switch {
+	case err == nil, errors.Is(err, ErrSelection), errors.Is(err, ErrWrites):
+		return err
+	case onlyChecked && errors.Is(err, snapshot.ErrMismatch):
 		return fmt.Errorf("%w: %w", ErrSelection, err)
+	default:
+		return fmt.Errorf("reading %s: %w", r.src.DB, err)
 	}
-	return err
 }
 
-// wideRow is about how many columns can make a SQLite row's header spill from its page. SQLite then
-// fetches the header anew for each column, unless a condition, here a true one, has looked at the last.
-const wideRow = 200
+// notice adds one, unless an earlier page has.
+func (r *reader) notice(text string) {
+	if !slices.ContainsFunc(r.notices, func(m option.Message) bool { return m.String() == text }) {
+		r.notices = append(r.notices, option.Messagef("%s", text))
+	}
+}
+
+// planAndFetch starts again if a table was replaced before it could be locked, unless rows have gone out.
+func (r *reader) planAndFetch(ctx context.Context, fetch fetcher, emit emitter) error {
+	const attempts = 10
+	for attempt, emitted := 1, false; ; attempt++ {
+		err := r.plan()
+		if locker, ok := r.conn.(snapshot.Locker); ok && err == nil {
+			err = locker.Lock(r.all.String(), r.all.args)
+		}
+		converted := snapshot.NeedConversion(r.selected)
+		if err == nil {
+			err = fetch(ctx, r, func(b *snapshot.Batch) error {
+				if emitted = true; converted {
+					b.Columns = r.selected // for their own names and kinds
+				}
+				return emit(b)
+			})
+		}
+		if !errors.Is(err, snapshot.ErrStale) || emitted || attempt == attempts {
+			return err
+		}
+	}
+}
 
 // plan checks the source against the table, and builds the statement.
-func (r *reader) plan() (err error) {
+func (r *reader) plan() error {
 	src := r.src
-	if r.localTimes, err = spellsLocalTimes(r.conn, src.DB.Dialect); err != nil {
-		return err
-	}
-	r.all = statement{dialect: src.DB.Dialect, columns: "*"}
 	if src.Query != "" && src.Where == "" && len(src.Columns)+len(src.Filters)+len(src.OrderBy) == 0 {
-		// A query that cannot be described may still run as it is, or else gives a better error.
-		if !r.localTimes || r.describe() != nil || !r.needsConverting(r.columns...) {
-			r.all.verbatim = src.Query
-			return nil
-		}
-	} else if err := r.describe(); err != nil {
+		r.all = statement{verbatim: src.Query}
+		return nil
+	}
+	if err := r.describe(); err != nil {
 		return err
 	}
-
+	r.all = statement{dialect: src.DB.Dialect, columns: "*", from: r.relation.From}
 	if err := r.pick(); err != nil {
 		return err
-	}
-	if src.DB.Dialect == database.SQLite && src.Table != "" && len(r.selected) > wideRow {
-		r.all = r.all.whereSQL("typeof(" + database.SQLite.Quote(r.columns[len(r.columns)-1].Name) + ") IS NOT NULL")
 	}
 	if src.Where != "" {
 		r.all = r.all.whereSQL(src.Where)
@@ -96,15 +104,28 @@ func (r *reader) plan() (err error) {
 		if err != nil {
 			return err
 		}
-		if r.all, err = filter.apply(r.all, r.expression(column), column.Kind, r.opts.Location); err != nil {
+		if r.all, err = filter.apply(r.all, r.conn, column, r.opts.Location); err != nil {
 			return fmt.Errorf("%w: filter on %q: %w", ErrSelection, column.Name, err)
 		}
 	}
 	return r.sort()
 }
 
+func (r *reader) describe() (err error) {
+	if r.src.Query != "" {
+		r.relation, err = r.conn.Subquery(r.src.Query)
+		return err
+	}
+	r.relation, err = r.conn.Table(r.src.Table)
+	if advice, ok := r.src.DB.Dialect.SchemaAdvice(r.src.Table); ok && err != nil {
+		return option.Errorf("%w (%v)", err, advice)
+	}
+	return err
+}
+
 // pick settles the columns of the result.
 func (r *reader) pick() error {
+	r.selected = nil
 	for _, name := range r.src.Columns {
 		column, err := r.column(name)
 		if err != nil {
@@ -113,63 +134,29 @@ func (r *reader) pick() error {
 		r.selected = append(r.selected, column)
 	}
 	if r.selected == nil {
-		if r.selected = r.columns; !r.needsConverting(r.selected...) {
+		r.selected = slices.DeleteFunc(slices.Clone(r.relation.Columns), func(c snapshot.Column) bool { return c.Invisible })
+		if hint := r.relation.FullRowHint; hint != "" {
+			r.all = r.all.whereSQL(hint)
+		}
+		if !snapshot.NeedConversion(r.selected) {
 			return nil
 		}
 	}
-	expressions := make([]string, len(r.selected))
-	for i, column := range r.selected {
-		expressions[i] = r.expression(column)
-	}
-	r.all.columns = strings.Join(expressions, ", ")
+	r.all.columns = snapshot.SelectList(r.all.dialect, r.selected)
 	return nil
 }
 
-// describe settles what the rows are selected from, and learns its columns and key.
-func (r *reader) describe() (err error) {
-	var empty *snapshot.Batch
-	for _, r.all.from = range relations(r.src) {
-		none := r.all
-		none.limit = "0"
-		if empty, err = none.single(r.conn); err == nil {
-			break
-		}
-	}
-	if advice := r.all.dialect.DotAdvice(r.src.Table); err != nil && advice != "" {
-		return fmt.Errorf("%w (%s)", err, advice)
-	} else if err != nil {
-		return err
-	}
-	r.columns = empty.Columns
-	if r.src.Table != "" {
-		r.key, err = snapshot.PrimaryKey(r.conn, r.all.dialect, r.src.Table)
-	}
-	return err
-}
-
-// relations lists the ways to write the source after FROM, best first.
-func relations(src Source) []string {
-	if src.Table != "" {
-		return []string{src.DB.Dialect.Quote(src.Table)}
-	}
-	subquery := snapshot.Subquery(src.Query)
-	if src.DB.Dialect != database.MySQL {
-		return []string{subquery + " AS q"}
-	}
-	// MariaDB ignores the order of a subquery that has no limit, and refuses one that has two.
-	return []string{strings.TrimSuffix(subquery, ")") + "LIMIT 18446744073709551615) AS q", subquery + " AS q"}
-}
-
 func (r *reader) column(name string) (snapshot.Column, error) {
-	i, err := findName(columnNames(r.columns), name)
+	i, err := findColumn(columnNames(r.relation.Columns), name)
 	if err != nil {
 		return snapshot.Column{}, err
 	}
-	return r.columns[i], nil
+	return r.relation.Columns[i], nil
 }
 
 // sort ends the order with the key, so that every strategy gives the same one.
 func (r *reader) sort() error {
+	r.order = nil
 	descending := false
 	for _, o := range r.src.OrderBy {
 		column, err := r.column(o.Column)
@@ -179,7 +166,7 @@ func (r *reader) sort() error {
 		descending = o.Descending
 		r.order = append(r.order, Order{column.Name, descending})
 	}
-	for _, name := range r.key {
+	for _, name := range r.relation.Key {
 		// In the direction of the last column, an index on that column can still give the order.
 		if !slices.ContainsFunc(r.order, func(o Order) bool { return o.Column == name }) {
 			r.order = append(r.order, Order{name, descending})

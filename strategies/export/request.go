@@ -12,9 +12,9 @@ import (
 // maxTerms bounds the columns, sorts and filter values of one request.
 const maxTerms = 2000
 
-// narrow applies a request's parameters. Unknown ones are refused: ignoring a misspelt filter
-// would send rows that were not asked for.
-func narrow(src Source, opts Options, rawQuery string) (Source, Options, error) {
+// narrow applies a request's parameters, which may name only the offered columns, if any are listed.
+// Unknown parameters are refused: ignoring a misspelt filter would send rows that were not asked for.
+func narrow(src Source, opts Options, offered []string, rawQuery string) (Source, Options, error) {
 	params, err := url.ParseQuery(rawQuery)
 	if err != nil {
 		return src, opts, err
@@ -22,14 +22,15 @@ func narrow(src Source, opts Options, rawQuery string) (Source, Options, error) 
 	if strings.Count(rawQuery, "&")+len(splitLists(params["columns"]))+len(splitLists(params["sort"])) > maxTerms {
 		return src, opts, fmt.Errorf("a request may have %d terms at most", maxTerms)
 	}
-	offered := src.Columns
 	// allow keeps the first error. A column that is not offered must not even sort or filter.
 	allow := func(name string) string {
 		if len(offered) == 0 || err != nil {
 			return name
 		}
 		var i int
-		i, err = findName(offered, name)
+		if i, err = findColumn(offered, name); err != nil {
+			return name
+		}
 		return offered[i]
 	}
 

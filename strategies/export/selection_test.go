@@ -14,14 +14,14 @@ import (
 func TestSQLiteFiltersSeeEveryDateThatBecomesACell(t *testing.T) {
 	u := dbtest.New(t, database.SQLite)
 	spellings := []string{
-		"'1970-01-02 01:30:00'", "'1970-01-02T01:30Z'", "'1970-01-02 09:30:00+08:00'", "'1970-01-02 09:30:00+08'",
-		"'1970-01-02T07:00:00.000+0530'", "'1970-01-01 20:30:00 -0500 EST m=+0.25'", "91800", "julianday('1970-01-02 01:30')",
+		"'1990-01-02 01:30:00'", "'1990-01-02T01:30Z'", "'1990-01-02 09:30:00+08:00'", "'1990-01-02 09:30:00+08'",
+		"'1990-01-02T07:00:00.000+0530'", "'1990-01-01 20:30:00 -0500 EST m=+0.25'", "unixepoch('1990-01-02 01:30')", "julianday('1990-01-02 01:30')",
 	}
-	dbtest.Open(t, u, "CREATE TABLE t (at datetime)", "INSERT INTO t VALUES ('soon'), (0), ("+strings.Join(spellings, "), (")+")")
-	parts, _ := exported(t, Source{DB: u, Table: "t", Filters: []Filter{{"at", "eq", []string{"1970-01-02T01:30:00"}}}}, Options{})
+	dbtest.Open(t, u, "CREATE TABLE t (at datetime)", "INSERT INTO t VALUES ('soon'), (0), (19900102), ("+strings.Join(spellings, "), (")+")")
+	parts, _ := exported(t, Source{DB: u, Table: "t", Filters: []Filter{{"at", "eq", []string{"1990-01-02T01:30:00"}}}}, Options{})
 	want := make([]string, len(spellings))
 	for i := range want {
-		want[i] = "1970-01-02 01:30:00"
+		want[i] = "1990-01-02 01:30:00"
 	}
 	wantRows(t, "", body(parts), want)
 }
@@ -64,13 +64,22 @@ func TestPostgresRefusals(t *testing.T) {
 	}
 }
 
-func TestAnInvisibleKeyStillGivesTheOrder(t *testing.T) {
-	u := dbtest.New(t, database.MySQL)
-	dbtest.Open(t, u, "CREATE TABLE t (k integer DEFAULT 0 INVISIBLE PRIMARY KEY, a integer)", "INSERT INTO t (k, a) VALUES (2, 5), (1, 6)")
-	for _, strategy := range eachFetch() {
-		parts, _ := exported(t, Source{DB: u, Table: "t"}, Options{Strategy: strategy})
-		wantRows(t, strategy, body(parts), []string{"6", "5"})
-	}
+func TestInvisibleColumnsCanBeNamedButNotByARequest(t *testing.T) {
+	dbtest.EachOf(t, database.MySQL, func(t *testing.T, u database.URL) {
+		dbtest.Open(t, u, "CREATE TABLE t (k integer DEFAULT 0 INVISIBLE PRIMARY KEY, a integer)", "INSERT INTO t (k, a) VALUES (2, 5), (1, 6)")
+		for _, strategy := range eachFetch() {
+			parts, _ := exported(t, Source{DB: u, Table: "t"}, Options{Strategy: strategy})
+			wantRows(t, strategy, body(parts), []string{"6", "5"})
+			parts, _ = exported(t, Source{DB: u, Table: "t", Columns: []string{"a", "k"}, OrderBy: []Order{{"k", true}}}, Options{Strategy: strategy})
+			wantRows(t, strategy, body(parts), []string{"5 2", "6 1"})
+		}
+		_, address := serve(t, Source{DB: u, Table: "t"}, HandlerOptions{})
+		for params, want := range map[string]int{"&columns=a": 200, "&columns=k": 400, "&eq.k=1": 400} {
+			if r := get(t, address+params); r.status != want {
+				t.Errorf("%s: status %d", params, r.status)
+			}
+		}
+	})
 }
 
 func TestASchemaBeforeADotGetsItsRemedy(t *testing.T) {
@@ -99,7 +108,7 @@ func TestASQLiteFileThatIsCutShortIsAnError(t *testing.T) {
 
 func TestAVeryWideSQLiteTableKeepsARowThatEndsInNull(t *testing.T) {
 	u := dbtest.New(t, database.SQLite)
-	dbtest.Open(t, u, "CREATE TABLE t AS SELECT 1"+strings.Repeat(", NULL", wideRow))
+	dbtest.Open(t, u, "CREATE TABLE t AS SELECT 1"+strings.Repeat(", NULL", 200))
 	got, _ := exported(t, Source{DB: u, Table: "t"}, Options{})
 	wantRows(t, "rows", body(got), []string{"1"})
 }

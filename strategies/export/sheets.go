@@ -6,10 +6,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/bulkbench/bulkbench/strategies/internal/ordered"
 	"github.com/bulkbench/bulkbench/strategies/internal/xlsx"
 )
 
-// sheetWriter writes one workbook at a time with our own encoder. Each run of rows is converted,
+// sheetWriter writes one workbook at a time with our own encoder. Each batch of rows is converted,
 // written as XML and deflated on its own, so all workers share even a single sheet.
 type sheetWriter struct {
 	columns []xlsx.Column
@@ -36,18 +37,18 @@ func newSheetWriter(l *layout, compressor func() xlsx.Compressor) *sheetWriter {
 		maxBytes: l.opts.sheetBytes,
 	}
 	for range workers {
-		s.idle <- &worker{newConverter(l.opts, l.truncated), xlsx.NewEncoder(len(l.columns), compressor())}
+		s.idle <- &worker{newConverter(l.opts, l.tally), xlsx.NewEncoder(len(l.columns), compressor())}
 	}
 	return s
 }
 
-func (s *sheetWriter) write(ctx context.Context, w io.Writer, next feed) error {
+func (s *sheetWriter) write(ctx context.Context, w io.Writer, next rowIterator) error {
 	sheet := &openSheet{book: xlsx.NewWorkbook(w, s.columns, s.markup), maxBytes: s.maxBytes}
 	if err := sheet.begin(); err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	err := next.each(func(r run) error {
+	err := next.each(func(r sheetBatch) error {
 		firstRow, err := sheet.reserve(ctx, r)
 		if err != nil {
 			return err
@@ -56,18 +57,18 @@ func (s *sheetWriter) write(ctx context.Context, w io.Writer, next feed) error {
 		if err != nil {
 			return err
 		}
-		turn := sheet.order.join()
+		turn := sheet.order.Next()
 		group.Go(func() error {
 			chunk, err := worker.encode(r, firstRow)
 			// Waiting even to fail makes the error that of the earliest row.
-			if err := turn.wait(ctx); err != nil {
+			if err := turn.Wait(ctx); err != nil {
 				return err
 			}
 			if err == nil {
 				err = sheet.book.Append(chunk)
 			}
 			if err == nil {
-				turn.done()
+				turn.Done()
 				s.idle <- worker
 			}
 			return err
@@ -80,7 +81,7 @@ func (s *sheetWriter) write(ctx context.Context, w io.Writer, next feed) error {
 	return sheet.book.Close()
 }
 
-func (w *worker) encode(r run, firstRow int) (xlsx.Chunk, error) {
+func (w *worker) encode(r sheetBatch, firstRow int) (xlsx.Chunk, error) {
 	defer r.Release()
 	cells, err := w.converter.convert(r)
 	if err != nil {
@@ -92,7 +93,7 @@ func (w *worker) encode(r run, firstRow int) (xlsx.Chunk, error) {
 // openSheet hands out the rows of a workbook's last sheet before they are written.
 type openSheet struct {
 	book  *xlsx.Workbook
-	order line
+	order ordered.Sequence
 
 	nextRow int
 	// bytes bounds the size of the XML, counting rows that are still being encoded.
@@ -107,11 +108,11 @@ func (s *openSheet) begin() error {
 	return err
 }
 
-// reserve returns the number of the run's first row, on a new sheet if need be.
-func (s *openSheet) reserve(ctx context.Context, r run) (firstRow int, err error) {
+// reserve returns the number of the batch's first row, on a new sheet if need be.
+func (s *openSheet) reserve(ctx context.Context, r sheetBatch) (firstRow int, err error) {
 	size := xlsx.MaxBytes(len(r.Values), r.Size())
 	if r.newSheet || s.bytes+size > s.maxBytes {
-		if err := s.order.drain(ctx); err != nil {
+		if err := s.order.Drain(ctx); err != nil {
 			return 0, err
 		}
 		// With nothing under way the size is known, and is usually far below the bound.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/database/snapshot"
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 var (
@@ -14,6 +15,8 @@ var (
 	ErrSelection = errors.New("cannot select the rows")
 	// ErrWrites marks a query that is refused because it does more than read.
 	ErrWrites = snapshot.ErrWrites
+	// ErrIncomplete marks a result that the server cut short, as MySQL does with a long GROUP_CONCAT.
+	ErrIncomplete = snapshot.ErrIncomplete
 )
 
 // Source says which rows to export.
@@ -22,7 +25,7 @@ type Source struct {
 	// Table names a table or view, and Query is a SELECT. Exactly one must be set.
 	Table, Query string
 
-	// Columns picks columns by name. Empty means all.
+	// Columns picks columns by name. Empty means those of SELECT *.
 	Columns []string
 	// Where is a condition in SQL. Like Query, it must never be built from a request: use Filters.
 	Where string
@@ -48,12 +51,12 @@ func ParseOrder(text string) Order {
 	return Order{Column: text}
 }
 
-func (s Source) check() error {
+func (s Source) validate() error {
 	switch {
 	case s.DB.Dialect == "":
-		return errors.New("no database is named")
+		return option.Invalidf("no database is named; set %v", option.Name("DB"))
 	case (s.Table == "") == (s.Query == ""):
-		return errors.New("name either a table or a query")
+		return option.Invalidf("give either %v or %v", option.Name("Table"), option.Name("Query"))
 	case s.Table != "":
 		return s.DB.Dialect.CheckName(s.Table)
 	default:
@@ -61,9 +64,9 @@ func (s Source) check() error {
 	}
 }
 
-// findName returns the place of the name that is wanted or, failing that, of the only one that
+// findColumn returns the place of the name that is wanted or, failing that, of the only one that
 // differs from it in no more than case and outer spaces.
-func findName(names []string, wanted string) (int, error) {
+func findColumn(names []string, wanted string) (int, error) {
 	var alike []int
 	for i, name := range names {
 		if name == wanted {

@@ -14,7 +14,7 @@ type fetcher func(ctx context.Context, r *reader, emit emitter) error
 
 type emitter = func(*snapshot.Batch) error
 
-// A writer turns runs of rows into workbooks.
+// A writer turns batches of rows into workbooks.
 type writer struct {
 	// start returns the function that writes each workbook of one export.
 	start func(*layout) workbookFunc
@@ -23,7 +23,7 @@ type writer struct {
 	pooled bool
 }
 
-type workbookFunc func(ctx context.Context, w io.Writer, next feed) error
+type workbookFunc func(ctx context.Context, w io.Writer, next rowIterator) error
 
 // A packer puts workbooks into a zip.
 type packer interface {

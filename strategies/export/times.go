@@ -10,12 +10,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/internal/xlsx"
 )
 
-const (
-	day = 24 * time.Hour
-
-	julianYear1, julianYear10000, julianEpoch = 1721425.5, 5373484.5, 2440587.5
-	unixYear1, unixYear10000                  = -62135596800, 253402300800
-)
+const day = 24 * time.Hour
 
 // timeForm is one way in which a database spells a date or time. A fraction may follow any seconds.
 type timeForm struct {
@@ -84,8 +79,6 @@ func (p *timeParser) parseTimestamp(text []byte) (t time.Time, zone, ok bool) {
 	return t, len(offset) > 0, err == nil
 }
 
-func isTemporal(kind snapshot.Kind) bool { return kind >= snapshot.Date }
-
 // temporalText leaves as text what is no date, such as infinity or 0000-00-00.
 func (c *converter) temporalText(text []byte, kind snapshot.Kind, parser *timeParser) xlsx.Cell {
 	if kind == snapshot.Time {
@@ -124,26 +117,25 @@ func parseDuration(text []byte) (time.Duration, bool) {
 	return time.Duration(hours)*time.Hour + t.Sub(t.Truncate(day)), err == nil
 }
 
-// temporalNumber reads a number in a SQLite date column as SQLite does: as a Julian day or else as
-// Unix seconds. One that makes no sense as either stays the number that it is.
+// temporalNumber reads a number in a SQLite date column as a Julian day or as Unix seconds.
+// One that is plausible as neither, such as 20240131 or Excel's own 45293.5, stays the number that it is.
 func (c *converter) temporalNumber(n float64, kind snapshot.Kind, number xlsx.Cell) xlsx.Cell {
-	julian := julianYear1 <= n && n < julianYear10000
-	seconds := n
-	if julian {
-		seconds = (n - julianEpoch) * day.Seconds()
-	}
-	if kind == snapshot.Time || seconds < unixYear1 || seconds >= unixYear10000 {
-		return number
-	}
-	t := time.UnixMilli(int64(math.Round(seconds * 1000))).UTC()
+	const julianEpoch = 2440587.5
+	at := func(seconds float64) time.Time { return time.UnixMilli(int64(math.Round(seconds * 1000))).UTC() }
+	julian := snapshot.FirstJulianDay <= n && n < snapshot.EndJulianDay
+	days := n / day.Seconds()
+	midnight := n != 0 && days == math.Trunc(days)
+	unix := snapshot.FirstUnixSecond <= n && n < snapshot.EndUnixSecond && (midnight || math.Abs(n) >= snapshot.SmallestUnixSecond)
 	switch {
-	case kind != snapshot.Date && julian:
-		return c.make.DateTime(t)
-	case kind != snapshot.Date:
-		return c.make.DateTime(t.In(c.location))
-	case julian || t.Equal(t.Truncate(day)):
-		return c.make.Date(t)
+	case julian && kind == snapshot.Date:
+		return c.make.Date(at((n - julianEpoch) * day.Seconds()))
+	case julian && kind == snapshot.DateTime:
+		return c.make.DateTime(at((n - julianEpoch) * day.Seconds()))
+	case unix && midnight && kind == snapshot.Date:
+		return c.make.Date(at(n))
+	case unix && kind == snapshot.DateTime:
+		return c.make.DateTime(at(n).In(c.location))
 	default:
-		return number // 20250131 is no moment in 1970
+		return number
 	}
 }

@@ -35,6 +35,12 @@ func typedValues(dialect database.Dialect) []typed {
 			{"datetime", "'2025-01-31 09:30'", "2025-01-31 09:30:00"},
 			{"datetime", "unixepoch('2025-01-31 09:30:00')", "2025-01-31 11:30:00"},
 			{"datetime", "julianday('2025-01-31 09:30:00')", "2025-01-31 09:30:00"},
+			{"datetime", "20240131", "20240131"},
+			{"datetime", "45293.5", "45293.5"},
+			{"datetime", "0", "0"},
+			{"datetime", "202401310930", "202401310930"},
+			{"datetime", "-315619199", "1960-01-01 02:00:01"},
+			{"date", "86400", "1970-01-02 00:00:00"},
 			{"datetime", "1738315800000", "1738315800000"},
 		},
 		database.Postgres: {
@@ -43,6 +49,8 @@ func typedValues(dialect database.Dialect) []typed {
 			{"numeric", "'NaN'", `"NaN"`},
 			{"numeric", "1234567890.123456", `"1234567890.123456"`},
 			{"numeric(30,20)", "1.5", "1.5"},
+			{"money", "-1234.5", "-1234.5"},
+			{"money", "-0.05", "-0.05"},
 			{"bytea", `'\x00ff'`, `"00ff"`},
 			{"timestamp", "'2025-01-31 09:30:00.25'", "2025-01-31 09:30:00.25"},
 			{"timestamp", "'9999-12-31 23:59:59.999999'", `"9999-12-31 23:59:59.999999"`},
@@ -93,8 +101,11 @@ func TestValuesBecomeTypedCells(t *testing.T) {
 		}
 		dbtest.Open(t, u, "CREATE TABLE t ("+strings.Join(columns, ",")+")", "INSERT INTO t VALUES ("+strings.Join(values, ",")+")")
 		// The session's own settings must make no difference.
+		if u.Dialect == database.Postgres {
+			dbtest.Open(t, u, "ALTER DATABASE "+u.Server().Path[1:]+" SET extra_float_digits = 0")
+		}
 		u = withParameters(t, u, map[database.Dialect]string{
-			database.Postgres: "&timezone=Asia/Kolkata&datestyle=German&extra_float_digits=0",
+			database.Postgres: "&timezone=Asia/Kolkata&datestyle=German",
 			database.MySQL:    "&time_zone=%27-07:00%27&parseTime=true",
 		})
 		for _, strategy := range eachWrite() {
@@ -116,7 +127,11 @@ func withParameters(t *testing.T, u database.URL, parameters map[database.Dialec
 }
 
 func TestMySQLSelectsInItsOwnZoneAndShowsTimestampsInUTC(t *testing.T) {
-	u := withParameters(t, dbtest.New(t, database.MySQL), map[database.Dialect]string{database.MySQL: "&time_zone=%27%2B08:00%27"})
+	dbtest.EachOf(t, database.MySQL, testMySQLZones)
+}
+
+func testMySQLZones(t *testing.T, u database.URL) {
+	u = withParameters(t, u, map[database.Dialect]string{database.MySQL: "&time_zone=%27%2B08:00%27"})
 	dbtest.Open(t, u, "CREATE TABLE t (id integer PRIMARY KEY, moment timestamp(3) NULL, seen datetime)",
 		"INSERT IGNORE INTO t VALUES (1, '2025-01-31 09:30:00.25', NOW()), (2, 0, NOW()), (3, NULL, NOW())")
 	const header, first, zero = `"id" "moment"`, "1 2025-01-31 01:30:00.25", `2 "0000-00-00 00:00:00.000"`
@@ -137,7 +152,7 @@ func TestMySQLSelectsInItsOwnZoneAndShowsTimestampsInUTC(t *testing.T) {
 			wantRows(t, fmt.Sprint(strategy, c.src), parts[0], c.want)
 		}
 	}
-	if _, err := Write(t.Context(), io.Discard, Source{DB: u, Query: "SELECT moment, moment FROM t"}, Options{}); !errors.Is(err, errLocalTimestamp) {
+	if _, err := Write(t.Context(), io.Discard, Source{DB: u, Query: "SELECT moment, moment FROM t"}, Options{}); err == nil || !strings.Contains(err.Error(), "distinct names") {
 		t.Errorf("two columns of one name: %v", err)
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/harness/command"
 	"github.com/bulkbench/bulkbench/strategies/export"
+	"github.com/bulkbench/bulkbench/strategies/option"
 	"github.com/bulkbench/bulkbench/strategies/outfile"
 )
 
@@ -36,6 +37,7 @@ Each row appears once, in order, from one snapshot. Nothing is written to the da
 			return err
 		}
 		opts.Strategy, opts.Workers = j.Strategy, j.Workers
+		opts.Waiting = func(what option.Message) { j.Notify(what) }
 		extension := filepath.Ext(*path)
 		opts.Workbook = strings.EqualFold(extension, ".xlsx")
 		switch {
@@ -45,8 +47,10 @@ Each row appears once, in order, from one snapshot. Nothing is written to the da
 			result, err := export.Write(ctx, j.Stdout, src, opts)
 			noteExport(j, result)
 			return err
-		case !opts.Workbook && !strings.EqualFold(extension, ".zip"):
+		case *path == "":
 			return command.Usagef("say where to write with -o OUT.zip, or -o OUT.xlsx for one workbook")
+		case !opts.Workbook && !strings.EqualFold(extension, ".zip"):
+			return command.Usagef("export writes only xlsx; give -o %s.xlsx for one workbook, or -o %[1]s.zip for several in a zip", strings.TrimSuffix(*path, extension))
 		case opts.Workbook && cmd.Flags().Changed("rows-per-file"):
 			return command.Usagef("--rows-per-file is for a zip; -o OUT.xlsx writes one file")
 		}
@@ -69,7 +73,7 @@ func exportFile(ctx context.Context, j *command.Job, path string, force bool, sr
 	const unknownTotal = -1
 	bar := command.NewProgress(j.Stderr, unknownTotal, "rows")
 	opts.Progress = func(rows int) { _ = bar.Add(rows) }
-	result, err := export.Write(ctx, &earlyWriteback{File: out}, src, opts)
+	result, err := export.Write(ctx, out, src, opts)
 	_ = bar.Finish()
 	if err != nil {
 		return err
@@ -88,27 +92,6 @@ func exportFile(ctx context.Context, j *command.Job, path string, force bool, sr
 }
 
 func noteExport(j *command.Job, result export.Result) {
-	j.Rows, j.TempBytes = result.Rows, result.TempBytes
-	for _, note := range result.Notes {
-		j.Notef("%s", note)
-	}
-	if result.Truncated > 0 {
-		j.Notef("cut %s to 32,767 characters", english.Plural(int(result.Truncated), "value", ""))
-	}
-}
-
-// earlyWriteback sends a file to the disk as it grows, so that little is left for the final sync.
-type earlyWriteback struct {
-	*outfile.File
-	sent, size int64
-}
-
-func (f *earlyWriteback) Write(data []byte) (int, error) {
-	const step = 4 << 20
-	n, err := f.File.Write(data)
-	if f.size += int64(n); f.size-f.sent >= step {
-		f.StartWriteback(f.sent, f.size-f.sent)
-		f.sent = f.size
-	}
-	return n, err
+	j.Rows, j.TempBytes, j.Resolved = result.Rows, result.TempBytes, result.Strategy
+	j.Notify(result.Notices...)
 }

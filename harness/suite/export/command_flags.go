@@ -40,7 +40,7 @@ func exportFlags(cmd *cobra.Command) func() (export.Source, export.Options, erro
 		opts.Location, err = time.LoadLocation(zone)
 		switch {
 		case (src.Table == "") == (src.Query == ""):
-			err = command.Usagef("give either --table NAME or --query SQL")
+			err = command.Usagef("give either --table or --query")
 		case opts.RowsPerFile < 1:
 			err = command.Usagef("--rows-per-file must be 1 or more")
 		case flags.Changed("columns") && len(src.Columns) == 0:

@@ -15,6 +15,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/harness/command"
 	"github.com/bulkbench/bulkbench/strategies/export"
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 func serveCommand() *cobra.Command {
@@ -52,6 +53,7 @@ It prints an address with a random token. Add any of these to that address:
 		opts.Options = shared
 		opts.Strategy, opts.Workers = *strategy, *workers
 		opts.ErrorLog = log.New(cmd.ErrOrStderr(), "bench: ", 0)
+		opts.Waiting = func(what option.Message) { opts.ErrorLog.Print(what) }
 		return serve(cmd.Context(), cmd.OutOrStdout(), int(*port), src, opts)
 	}
 	return cmd
@@ -71,6 +73,7 @@ func serve(ctx context.Context, stdout io.Writer, port int, src export.Source, o
 		Handler:           handler,
 		ErrorLog:          opts.ErrorLog,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ConnState:         export.ConnState,
 		ReadHeaderTimeout: 10 * time.Second,
 		IdleTimeout:       time.Minute,
 	}

@@ -5,29 +5,6 @@ import (
 	"sync"
 )
 
-// Column describes one column of a result.
-type Column struct {
-	Name string
-	Kind Kind
-}
-
-// Kind is what a column is declared to hold. Dates and times arrive as ISO 8601 text.
-type Kind uint8
-
-// The kinds of column.
-const (
-	Other Kind = iota
-	Characters
-	Integer
-	Fractional
-	Boolean
-	Date
-	DateTime
-	// Instant is a date and time with a zone. PostgreSQL's text names it, and MySQL's is in the session's.
-	Instant
-	Time
-)
-
 // Type is the form of one value. On SQLite it can differ from row to row.
 type Type uint8
 
@@ -64,7 +41,7 @@ const (
 	batchBytes  = 128 << 10
 )
 
-// Batch is a run of whole rows. Whoever is given one owns it.
+// Batch holds whole rows. Whoever is given one owns it.
 type Batch struct {
 	Columns []Column
 	// Values holds row after row.
@@ -97,7 +74,7 @@ func (b *Batch) Cut(rows int) *Batch {
 	head, n := newBatch(b.Columns), rows*len(b.Columns)
 	for _, v := range b.Values[:n] {
 		if v.Type >= Digits {
-			head.addBytes(v.Type, b.Bytes(v))
+			head.AddBytes(v.Type, b.Bytes(v))
 		} else {
 			head.Values = append(head.Values, v)
 		}
@@ -106,22 +83,26 @@ func (b *Batch) Cut(rows int) *Batch {
 	return head
 }
 
-func (b *Batch) addNull() { b.Values = append(b.Values, Value{}) }
+// AddNull adds a NULL.
+func (b *Batch) AddNull() { b.Values = append(b.Values, Value{}) }
 
-func (b *Batch) addInt(n int64) { b.Values = append(b.Values, Value{bits: uint64(n), Type: Int}) }
+// AddInt adds a value of type Int.
+func (b *Batch) AddInt(n int64) { b.Values = append(b.Values, Value{bits: uint64(n), Type: Int}) }
 
-func (b *Batch) addFloat(f float64) {
+// AddFloat adds a value of type Float.
+func (b *Batch) AddFloat(f float64) {
 	b.Values = append(b.Values, Value{bits: math.Float64bits(f), Type: Float})
 }
 
-func (b *Batch) addBytes(t Type, value []byte) {
+// AddBytes adds a copy of a value of type Digits, Text or Binary.
+func (b *Batch) AddBytes(t Type, value []byte) {
 	value = value[:min(len(value), MaxValueBytes)]
 	b.Values = append(b.Values, Value{uint64(len(b.data)), uint32(len(value)), t})
 	b.data = append(b.data, value...)
 }
 
-// fill calls addRow until it has no more, and emits the batches.
-func fill(columns []Column, emit func(*Batch) error, addRow func(*Batch) (more bool, err error)) error {
+// Fill calls addRow until it has no more, and emits the batches.
+func Fill(columns []Column, emit func(*Batch) error, addRow func(*Batch) (more bool, err error)) error {
 	for more := true; more; {
 		b := newBatch(columns)
 		for more && len(b.Values) < batchValues && len(b.data) < batchBytes {

@@ -1,9 +1,11 @@
-// Package xlsx writes workbooks as a stream, from runs of rows that are encoded in parallel.
+// Package xlsx writes workbooks as a stream, from batches of rows that are encoded in parallel.
 //
 // [Cells] decides how each value is best kept in a spreadsheet, an [Encoder] turns cells into
 // compressed XML, and a [Workbook] joins the results. Strings are inline, so nothing grows with
 // the number of rows.
 package xlsx
+
+import "strings"
 
 // Excel's limits.
 const (
@@ -19,26 +21,34 @@ const (
 // Kind is the type of a cell, with the way in which it is shown.
 type Kind uint8
 
-// The kinds from Bool to Duration have a [Kind.Format].
+// The kinds from Bool up to Heading have a [Kind.Format].
 const (
 	Empty Kind = iota
 	Text
 	Number
 	Bool
-	LongInteger // one that the general format would show with an exponent
 	Date
 	DateTime
 	DateTimeMillis
 	Time
 	TimeMillis
 	Duration
-	Heading // bold text
+	// LongInteger is one that the general format would show with an exponent.
+	// LongInteger+n is a number that is shown with n decimals.
+	LongInteger
+	Heading = LongInteger + maxScale + 1 // bold text
 	// Kinds is the number of kinds.
-	Kinds
+	Kinds = Heading + 1
 )
+
+// maxScale is the most decimals that have a format of their own.
+const maxScale = 18
 
 // Format returns the number format of the kind, or "" if it needs none.
 func (k Kind) Format() string {
+	if LongInteger < k && k < Heading {
+		return "0." + strings.Repeat("0", int(k-LongInteger))
+	}
 	return [Kinds]string{
 		Bool:           `"TRUE";"TRUE";"FALSE"`, // without it, LibreOffice shows some as 0 and 1
 		LongInteger:    "0",

@@ -17,6 +17,7 @@ type Compressor interface {
 // Chunk is a piece of a sheet, before and after compression.
 type Chunk struct {
 	xml, deflated []byte
+	rows          int
 }
 
 // MaxBytes bounds the XML of so many cells, which hold so many bytes of text or binary data.
@@ -63,7 +64,7 @@ func NewEncoder(columns int, compressor Compressor) *Encoder {
 // Encode makes a chunk of whole rows, numbered from first. It is valid until the next call.
 func (e *Encoder) Encode(cells []Cell, first int) Chunk {
 	xml := e.chunk.xml[:0]
-	e.fields = e.fields[:0]
+	e.fields, e.chunk.rows = e.fields[:0], len(cells)/len(e.openings)
 	for width := len(e.openings); len(cells) > 0; cells = cells[width:] {
 		xml = e.appendRow(xml, cells[:width], first)
 		first++
@@ -74,7 +75,7 @@ func (e *Encoder) Encode(cells []Cell, first int) Chunk {
 
 // encodeMarkup makes a chunk of XML that is not rows.
 func (e *Encoder) encodeMarkup(xml string) Chunk {
-	e.chunk.xml, e.fields = append(e.chunk.xml[:0], xml...), e.fields[:0]
+	e.chunk.xml, e.chunk.rows, e.fields = append(e.chunk.xml[:0], xml...), 0, e.fields[:0]
 	return e.compress()
 }
 

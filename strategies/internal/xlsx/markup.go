@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"strings"
+	"sync"
 )
 
 const (
@@ -16,8 +17,6 @@ const (
 
 	// MediaType is the media type of a workbook.
 	MediaType = mediaPrefix + "sheet"
-
-	sheetEnd = `</sheetData></worksheet>`
 )
 
 // style is the kind's place in the list of cell formats that stylesheet writes.
@@ -34,11 +33,21 @@ func sheetStart(columns []Column) string {
 		}) + `</cols><sheetData>`
 }
 
+// FilterRange returns the cells that the filter on a sheet's header covers, as in $A$1:$C$10.
+func FilterRange(columns, rows int) string {
+	return fmt.Sprintf("$A$1:$%s$%d", columnLetters(columns-1), rows)
+}
+
+func sheetEnd(filter string) string {
+	return `</sheetData><autoFilter ref="` + strings.ReplaceAll(filter, "$", "") + `"/></worksheet>`
+}
+
 // file is one entry of the workbook's zip.
 type file struct{ name, xml string }
 
-// index returns the files that make so many sheets a workbook.
-func index(sheets int) []file {
+// index returns the files that make a workbook of sheets with these filters.
+func index(filters []string) []file {
+	sheets := len(filters)
 	eachSheet := func(format string) string {
 		return each(sheets, func(n int) string { return fmt.Sprintf(format, n) })
 	}
@@ -48,7 +57,9 @@ func index(sheets int) []file {
 		{"xl/workbook.xml", `<workbook xmlns="` + mainSchema + `" xmlns:r="` + relationSchema + `">` +
 			`<bookViews><workbookView/></bookViews><sheets>` +
 			eachSheet(`<sheet name="Sheet%d" sheetId="%[1]d" r:id="rId%[1]d"/>`) +
-			`</sheets></workbook>`},
+			`</sheets><definedNames>` + each(sheets, func(n int) string {
+			return fmt.Sprintf(`<definedName name="_xlnm._FilterDatabase" localSheetId="%d" hidden="1">Sheet%d!%s</definedName>`, n-1, n, filters[n-1])
+		}) + `</definedNames></workbook>`},
 		{"xl/_rels/workbook.xml.rels", relationships +
 			eachSheet(`<Relationship Id="rId%d" Type="`+relationSchema+`/worksheet" Target="worksheets/sheet%[1]d.xml"/>`) +
 			fmt.Sprintf(`<Relationship Id="rId%d" Type="`+relationSchema+`/styles" Target="styles.xml"/>`, sheets+1) +
@@ -66,9 +77,9 @@ func index(sheets int) []file {
 	}
 }
 
-func stylesheet() string {
+var stylesheet = sync.OnceValue(func() string {
 	const (
-		formats      = int(Duration - Number)
+		formats      = int(Heading - Number - 1)
 		lastBuiltIn  = 163
 		font         = `<sz val="11"/><name val="Calibri"/><family val="2"/>`
 		plainSurface = `fillId="0" borderId="0"`
@@ -90,7 +101,7 @@ func stylesheet() string {
 		`<xf numFmtId="0" fontId="1" ` + plainSurface + ` xfId="0" applyFont="1"/></cellXfs>` +
 		`<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>` +
 		`</styleSheet>`
-}
+})
 
 // each joins the elements numbered 1 to count.
 func each(count int, element func(n int) string) string {

@@ -72,35 +72,66 @@ func (c *Cells) Float(f float64) Cell {
 // Hex makes text of binary data.
 func (c *Cells) Hex(data []byte) Cell { return c.cell(Text, hex.AppendEncode(c.digits, data)) }
 
-// Decimal makes a number of text such as -12.50, if it has at most 15 digits.
-// Zeros at its start and at the end of its fraction do not count.
+// Decimal makes a number of text such as -12.50, shown with as many decimals, if it has at most
+// 15 digits. Zeros at its start and at the end of its fraction do not count.
 func Decimal(text []byte) Cell {
-	const longestExact = 300 // further down, floating point loses digits
-	unsigned := bytes.TrimPrefix(text, []byte("-"))
-	point := -1
-	for i, b := range unsigned {
-		if b == '.' && point < 0 && i > 0 {
-			point = i
+	whole, fraction, ok := splitDecimal(text)
+	if !ok || len(whole)+len(fraction) > exactDigits && !isExact(whole, fraction) {
+		return Cell{text, Text}
+	}
+	if len(fraction) == 0 && len(whole) > generalDigits {
+		return Cell{text, LongInteger}
+	}
+	return Cell{text, Number}.WithScale(len(fraction))
+}
+
+// Computed is [Decimal] for the result of arithmetic, such as an average, whose last digits mean little.
+// If its whole part has at most 15 digits, it becomes the nearest number.
+func (c *Cells) Computed(text []byte) (cell Cell, rounded bool) {
+	const usualScale = 6 // more decimals than these come of a division
+	whole, fraction, ok := splitDecimal(text)
+	if !ok || len(whole) > exactDigits || len(whole)+len(fraction) <= exactDigits {
+		return Decimal(text), false
+	}
+	f, _ := strconv.ParseFloat(string(text), 64)
+	if cell = c.Float(f); len(fraction) <= usualScale {
+		cell = cell.WithScale(len(fraction))
+	}
+	return cell, !isExact(whole, fraction)
+}
+
+// WithScale shows a number with so many decimals. Zero, or more than there is a format for, changes nothing.
+func (c Cell) WithScale(scale int) Cell {
+	if 0 < scale && scale <= maxScale && (c.Kind == Number || c.Kind == LongInteger) {
+		c.Kind = LongInteger + Kind(scale)
+	}
+	return c
+}
+
+// splitDecimal returns the digits before and after the point.
+func splitDecimal(text []byte) (whole, fraction []byte, ok bool) {
+	if len(text) > 0 && text[0] == '-' {
+		text = text[1:]
+	}
+	whole = text
+	for i, b := range text {
+		if b == '.' && fraction == nil {
+			whole, fraction = text[:i], text[i+1:]
 		} else if b-'0' > 9 {
-			return Cell{text, Text}
+			return nil, nil, false
 		}
 	}
-	if len(unsigned) > 0 && len(unsigned) <= generalDigits {
-		return Cell{text, Number}
+	return whole, fraction, len(whole) > 0
+}
+
+// isExact reports whether a spreadsheet's number keeps all of the digits.
+func isExact(whole, fraction []byte) bool {
+	const longestExact = 300 // further down, floating point loses digits
+	whole, fraction = bytes.TrimLeft(whole, "0"), bytes.TrimRight(fraction, "0")
+	if len(whole) == 0 && len(fraction) <= longestExact {
+		fraction = bytes.TrimLeft(fraction, "0")
 	}
-	if point >= 0 {
-		unsigned = bytes.TrimRight(unsigned, "0")
-	}
-	significant := bytes.TrimLeft(unsigned, "0.")
-	digits := len(significant) - bytes.Count(significant, []byte("."))
-	switch {
-	case digits > exactDigits || len(unsigned) == 0 || len(unsigned) > longestExact:
-		return Cell{text, Text}
-	case point < 0:
-		return Cell{text, LongInteger}
-	default:
-		return Cell{text, Number}
-	}
+	return len(whole)+len(fraction) <= exactDigits
 }
 
 // Date makes a date of the day on which t falls in its location.

@@ -1,13 +1,17 @@
 package xlsx
 
-import "golang.org/x/text/width"
+import (
+	"bytes"
+
+	"golang.org/x/text/width"
+)
 
 // Columns gives each heading a width that suits it and a sample of whole rows.
 func Columns(names []string, sample []Cell) []Column {
-	const margin, narrowest, widest = 2, 8, 60
+	const margin, filterButton, narrowest, widest = 2, 2, 8, 60
 	columns := make([]Column, len(names))
 	for i, name := range names {
-		needed := textWidth(name)
+		needed := textWidth(name) + filterButton
 		for at := i; at < len(sample); at += len(names) {
 			needed = max(needed, cellWidth(sample[at]))
 		}
@@ -28,9 +32,12 @@ func cellWidth(c Cell) int {
 		return min(len(c.Value)+growth, generalDigits+1)
 	case LongInteger:
 		return exactDigits + 1
-	default:
-		return len(c.Kind.Format())
 	}
+	if c.Kind > LongInteger {
+		whole, _, _ := bytes.Cut(c.Value, []byte("."))
+		return len(whole) + growth + len(c.Kind.Format())
+	}
+	return len(c.Kind.Format())
 }
 
 func textWidth(text string) int {

@@ -12,10 +12,13 @@ type Workbook struct {
 	columns []Column
 	encoder *Encoder
 
-	sheets int
+	// filters has the range of each sheet that has ended.
+	filters []string
+
 	entry  io.Writer // takes the open entry's XML, for its size and checksum
 	stream io.Writer // takes the same XML compressed
 	size   int64
+	rows   int
 }
 
 // NewWorkbook begins a workbook on w. It uses encoder in NewSheet and Close, and at no other time.
@@ -28,23 +31,28 @@ func NewWorkbook(w io.Writer, columns []Column, encoder *Encoder) *Workbook {
 	return b
 }
 
-// NewSheet ends the open sheet, if any, and begins one with a bold, frozen header in row 1.
+// NewSheet ends the open sheet, if any, and begins one with a header in row 1: bold, frozen and with a filter.
 func (b *Workbook) NewSheet() error {
-	if b.sheets > 0 {
-		if err := b.Append(b.encoder.encodeMarkup(sheetEnd)); err != nil {
+	if b.entry != nil {
+		if err := b.endSheet(); err != nil {
 			return err
 		}
 	}
-	b.sheets++
-	if err := b.begin(fmt.Sprintf("xl/worksheets/sheet%d.xml", b.sheets), sheetStart(b.columns)); err != nil {
+	if err := b.begin(fmt.Sprintf("xl/worksheets/sheet%d.xml", len(b.filters)+1), sheetStart(b.columns)); err != nil {
 		return err
 	}
 	return b.Append(b.encoder.Encode(Header(b.columns), 1))
 }
 
+func (b *Workbook) endSheet() error {
+	filter := FilterRange(len(b.columns), b.rows)
+	b.filters = append(b.filters, filter)
+	return b.Append(b.encoder.encodeMarkup(sheetEnd(filter)))
+}
+
 // Append adds the next rows of the open sheet.
 func (b *Workbook) Append(c Chunk) error {
-	b.size += int64(len(c.xml))
+	b.size, b.rows = b.size+int64(len(c.xml)), b.rows+c.rows
 	if _, err := b.entry.Write(c.xml); err != nil {
 		return err
 	}
@@ -57,10 +65,10 @@ func (b *Workbook) SheetBytes() int64 { return b.size }
 
 // Close completes a workbook that has at least one sheet. After a failure, leave it uncalled.
 func (b *Workbook) Close() error {
-	if err := b.Append(b.encoder.encodeMarkup(sheetEnd)); err != nil {
+	if err := b.endSheet(); err != nil {
 		return err
 	}
-	for _, f := range index(b.sheets) {
+	for _, f := range index(b.filters) {
 		if err := b.begin(f.name, declaration+f.xml); err != nil {
 			return err
 		}
@@ -72,7 +80,7 @@ func (b *Workbook) begin(name, xml string) (err error) {
 	if b.entry, err = b.archive.Create(name); err != nil {
 		return err
 	}
-	b.size = 0
+	b.size, b.rows = 0, 0
 	return b.Append(b.encoder.encodeMarkup(xml))
 }
 

@@ -15,9 +15,9 @@ import (
 
 func TestDecimalCountsSignificantDigits(t *testing.T) {
 	for text, want := range map[string]Kind{
-		"0": Number, "-12.50": Number, "99999999999": Number, "100000000000": LongInteger,
+		"0": Number, "-12.50": LongInteger + 2, "99999999999": Number, "100000000000": LongInteger,
 		"-999999999999999": LongInteger, "1000000000000000": Text, "1000000000000000.0": Text,
-		"1234567890.12345": Number, "1234567890.123456": Text, "1.50000000000000000000": Number,
+		"1234567890.12345": LongInteger + 5, "1234567890.123456": Text, "1.50000000000000000000": Number,
 		"0.00000000000000000000": Number, "0.000000000000000000123": Number,
 		"0." + strings.Repeat("0", 400) + "1": Text, "NaN": Text, "": Text, "-": Text, "1.2.3": Text,
 	} {

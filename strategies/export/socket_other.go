@@ -1,0 +1,7 @@
+//go:build !linux && !darwin
+
+package export
+
+import "net"
+
+func limitUnsent(*net.TCPConn) {}
