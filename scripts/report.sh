@@ -1,6 +1,9 @@
 #!/usr/bin/env bash
-# Writes REPORT.md and its charts from the runs recorded under results/.
+# Writes REPORT.md, its pages and its charts from the records under results/.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-go run ./cmd/bench report results/all results/shapes --combine --markdown REPORT.md --charts results/charts >/dev/null
+# Where two runs timed the same case, the later in this list counts.
+runs=(results/all results/shapes)
+
+go run ./cmd/bench report "${runs[@]}" --combine --markdown REPORT.md --pages results/pages --charts results/charts >/dev/null

@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bulkbench/bulkbench/harness/command"
-	"github.com/bulkbench/bulkbench/harness/report"
 )
 
 func explainCommand(tasks taskList) *cobra.Command {
@@ -14,7 +13,7 @@ func explainCommand(tasks taskList) *cobra.Command {
 		Use:   "explain TASK [DIR]",
 		Short: "Walk up a task's ladder of strategies, and check each lesson against your run",
 		Long: `Print a task's lessons: each idea, the lines that matter, what it costs and when it loses.
-Given a run's folder, check every claim against it: it holds here, not here, or is too close to call.`,
+Given a run's folder, check every claim against it: holds here, not here, too close to call or not known.`,
 		Example: `  bench explain groupmax
   bench explain topip my-run`,
 		Args: cobra.MaximumNArgs(2),
@@ -28,15 +27,14 @@ Given a run's folder, check every claim against it: it holds here, not here, or 
 			if len(args) == 0 {
 				return command.Usagef("name a task: %s", strings.Join(tasks.names(), ", "))
 			}
-			_, err := tasks.find(args[0])
-			var r *report.Report
-			if err == nil && len(args) == 2 {
-				r, err = report.Load(args[1])
+			if _, err := tasks.find(args[0]); err != nil {
+				return err
 			}
+			r, err := tasks.load(args[1:]...)
 			if err != nil {
 				return err
 			}
-			return report.Explain(cmd.OutOrStdout(), args[0], r)
+			return r.Explain(cmd.OutOrStdout(), args[0])
 		},
 	}
 }

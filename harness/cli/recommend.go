@@ -16,9 +16,9 @@ func recommendCommand(tasks taskList) *cobra.Command {
 		Use:   "recommend DIR",
 		Short: "Name the fastest verified strategy for each task, within your limits",
 		Long: `Name the fastest verified strategy for each task of a run, with its margin, the runner-up,
-and the command and Go code that use it. Among statistical ties it prefers less memory, then
-the simpler strategy. Where the run cannot answer, it says which run would; if it can answer
-for no task, the exit status is 1.`,
+and the command that was timed. The default keeps its place unless another is faster, or ties
+and needs under half its memory. Where the run cannot answer, it says which run would;
+if it can answer for no task, the exit status is 1.`,
 		Example: `  bench recommend my-run
   bench recommend my-run --task topip --max-memory 256MB`,
 		Args: cobra.ExactArgs(1),
@@ -33,7 +33,7 @@ for no task, the exit status is 1.`,
 					return err
 				}
 			}
-			r, err := report.Load(args[0])
+			r, err := tasks.load(args[0])
 			if err != nil {
 				return err
 			}

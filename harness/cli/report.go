@@ -11,7 +11,7 @@ import (
 	"github.com/bulkbench/bulkbench/harness/report"
 )
 
-func reportCommand(_ taskList) *cobra.Command {
+func reportCommand(tasks taskList) *cobra.Command {
 	var (
 		files   report.Files
 		out     string
@@ -25,7 +25,7 @@ With several, set them side by side, or with --combine tell them as one; those a
 only where --out, --markdown or --html says. Only run.json is read, and may be named in place of DIR.`,
 		Example: `  bench report my-run
   bench report laptop server --out both
-  bench report results/all results/shapes --combine --markdown REPORT.md --charts results/charts`,
+  bench report results/all results/shapes --combine --markdown REPORT.md`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error {
 			if out == "" && files.Markdown == "" && files.HTML == "" && len(dirs) == 1 {
@@ -34,14 +34,15 @@ only where --out, --markdown or --html says. Only run.json is read, and may be n
 			if usual := report.In(out); out != "" {
 				files.Markdown, files.HTML = cmp.Or(files.Markdown, usual.Markdown), cmp.Or(files.HTML, usual.HTML)
 			}
-			if files.Charts != "" && files.Markdown == "" {
-				return command.Usagef("--charts needs --markdown or --out")
+			if files.Charts+files.Pages != "" && files.Markdown == "" {
+				return command.Usagef("--pages and --charts need --markdown or --out")
 			}
-			r, err := loadReports(dirs, combine)
+			r, err := tasks.loadReports(dirs, combine)
 			if err != nil {
 				return err
 			}
-			if err := publish(cmd.OutOrStdout(), r, files); err != nil {
+			saveErr := r.Save(files) // First, since a reader that leaves the pipe early ends the program.
+			if err := cmp.Or(r.Print(cmd.OutOrStdout()), saveErr); err != nil {
 				return err
 			}
 			for _, path := range []string{files.Markdown, files.HTML} {
@@ -53,8 +54,9 @@ only where --out, --markdown or --html says. Only run.json is read, and may be n
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&out, "out", "", "write REPORT.md, its charts and report.html into `DIR`")
+	flags.StringVar(&out, "out", "", "write REPORT.md, its pages and charts, and report.html into `DIR`")
 	flags.StringVar(&files.Markdown, "markdown", "", "write the Markdown report to `FILE`")
+	flags.StringVar(&files.Pages, "pages", "", "put the Markdown's page on each task in `DIR` (default: pages, beside it)")
 	flags.StringVar(&files.Charts, "charts", "", "put the Markdown's charts in `DIR` (default: charts, beside it)")
 	flags.StringVar(&files.HTML, "html", "", "write the HTML report to `FILE`")
 	flags.BoolVar(&combine, "combine", false, "tell several runs of one machine as one")
@@ -68,13 +70,13 @@ type publication interface {
 	Save(report.Files) error
 }
 
-func loadReports(dirs []string, combine bool) (publication, error) {
+func (l taskList) loadReports(dirs []string, combine bool) (publication, error) {
 	if combine || len(dirs) == 1 {
-		return report.Load(dirs...)
+		return l.load(dirs...)
 	}
 	var all report.SideBySide
 	for _, dir := range dirs {
-		r, err := report.Load(dir)
+		r, err := l.load(dir)
 		if err != nil {
 			return nil, err
 		}
@@ -83,17 +85,26 @@ func loadReports(dirs []string, combine bool) (publication, error) {
 	return all, nil
 }
 
-// publish saves first, since a reader that leaves the pipe early ends the program.
-func publish(stdout io.Writer, p publication, files report.Files) error {
-	saveErr := p.Save(files)
-	return cmp.Or(p.Print(stdout), saveErr)
+// load reads runs as one report, with the tasks' lessons.
+func (l taskList) load(dirs ...string) (*report.Report, error) {
+	lessons := map[string]string{}
+	for _, task := range l {
+		if task.Lesson != "" {
+			lessons[task.Name] = task.Lesson
+		}
+	}
+	return report.Load(lessons, dirs...)
 }
 
-// finishRun writes the reports of the run in dir, and prints its tables and recommendations.
-func finishRun(stdout io.Writer, dir string, _ taskList, _ bool) error {
-	r, err := report.Load(dir)
+// finishRun writes the reports of the run in dir, and prints its tables or, if brief, its summary.
+func finishRun(stdout io.Writer, dir string, tasks taskList, brief bool) error {
+	r, err := tasks.load(dir)
 	if err != nil {
 		return err
 	}
-	return publish(stdout, r, report.In(dir))
+	saveErr := r.Save(report.In(dir)) // First, since a reader that leaves the pipe early ends the program.
+	if brief {
+		return cmp.Or(r.PrintSummary(stdout), saveErr)
+	}
+	return cmp.Or(r.Print(stdout), saveErr)
 }

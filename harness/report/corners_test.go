@@ -2,7 +2,6 @@ package report
 
 import (
 	"io"
-	"strings"
 	"testing"
 
 	"github.com/bulkbench/bulkbench/harness/record"
@@ -29,20 +28,16 @@ func TestCornersShareOneTableAndGiveNoAdvice(t *testing.T) {
 		corner("no-peer", timed(best, 100, 20), timed(naive, 400, 50)))).Print)
 	wantAll(t, text,
 		"tiny 100 MB 10.2 ms 20.0 MB duckdb 5.07 ms 2.00 MB 0.50× 6+4 gzip",
-		"duckdb 308 ms 50.0 MB 3.00× 6+6 no-peer 100 MB 102 ms 20.0 MB bufio/locked 410 ms 50.0 MB 4.00× 6+6",
-		"In crlf: polars: wrong",
-		"clearly faster in these cases: - groupmax corner tiny, 100 MB: the default takes 2.02× as long as duckdb",
-		"noise could explain: - groupmax corner gzip")
-	for _, unwanted := range []string{"throughput", "What to use", "corner crlf"} {
-		if strings.Contains(text, unwanted) {
-			t.Errorf("%q is in:\n%s", unwanted, text)
-		}
-	}
+		"duckdb 308 ms 50.0 MB 3.00× 6+6 no-peer 100 MB 102 ms 20.0 MB read=bufio/table=locked 410 ms 50.0 MB 4.00× 6+6",
+		"crlf: polars: wrong",
+		"is faster in these cases: - groupmax corner tiny, 100 MB: the default takes 2.02× as long as duckdb",
+		"winner is not known: - groupmax corner gzip")
+	wantNone(t, text, "throughput", "What to use", "corner crlf")
 }
 
 func TestStrategiesRacedInACornerAreAllShownAndCanBeAskedFor(t *testing.T) {
 	r := load(t, storeCorners(t, corner("gzip", timed(best, 200, 20), timed(open, 100, 20), timed("duckdb", 300, 50))))
-	wantAll(t, printed(t, r.Print), "1 bufio/open 102 ms")
+	wantAll(t, printed(t, r.Print), "1 read=bufio 102 ms")
 	for name, want := range map[string]string{"gzip": "Use " + open, "": "timed only corners"} {
 		wantAll(t, printed(t, func(w io.Writer) error {
 			_, err := r.Recommend(w, Limits{Case: name})
@@ -57,18 +52,15 @@ func TestCornersDisplaceNothing(t *testing.T) {
 	corners := storeCorners(t,
 		plainCase(timed(best, 900, 10), timed(naive, 1, 1), timed("duckdb", 9, 10)),
 		caseOf(record.Params{Workers: 64}, timed(best, 900, 10), timed("duckdb", 2000, 10)))
-	sections := func(dirs ...string) []string {
-		out := t.TempDir()
-		save(t, load(t, dirs...), In(out))
-		return strings.Split(contents(t, out)["REPORT.md"], "\n## ")
+	advice := func(dirs ...string) string {
+		text, _ := recommended(t, load(t, dirs...), Limits{})
+		return text
 	}
-	for _, combined := range [][]string{sections(usual, corners), sections(corners, usual)} {
-		whole := strings.Join(combined, "\n## ")
-		for _, section := range sections(usual) {
-			if !strings.HasPrefix(section, "Where we lose") && !strings.HasPrefix(section, "Method") {
-				wantAll(t, whole, section)
-			}
+	for _, dirs := range [][]string{{usual, corners}, {corners, usual}} {
+		if got := advice(dirs...); got != advice(usual) {
+			t.Errorf("corners changed the advice to: %s", got)
 		}
-		wantAll(t, whole, "### groupmax corners", "- groupmax wide, 100 MB", "- groupmax corner wide/size=100M")
+		text := printed(t, load(t, dirs...).Print)
+		wantAll(t, text, "groupmax corners", "- groupmax wide, 100 MB", "- groupmax corner wide, 100 MB", "contender 1 2 ---")
 	}
 }

@@ -19,6 +19,28 @@ const (
 	best   = "read=mmap/table=open"
 )
 
+// demoLessons writes ' for a backtick, which a raw string cannot hold.
+var demoLessons = strings.ReplaceAll(`# groupmax
+
+## Workers
+
+> **Claim:** 'workers=cores' is faster than 'workers=1'.
+
+> **Claim:** 'table=sharded' is faster than 'default'.
+
+> **Caveat:** 'table=locked' can starve a worker.
+
+## Use it
+
+'''sh
+bench do groupmax data.csv --strategy STRATEGY
+'''
+
+'''go
+groupmax.Options{Strategy: "STRATEGY"}
+'''
+`, "'", "`")
+
 // timed is a contender with six samples, spread over 5% from ms milliseconds up.
 func timed(name string, ms float64, memory int64) *record.Result {
 	r := failed(name, record.OK)
@@ -33,10 +55,12 @@ func timed(name string, ms float64, memory int64) *record.Result {
 func failed(name string, outcome record.Outcome) *record.Result {
 	r := &record.Result{Name: name, Kind: record.Peer, Outcome: outcome}
 	switch {
-	case name == "ceiling":
+	case strings.HasPrefix(name, "ceiling"):
 		r.Kind = record.Ceiling
 	case name == "twin":
 		r.Kind, r.TwinOf = record.Twin, best
+	case strings.HasPrefix(name, "base:"):
+		r.Kind, r.BaseOf = record.Base, name[len("base:"):]
 	case strings.HasPrefix(name, "read="):
 		r.Kind = record.Strategy
 	}
@@ -45,6 +69,15 @@ func failed(name string, outcome record.Outcome) *record.Result {
 
 func few(n int, r *record.Result) *record.Result {
 	r.Samples = r.Samples[:n]
+	return r
+}
+
+// taking is a contender with these times, in milliseconds.
+func taking(name string, times ...float64) *record.Result {
+	r := failed(name, record.OK)
+	for _, ms := range times {
+		r.Samples = append(r.Samples, few(1, timed(name, ms, 10)).Samples...)
+	}
 	return r
 }
 
@@ -84,7 +117,7 @@ func store(t *testing.T, run *record.Run) (dir string) {
 
 func load(t *testing.T, dirs ...string) *Report {
 	t.Helper()
-	r, err := Load(dirs...)
+	r, err := Load(map[string]string{"groupmax": demoLessons}, dirs...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -104,6 +137,15 @@ func printed(t *testing.T, print func(io.Writer) error) string {
 		t.Fatal(err)
 	}
 	return strings.Join(strings.Fields(strings.ReplaceAll(out.String(), "\\\n", "")), " ")
+}
+
+func wantNone(t *testing.T, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Errorf("%q is in:\n%s", part, text)
+		}
+	}
 }
 
 func wantAll(t *testing.T, text string, parts ...string) {

@@ -6,14 +6,17 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"pgregory.net/rapid"
 
+	"github.com/bulkbench/bulkbench/harness/internal/analysis"
 	"github.com/bulkbench/bulkbench/harness/record"
 	"github.com/bulkbench/bulkbench/strategies/outfile"
 )
@@ -21,11 +24,12 @@ import (
 // fullRun has something for every part of a report.
 func fullRun(peer string) *record.Run {
 	profiled := timed(best, 100, 20)
-	profiled.CPUProfile = &record.Profile{Path: "profiles/a b.pprof", Top: []record.Function{{Name: "x.org/y/z.Scan[go.shape.a/b]", Share: 0.5}}}
+	profiled.CPUProfile = &record.Profile{Path: "profiles/a b.pprof", Samples: 200, Top: []record.Function{{Name: "x.org/y/z.Scan[go.shape.a/b]", Share: 0.5}}}
 	run := runOf(
 		plainCase(timed(naive, 1000, 50), timed(locked, 300, 20), timed(open, 150, 10), profiled,
 			timed(peer, 60, 900), timed("twin", 101, 20), timed("ceiling", 10, 5)),
 		caseOf(record.Params{Workers: 1}, timed(best, 200, 10), timed(peer, 900, 900)))
+	run.Tasks[0].Cases[0].Questions = []record.Question{{Text: "bufio or mmap?", Condition: "hot cache", Strategies: []string{open, best}}}
 	run.Warnings = []record.Warning{{Cause: "the machine was busy", Remedy: "stop other programs"}}
 	return run
 }
@@ -64,11 +68,24 @@ func TestBothRenderingsTellTheStoryAndRegenerateAnywhere(t *testing.T) {
 	if !maps.Equal(saved[0], saved[1]) {
 		t.Error("the same records gave two reports")
 	}
-	for _, name := range []string{"REPORT.md", "report.html"} {
-		wantAll(t, saved[0][name], "The machine was busy. Stop other programs.", "What to use", "Where we lose", "1.67×",
-			"Ranking", "Pareto front", "The ladder", "The effect of each axis", "Time by workers", "The winner changes",
+	for _, text := range []string{saved[0]["REPORT.md"] + saved[0]["pages/groupmax.md"], saved[0]["report.html"]} {
+		wantAll(t, text, "The machine was busy. Stop other programs.", "is the fastest", "What to use", "Where we lose", "1.67×",
+			"ranking", "time against memory", "the ladder", "the effect of each axis", "time by workers", "The winner changes",
 			"holds here", "z.Scan", "go tool pprof -http", "Test CPU")
 	}
+	for name, svg := range saved[0] {
+		if path.Ext(name) == ".svg" {
+			wantAll(t, svg, `class="title"`, "groupmax wide", "Test CPU")
+		}
+	}
+}
+
+func TestAThinProfileIsNotShown(t *testing.T) {
+	run := fullRun("duckdb")
+	run.Tasks[0].Cases[0].Result(best).CPUProfile.Samples = 199
+	dir := store(t, run)
+	save(t, load(t, dir), In(dir))
+	wantNone(t, contents(t, dir)["report.html"], "z.Scan")
 }
 
 func TestLinksLeadFromWhereTheReportIsWritten(t *testing.T) {
@@ -79,7 +96,7 @@ func TestLinksLeadFromWhereTheReportIsWritten(t *testing.T) {
 	}
 	published := Files{Markdown: filepath.Join(root, "REPORT.md"), Charts: filepath.Join(root, "results", "charts")}
 	save(t, load(t, dir), published)
-	if text := contents(t, root)["REPORT.md"]; strings.Contains(text, ".pprof") || !strings.Contains(text, "z.Scan") {
+	if text := contents(t, root)["pages/groupmax.md"]; strings.Contains(text, ".pprof") || !strings.Contains(text, "z.Scan") {
 		t.Errorf("without profiles, want the functions and no command:\n%s", text)
 	}
 	if err := os.CopyFS(dir, fstest.MapFS{"profiles/a b.pprof": {}}); err != nil {
@@ -87,10 +104,13 @@ func TestLinksLeadFromWhereTheReportIsWritten(t *testing.T) {
 	}
 	save(t, load(t, dir), published)
 	files := contents(t, root)
-	wantAll(t, files["REPORT.md"], "](results/charts/", "](results/full/run.json)", "'results/full/profiles/a b.pprof'")
-	for _, link := range regexp.MustCompile(`\]\((.*)\)`).FindAllStringSubmatch(files["REPORT.md"], -1) {
-		if files[link[1]] == "" {
-			t.Errorf("dead link to %s", link[1])
+	wantAll(t, files["REPORT.md"], "](results/charts/", "](results/full/run.json)", "](pages/groupmax.md)")
+	wantAll(t, files["pages/groupmax.md"], "'../results/full/profiles/a b.pprof'")
+	for _, name := range []string{"REPORT.md", "pages/groupmax.md"} {
+		for _, link := range regexp.MustCompile(`\]\(([^#].*)\)`).FindAllStringSubmatch(files[name], -1) {
+			if files[path.Join(path.Dir(name), link[1])] == "" {
+				t.Errorf("%s: dead link to %s", name, link[1])
+			}
 		}
 	}
 }
@@ -121,20 +141,31 @@ func TestLossesToPeersAndToOurOwnAreToldApart(t *testing.T) {
 	save(t, load(t, dir), In(dir))
 	wantAll(t, contents(t, dir)["REPORT.md"],
 		"fails in these cases:\n\n- groupmax wide/memory=5MB, 100 MB: **over memory**.",
-		"A peer is clearly faster in these cases:\n\n- groupmax wide, 100 MB: the default takes **2.00×** as long as `duckdb` (102 ms against 51.2 ms).",
-		"strategies is clearly faster in these cases:\n\n- groupmax wide/cache=cold, 100 MB: the default takes **3.00×**")
+		"A peer is faster in these cases:\n\n- groupmax wide, 100 MB: the default takes **2.00×** as long as `duckdb` (102 ms against 51.2 ms, n=6+6).",
+		"strategies is faster in these cases:\n\n- groupmax wide/cache=cold, 100 MB: the default takes **3.00×**")
 }
 
 func TestCombinedRunsKeepTheLaterCase(t *testing.T) {
 	r := load(t, store(t, fullRun("duckdb")), store(t, runOf(plainCase(timed(best, 7, 10)))))
-	if tables := r.tables(); len(tables) != 2 || len(tables[0].rows) != 1 {
-		t.Errorf("got %d tables, the first with %d rows", len(tables), len(tables[0].rows))
+	if tables := r.results.Tables(); len(tables) != 2 || len(tables[0].Rows) != 1 {
+		t.Errorf("got %d tables, the first with %d rows", len(tables), len(tables[0].Rows))
 	}
 	stopped := plainCase(failed(best, record.Pending))
 	stopped.Done = false
-	if r := load(t, store(t, fullRun("duckdb")), store(t, runOf(stopped))); !r.tables()[0].Done {
+	if r := load(t, store(t, fullRun("duckdb")), store(t, runOf(stopped))); !r.results.Tables()[0].Done {
 		t.Error("an unfinished case replaced a finished one")
 	}
+}
+
+func TestRunsOfTwoCommitsSayWhichIsWhich(t *testing.T) {
+	old := runOf(plainCase(timed(best, 100, 10), timed(open, 50, 10)), corner("short", timed(best, 100, 10), timed("duckdb", 50, 10)))
+	later := runOf(caseOf(record.Params{Size: 10 * mb}, timed(best, 5, 10), timed(open, 9, 10)))
+	old.Machine.Commit, later.Machine.Commit, later.Date = "aaa", "bbb", later.Date.Add(time.Hour)
+	dir := t.TempDir()
+	save(t, load(t, store(t, old), store(t, later)), In(dir))
+	files := contents(t, dir)
+	wantAll(t, files["REPORT.md"], "| groupmax wide | 10.0 MB | `default` |", "| 6 | bbb |", "| 6+6 | aaa |", "groupmax short, 100 MB, commit aaa: the default")
+	wantNone(t, files["pages/groupmax.md"], "by size")
 }
 
 // A run can stop anywhere, and any contender can fail or lack a figure.
@@ -146,12 +177,13 @@ func TestAnyRunCanBeReported(t *testing.T) {
 			c := caseOf(rapid.SampledFrom([]record.Params{
 				{}, {Size: mb}, {Workers: 1}, {Workers: 2}, {Cold: true}, {Memory: 64 * mb}, {Skew: new(0.0)}, {Skew: new(1.5)},
 			}).Draw(rt, "params"))
+			c.Questions = []record.Question{{Text: "Which?", Strategies: []string{naive, open, best}}}
 			c.Side = rapid.Bool().Draw(rt, "side")
 			if rapid.Bool().Draw(rt, "unopened") {
 				c.Input = record.Input{}
 			}
-			for _, name := range []string{naive, locked, open, best, "twin", "ceiling", "duckdb"} {
-				ok := few(rapid.IntRange(0, 6).Draw(rt, "n"), timed(name, rapid.Float64Range(1, 50).Draw(rt, "ms"), rapid.Int64Range(0, 2).Draw(rt, "MB")))
+			for _, name := range []string{naive, locked, open, best, "twin", "ceiling", "duckdb", "base:" + best} {
+				ok := few(rapid.IntRange(1, 6).Draw(rt, "n"), timed(name, rapid.Float64Range(1, 50).Draw(rt, "ms"), rapid.Int64Range(0, 2).Draw(rt, "MB")))
 				c.Results = append(c.Results, rapid.SampledFrom([][]*record.Result{
 					{ok}, {ok}, {}, {failed(name, record.Pending)}, {failed(name, record.OverMemory)}, {sliced(10, timed(name, 1, 1))},
 				}).Draw(rt, name)...)
@@ -163,14 +195,14 @@ func TestAnyRunCanBeReported(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
 		a, b := anyReport(rt), anyReport(rt)
 		var out strings.Builder
-		out.Write(a.document(func(*run) string { return "." }).HTML())
-		out.Write(SideBySide{a, b}.document(nil).HTML())
-		_, gateErr := Compare(a, b).Gate(&out, 0)
+		out.Write(a.whole(func(*analysis.Run) string { return "." }).HTML())
+		out.Write(SideBySide{a, b}.document().HTML())
+		_, gateErr := Compare(a, b).Gate(&out, Terminal, 0)
 		_, adviceErr := a.Recommend(io.Discard, Limits{MaxMemory: mb, Workers: 2, Case: rapid.SampledFrom([]string{"", "wide", "other"}).Draw(rt, "case")})
-		if err := errors.Join(Compare(a, b).Print(&out), gateErr, adviceErr); err != nil {
+		if err := errors.Join(Compare(a, b).Print(&out, Terminal), a.PrintSummary(&out), a.Print(&out), gateErr, adviceErr); err != nil {
 			rt.Fatal(err)
 		}
-		for _, nonsense := range []string{"NaN", "Inf", "%!"} {
+		for _, nonsense := range []string{"NaN", "Inf", "∞", "%!"} {
 			if at := strings.Index(out.String(), nonsense); at >= 0 {
 				rt.Fatalf("printed %s", out.String()[max(at-200, 0):at+len(nonsense)])
 			}

@@ -1,131 +1,117 @@
 package report
 
 import (
-	"cmp"
-	"math"
+	"fmt"
 	"slices"
 
-	"github.com/bulkbench/bulkbench/harness/record"
+	"github.com/bulkbench/bulkbench/harness/internal/analysis"
+	"github.com/bulkbench/bulkbench/harness/internal/chart"
+	"github.com/bulkbench/bulkbench/harness/internal/doc"
 )
 
-// sweep is two or more tables that differ in one setting, in the order of its values.
-type sweep struct {
-	flag  string
-	steps []*table
-}
-
-func findSweeps(tables []*table) []*sweep {
-	var sweeps []*sweep
-	for _, flag := range allFlags {
-		for i, first := range tables {
-			alike := func(t *table) bool { return t.alike(first, flag) }
-			if slices.ContainsFunc(tables[:i], alike) {
-				continue
-			}
-			if s := newSweep(flag, filter(tables, alike)); len(s.steps) > 1 && len(s.contenders()) > 0 {
-				sweeps = append(sweeps, s)
-			}
+func (r *Report) sweep(s *analysis.Sweep) []doc.Block {
+	first := s.Steps[0]
+	title := fmt.Sprintf("%s %s by %s%s", first.Task.Name, first.LabelWithout(s.Flag), s.Flag, r.commitOf(first))
+	var gallery doc.Gallery
+	add := func(name string, y chart.Axis, value func(*analysis.Row) float64) {
+		if c := curves(s, y, value); len(c.Curves) > 0 {
+			gallery = append(gallery, doc.Figure{
+				Name: title + " " + name, Title: first.Task.Name + ": " + name + " by " + s.Flag, Chart: c,
+				Source: title + " · " + hardware(first.Run.Machine), Caption: "Lower is better, on a logarithmic scale. n counts each point's samples.",
+			})
 		}
 	}
-	return sweeps
+	add("time", timeAxis, (*analysis.Row).Seconds)
+	add("memory", memoryAxis, (*analysis.Row).Memory)
+	return []doc.Block{doc.Heading{Level: 3, Text: title}, sweepGrid(s), sweepNotes(s), gallery}
 }
 
-func newSweep(flag string, tables []*table) *sweep {
-	place := func(t *table) float64 {
-		if v, known := t.value(flag); known {
-			return v
-		}
-		return math.Inf(1) // where "no cap" belongs
+func sweepGrid(s *analysis.Sweep) doc.Table {
+	grid := doc.Table{Columns: doc.Words("contender")}
+	for _, step := range s.Steps {
+		grid.Columns = append(grid.Columns, doc.Numbers(setting(step, s.Flag))...)
 	}
-	// Any other default has no place among the values, so it is only a step if one is needed.
-	if known := filter(tables, func(t *table) bool { return !math.IsInf(place(t), 1) }); len(known) > 1 && flag != memoryFlag {
-		tables = known
+	if s.Flag == analysis.SizeFlag {
+		grid.Columns = append(grid.Columns, doc.Numbers("time grows as", "memory as")...)
 	}
-	slices.SortStableFunc(tables, func(a, b *table) int { return cmp.Compare(place(a), place(b)) })
-	return &sweep{flag, slices.CompactFunc(tables, func(a, b *table) bool { return place(a) == place(b) })}
-}
-
-// track is one contender's row in each step, or nil where it was not tried on the whole input.
-type track []*row
-
-func (s *sweep) track(name string) track {
-	rows := make(track, len(s.steps))
-	for i, step := range s.steps {
-		if r := step.row(name); r != nil && r.Slice == nil && r.Outcome != record.Pending && r.Outcome != record.Unavailable {
-			rows[i] = r
-		}
-	}
-	return rows
-}
-
-func (t track) entered() []*row  { return filter(t, func(r *row) bool { return r != nil }) }
-func (t track) finished() []*row { return filter(t.entered(), (*row).finished) }
-
-// contenders returns the tracks of those that took part in two steps or more, in the last step's order.
-func (s *sweep) contenders() []track {
-	var tracks []track
-	seen := map[string]bool{}
-	for _, step := range slices.Backward(s.steps) {
-		for _, r := range step.rows {
-			if t := s.track(r.Name); !seen[r.Name] && r.Kind != record.Twin && len(t.entered()) > 1 {
-				tracks = append(tracks, t)
-			}
-			seen[r.Name] = true
-		}
-	}
-	return tracks
-}
-
-// reign is a stretch of steps that one contender wins or ties for first.
-type reign struct {
-	winner   *row // its row in the first of them
-	from, to int  // to is not included
-}
-
-// reigns tells who wins where, among those that took part in every step. A winner keeps
-// its place until it is clearly beaten, so noise among equals is not reported as a change.
-func (s *sweep) reigns() []reign {
-	inEvery := func(r *row) bool { return !slices.Contains(s.track(r.Name), nil) }
-	rivals := filter(s.steps[0].rows, func(r *row) bool { return (r.ours() || r.foreign()) && inEvery(r) })
-	if len(rivals) < 2 {
-		return nil
-	}
-	winners := make([][]*row, len(s.steps))
-	for i, step := range s.steps {
-		if rows := filter(step.ranked, inEvery); len(rows) > 0 {
-			winners[i] = leaders(rows)
-		}
-	}
-	var reigns []reign
-	for from := 0; from < len(s.steps); {
-		longest := reign{from: from, to: from}
-		for _, candidate := range winners[from] {
-			to := from
-			for to < len(s.steps) && slices.Contains(winners[to], s.steps[to].row(candidate.Name)) {
-				to++
-			}
-			if to > longest.to || to == longest.to && candidate.isDefault() {
-				longest = reign{candidate, from, to}
+	for _, series := range s.Series() {
+		cells := make([]doc.Text, 1+len(series))
+		for i, r := range series {
+			if r != nil {
+				cells[0], cells[1+i] = label(r), timeAndCount(r)
 			}
 		}
-		if longest.winner != nil {
-			reigns = append(reigns, longest)
+		if s.Flag == analysis.SizeFlag {
+			cells = append(cells, growth(series, (*analysis.Row).Seconds), growth(series, (*analysis.Row).Memory))
 		}
-		from = max(longest.to, from+1)
+		grid.Rows = append(grid.Rows, doc.Row{Cells: cells, Highlight: series.Present()[0].IsDefault()})
 	}
-	return reigns
+	return grid
 }
 
-// exponent returns k where value grows as size^k between the two largest sizes that
-// were finished. Smaller ones say more about the time to start than about the growth.
-func (t track) exponent(value func(*row) float64) (k float64, ok bool) {
-	rows := t.finished()
-	if len(rows) < 2 {
-		return 0, false
+func growth(s analysis.Series, value func(*analysis.Row) float64) doc.Text {
+	k, ok := s.Exponent(value)
+	if !ok {
+		return ""
 	}
-	small, large := rows[len(rows)-2], rows[len(rows)-1]
-	if value(small) == 0 || value(large) == 0 || large.work() <= small.work() {
-		return 0, false
+	return doc.Textf("size^%.1f", max(k, 0))
+}
+
+// sweepNotes names the points at which the winner changes.
+func sweepNotes(s *analysis.Sweep) doc.Notes {
+	var notes doc.Notes
+	leads := s.Leads()
+	if len(leads) == 1 && leads[0].To-leads[0].From == len(s.Steps) {
+		notes = append(notes, doc.Textf("The winner does not change: of those with enough samples at every step, none is faster than `%s`.", leads[0].Winner.ShortName()))
 	}
-	return math.Log(value(large)/value(small)) / math.Log(large.work()/small.work()), true
+	for i := 1; i < len(leads); i++ {
+		old, next := leads[i-1], leads[i]
+		notes = append(notes, doc.Textf("**The winner changes between %s %s and %s**, from `%s` to `%s`.",
+			s.Flag, setting(s.Steps[old.To-1], s.Flag), setting(s.Steps[next.From], s.Flag), old.Winner.ShortName(), next.Winner.ShortName()))
+	}
+	if s.Flag == analysis.SizeFlag {
+		notes = append(notes, "Growth is taken between the two largest sizes: size^0 is flat, size^1 in proportion, size^2 the square.")
+	}
+	return notes
+}
+
+// curves draws as many contenders as there are colours: the default, the winners and the baseline first.
+func curves(s *analysis.Sweep, y chart.Axis, value func(*analysis.Row) float64) chart.Curves {
+	c := chart.Curves{Setting: s.Flag, Y: y}
+	for _, step := range s.Steps {
+		v, _ := step.Value(s.Flag)
+		c.Steps = append(c.Steps, chart.Step{Label: setting(step, s.Flag), Value: v})
+	}
+	leads := s.Leads()
+	importance := func(series analysis.Series) int {
+		r := series.Present()[0]
+		wins := slices.ContainsFunc(leads, func(l analysis.Lead) bool { return l.Winner.Name == r.Name })
+		return slices.Index([]bool{r.IsDefault(), wins, r == r.Table.BestPeer(), r == r.Table.Baseline(), true}, true)
+	}
+	all := s.Series()
+	slices.SortStableFunc(all, func(a, b analysis.Series) int { return importance(a) - importance(b) })
+
+	// The default, the ceiling and one peer keep the colours that they have in the other charts.
+	reserved := map[chart.Tone]bool{chart.Best: true, chart.Limit: true, chart.Peer: true}
+	tones := []chart.Tone{chart.Green, chart.Violet, chart.Red, chart.Teal, chart.Ours}
+	for _, series := range all {
+		curve := chart.Curve{Y: make([]float64, len(series))}
+		for i, r := range series {
+			if r != nil && r.Finished() {
+				curve.Y[i], curve.Label = value(r), r.ShortName()+" ("+countRange(series.Finished())+")"
+			}
+		}
+		switch own := tone(series.Present()[0]); {
+		case slices.Max(curve.Y) == 0:
+			continue
+		case reserved[own]:
+			curve.Tone, curve.Dashed, reserved[own] = own, own == chart.Limit, false
+		case len(tones) == 0 || own == chart.Limit:
+			continue
+		default:
+			curve.Tone, tones = tones[0], tones[1:]
+		}
+		c.Curves = append(c.Curves, curve)
+	}
+	return c
 }

@@ -1,242 +1,181 @@
 package report
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/bulkbench/bulkbench/harness/internal/analysis"
+	"github.com/bulkbench/bulkbench/harness/internal/doc"
+	"github.com/bulkbench/bulkbench/harness/internal/items"
+	"github.com/bulkbench/bulkbench/harness/internal/lesson"
+	"github.com/bulkbench/bulkbench/harness/internal/stats"
 	"github.com/bulkbench/bulkbench/harness/record"
-	"github.com/bulkbench/bulkbench/harness/report/lesson"
 )
 
-// table is a case with its contenders in order.
-type table struct {
-	*record.Case
-	task *task
-	run  *run
-	// rows holds the ceiling, the ranked rows, then all that earn no rank.
-	rows []*row
-	// ranked holds the contenders that got the whole input right, fastest first.
-	ranked []*row
-	// noise is the ratio between a strategy and its twin, or 1 if there is none.
-	noise float64
-}
+// legend explains the columns and marks of every table of results.
+const legend doc.Paragraph = "Times are medians of n samples, with their 95% interval from six samples on. " +
+	"A rank is 1 more than the number of rows that are faster; = marks a tie, and ? an order that is not known. " +
+	"× base is the speed over the ladder's lowest rung, or else the slowest row. The ceiling only reads or copies the same bytes. " +
+	"Memory is the peak of anonymous memory, which leaves out mapped files."
 
-// row is one contender's result.
-type row struct {
-	*record.Result
-	table *table
-	time  samples // nil unless it finished
-	rank  int     // 0 unless it is ranked; rows that tie share a rank
-	tied  bool
-}
-
-func newTable(task *task, run *run, c *record.Case) *table {
-	t := &table{Case: c, task: task, run: run, noise: 1}
-	for _, result := range c.Results {
-		r := &row{Result: result, table: t}
-		if result.Outcome == record.OK && len(result.Samples) > 0 {
-			r.time = r.measure(lesson.Time)
-		}
-		t.rows = append(t.rows, r)
-	}
-	slices.SortStableFunc(t.rows, func(a, b *row) int {
-		if a.section() == b.section() && a.whole() && b.whole() {
-			return fasterFirst(a, b)
-		}
-		return cmp.Compare(a.section(), b.section())
-	})
-	if twin, original := t.twins(); twin != nil {
-		t.noise = max(twin.speedOver(original), original.speedOver(twin))
-	}
-	t.ranked = filter(t.rows, func(r *row) bool { return r.section() == rankedSection })
-	for place := 0; place < len(t.ranked); {
-		group := leaders(t.ranked[place:])
-		for _, r := range group {
-			r.rank, r.tied = place+1, len(group) > 1
-		}
-		place += len(group)
-	}
-	return t
-}
-
-// The parts of a table, from the top.
-const (
-	ceilingSection = iota
-	rankedSection
-	twinSection
-	slicedSection
-	failedSection
-)
-
-func (r *row) section() int {
-	switch {
-	case !r.finished():
-		return failedSection
-	case !r.whole():
-		return slicedSection
-	case r.Kind == record.Ceiling:
-		return ceilingSection
-	case r.Kind == record.Twin:
-		return twinSection
-	default:
-		return rankedSection
-	}
-}
-
-// leaders returns the first of rows, which run from the fastest, and those after it that tie with it.
-func leaders(rows []*row) []*row {
-	n := 1
-	for n < len(rows) && rows[0].against(rows[n]) == 0 {
-		n++
-	}
-	return rows[:n]
-}
-
-func fasterFirst(a, b *row) int { return cmp.Compare(a.time.median(), b.time.median()) }
-
-func smallerFirst(a, b *row) int { return cmp.Compare(a.peak(), b.peak()) }
-
-func (t *table) row(name string) *row {
-	return find(t.rows, func(r *row) bool { return r.Name == name })
-}
-
-// rankedRow returns the row of that name if it has a rank, or nil.
-func (t *table) rankedRow(name string) *row {
-	return find(t.ranked, func(r *row) bool { return r.Name == name })
-}
-
-func (t *table) ceiling() *row {
-	return find(t.rows, func(r *row) bool { return r.section() == ceilingSection })
-}
-
-// twins returns the twin and the strategy that it repeats, if both finished.
-func (t *table) twins() (twin, original *row) {
-	if twin = find(t.rows, func(r *row) bool { return r.section() == twinSection }); twin != nil {
-		if original = t.row(twin.TwinOf); original != nil && original.whole() {
-			return twin, original
-		}
-	}
-	return nil, nil
-}
-
-// baseline is the lowest rung of the ladder that has a rank; failing that, the slowest row. It may be nil.
-func (t *table) baseline() *row {
-	for _, name := range t.task.Ladder {
-		if r := t.rankedRow(name); r != nil && name != t.task.Best {
-			return r
-		}
-	}
-	if len(t.ranked) == 0 {
+// namesNote says how to read the names of a task's strategies.
+func namesNote(t *record.Task) doc.Notes {
+	if t.Best == "" {
 		return nil
 	}
-	return t.ranked[len(t.ranked)-1]
+	return doc.Notes{doc.Textf("`default` is `%s`. The other names say what differs from it, and `--strategy` takes them as they are.", t.Best)}
 }
 
-// bestPeer is the fastest program that is not ours, or nil.
-func (t *table) bestPeer() *row { return find(t.ranked, (*row).foreign) }
-
-// strategies counts ours that took part.
-func (t *table) strategies() int {
-	return len(filter(t.rows, func(r *row) bool { return r.ours() && (r.finished() || r.outgrown()) }))
+// title names the table and its input.
+func (r *Report) title(t *analysis.Table) string {
+	name := t.LabelWithout(analysis.SizeFlag, analysis.WorkersFlag, analysis.CacheFlag, analysis.MemoryFlag)
+	return t.Task.Name + " " + name + ": " + conditions(t) + r.commitOf(t)
 }
 
-// countsRows reports whether throughput is in rows rather than bytes.
-func (t *table) countsRows() bool { return t.task.SizeInRows || t.Input.Bytes == 0 }
+func (r *Report) heading(level int, t *analysis.Table) doc.Heading {
+	return doc.Heading{Level: level, Text: r.title(t)}
+}
 
-func (t *table) formatRate(rate float64) string {
-	if t.countsRows() {
-		return formatCount(rate) + " rows/s"
+// results is the table of a case with its small print.
+func results(t *analysis.Table) []doc.Block {
+	grid := doc.Table{Columns: slices.Concat(doc.Numbers("#"), doc.Words("contender"),
+		doc.Numbers("time", "±", "n", "throughput", "× base", "ceiling", "CPU", "memory", "projected"))}
+	for _, r := range t.Rows {
+		grid.Rows = append(grid.Rows, doc.Row{Cells: cells(r), Highlight: r.IsDefault()})
 	}
-	return formatBytes(rate) + "/s"
+	return []doc.Block{grid.WithoutEmptyColumns(), notes(t)}
 }
 
-func (t *table) title() string { return t.task.Name + " " + t.Label() }
-
-func (r *row) finished() bool  { return r.time != nil }
-func (r *row) whole() bool     { return r.finished() && r.Slice == nil }
-func (r *row) ours() bool      { return r.Kind == record.Strategy }
-func (r *row) foreign() bool   { return r.Kind == record.Peer || r.Kind == record.Command }
-func (r *row) isDefault() bool { return r.ours() && r.Name == r.table.task.Best }
-
-// underTest reports whether it is code that the user is working on, which peers and ceilings are not.
-func (r *row) underTest() bool { return r.ours() || r.Kind == record.Command }
-
-func (r *row) faulty() bool { return r.Outcome == record.Wrong || r.Outcome == record.Crashed }
-
-// outgrown reports whether the job was too much for it, which unlike a crash is a fair result.
-func (r *row) outgrown() bool { return r.Outcome == record.OverMemory || r.Outcome == record.TimedOut }
-
-func (r *row) failed() bool { return r.faulty() || r.outgrown() }
-
-func (r *row) measure(m lesson.Measure) samples { return gather(r.Samples, measureOf(m).of) }
-
-// peak is the most memory that any of its runs held.
-func (r *row) peak() float64 { return r.measure(lesson.Memory).max() }
-
-// input is what the contender really ran on.
-func (r *row) input() record.Input { return *cmp.Or(r.Slice, &r.table.Input) }
-
-// work is the size of that input, in the table's unit. It is never zero.
-func (r *row) work() float64 {
-	if r.table.countsRows() {
-		return float64(max(r.input().Rows, 1))
+func rankText(r *analysis.Row) string {
+	sharing := items.Filter(r.Table.Ranked, func(other *analysis.Row) bool { return other.Rank == r.Rank })
+	switch {
+	case !slices.Contains(r.Table.Ranked, r):
+		return ""
+	case r.Rank == 0:
+		return "?"
+	case len(sharing) == 1:
+		return strconv.Itoa(r.Rank)
+	case analysis.AllTie(sharing):
+		return fmt.Sprint("=", r.Rank)
+	default:
+		return fmt.Sprint(r.Rank, "?")
 	}
-	return float64(max(r.input().Bytes, 1))
 }
 
-func (r *row) rate() float64 { return r.work() / r.time.median() }
-
-func (r *row) speedOver(other *row) float64 { return other.time.median() / r.time.median() }
-
-// against returns -1 if r is clearly faster than other, +1 if clearly slower, and 0 for a tie.
-func (r *row) against(other *row) int {
-	return judge(r.time, other.time, max(r.table.noise, other.table.noise))
-}
-
-// label is the name cut down for a table: a strategy's values without their axes.
-func (r *row) label() string {
-	if !r.ours() {
-		return r.Name
+func cells(r *analysis.Row) []doc.Text {
+	cells := []doc.Text{doc.Plain(rankText(r)), label(r), timeText(r)}
+	if !r.Finished() {
+		return cells
 	}
-	parts := strings.Split(r.Name, "/")
-	for i, part := range parts {
-		parts[i] = part[strings.IndexByte(part, '=')+1:]
-	}
-	return strings.Join(parts, "/")
-}
-
-// changes lists the choices, such as "read=mmap", that the strategy named to makes and from does not.
-func changes(from, to string) []string {
-	old := strings.Split(from, "/")
-	return filter(strings.Split(to, "/"), func(choice string) bool { return !slices.Contains(old, choice) })
-}
-
-// vary returns the default strategy's name with some choices changed.
-func (t *task) vary(choices ...string) string {
-	parts := strings.Split(t.Best, "/")
-	for _, choice := range choices {
-		key, _, _ := strings.Cut(choice, "=")
-		if i := slices.IndexFunc(parts, func(p string) bool { return strings.HasPrefix(p, key+"=") }); i >= 0 {
-			parts[i] = choice
-		} else {
-			parts = append(parts, choice) // a name that no row has
+	t, overBase := r.Table, "slice"
+	var ofCeiling, projected string
+	if r.Whole() {
+		overBase = ""
+		if base := t.Baseline(); base != nil {
+			overBase = formatRatio(r.SpeedOver(base))
+		}
+		if ceiling := t.Ceiling(); ceiling != nil {
+			ofCeiling = formatShare(r.SpeedOver(ceiling))
+		}
+		if t.Projection != nil {
+			projected = formatSeconds(r.Seconds() * t.Projection.Factor)
 		}
 	}
-	return strings.Join(parts, "/")
+	cells = append(cells, plain(interval(r), strconv.Itoa(len(r.Time)), throughput(r), overBase, ofCeiling, formatSeconds(r.Measure(lesson.CPU).Median()))...)
+	return append(cells, memoryText(r), doc.Plain(projected))
 }
 
-// complexity counts how far along its axes a strategy's choices lie.
-func (r *row) complexity() int {
-	total, choices := 0, strings.Split(r.Name, "/")
-	for _, a := range r.table.task.Axes {
-		total += slices.IndexFunc(a.Values, func(value string) bool { return slices.Contains(choices, a.Name+"="+value) })
+func notes(t *analysis.Table) doc.Notes {
+	var notes doc.Notes
+	if p := t.Projection; p != nil {
+		notes = append(notes, doc.Textf("Projected: the time for %s, %s this input. It is a projection, not a measurement.", p.Label, trimZeros(formatRatio(p.Factor))))
 	}
-	return total
+	if twin, original := t.Twins(); twin != nil {
+		notes = append(notes, doc.Textf("Noise floor: %s is `%s` again, and their times differ by %s. No smaller gap counts.",
+			twin.Name, original.ShortName(), formatShare(t.NoiseFloor-1)))
+	}
+	if t.CheckedAgainst != "" {
+		notes = append(notes, doc.Textf("No right answer is known: the others were checked against `%s`.", t.CheckedAgainst))
+	}
+	remarks := sharedRemarks(t.Rows, label, remarks)
+	return slices.Concat(notes, plain(t.Notes...), versions(t.Rows), remarks)
 }
 
-// onFront reports whether no ranked row is both faster and smaller.
-func (r *row) onFront() bool {
-	faster := r.table.ranked[:slices.Index(r.table.ranked, r)]
-	return !slices.ContainsFunc(faster, func(other *row) bool { return other.peak() > 0 && other.peak() <= r.peak() })
+// versions names the version of each program that has one, once.
+func versions(rows []*analysis.Row) doc.Notes {
+	named := func(r *analysis.Row) string { return r.Name + " " + r.Version }
+	programs := items.Group(items.Filter(rows, func(r *analysis.Row) bool { return r.Version != "" }), named)
+	if programs == nil {
+		return nil
+	}
+	return doc.Notes{doc.Textf("Versions: %s.", list(programs, func(same []*analysis.Row) doc.Text { return doc.Plain(named(same[0])) }))}
+}
+
+// sharedRemarks gives each remark one line, led by the subjects that it is true of.
+func sharedRemarks[T any](subjects []T, name func(T) doc.Text, remarksOn func(T) []string) doc.Notes {
+	type remark struct {
+		subject T
+		text    string
+	}
+	var all []remark
+	for _, subject := range subjects {
+		for _, text := range remarksOn(subject) {
+			all = append(all, remark{subject, text})
+		}
+	}
+	return items.Map(items.Group(all, func(r remark) string { return r.text }), func(same []remark) doc.Text {
+		who := list(same, func(r remark) doc.Text { return name(r.subject) })
+		if len(same) == len(subjects) && len(same) > 1 {
+			who = "All"
+		}
+		return doc.Textf("%s: %s", who, same[0].text)
+	})
+}
+
+func remarks(r *analysis.Row) []string {
+	var remarks []string
+	if r.Detail != "" {
+		remarks = append(remarks, string(r.Outcome)+": "+r.Detail)
+	}
+	if r.Slice != nil {
+		remarks = append(remarks, "timed on a slice ("+formatInput(*r.Slice)+"), so it has no rank and no ratio")
+	}
+	if aliases := r.Aliases(); len(aliases) > 0 {
+		remarks = append(remarks, "the same code as "+strings.Join(aliases, " and "))
+	}
+	return append(remarks, r.Notes...)
+}
+
+// resources is the table of what else each contender used, in medians.
+func resources(t *analysis.Table) doc.Table {
+	rows := items.Filter(t.Rows, (*analysis.Row).Finished)
+	grid := doc.Table{Columns: append(doc.Words("contender"), doc.Numbers("n")...)}
+	for _, r := range rows {
+		grid.Rows = append(grid.Rows, doc.Row{Cells: []doc.Text{label(r), counts(r)}, Highlight: r.IsDefault()})
+	}
+	for _, column := range []struct {
+		name   string
+		of     func(record.Sample) int64
+		format func(float64) string
+	}{
+		{"resident", func(s record.Sample) int64 { return s.PeakRSS }, formatBytes},
+		{"anonymous", func(s record.Sample) int64 { return s.PeakAnon }, formatBytes},
+		{"mapped", func(s record.Sample) int64 { return s.PeakMapped }, formatBytes},
+		{"allocated", func(s record.Sample) int64 { return s.AllocBytes }, formatBytes},
+		{"allocations", func(s record.Sample) int64 { return s.Allocs }, formatCount},
+		{"GCs", func(s record.Sample) int64 { return s.GCs }, formatCount},
+		{"page faults", func(s record.Sample) int64 { return s.MinorFaults + s.MajorFaults }, formatCount},
+		{"disk read", func(s record.Sample) int64 { return s.DiskRead }, formatBytes},
+		{"written", func(s record.Sample) int64 { return s.DiskWritten }, formatBytes},
+		{"temporary", func(s record.Sample) int64 { return s.TempDisk }, formatBytes},
+	} {
+		grid.Columns = append(grid.Columns, doc.Numbers(column.name)...)
+		for i, r := range rows {
+			median := stats.Of(r.Samples, func(s record.Sample) float64 { return float64(column.of(s)) }).Median()
+			grid.Rows[i].Cells = append(grid.Rows[i].Cells, doc.Plain(unlessZero(median, column.format)))
+		}
+	}
+	return grid.WithoutEmptyColumns()
 }

@@ -23,8 +23,8 @@ func digits(v float64) string {
 	return strconv.FormatFloat(v, 'f', decimals, 64)
 }
 
-// round drops the zeros that end the fraction of a figure such as "2.00 GB", for use as a name.
-func round(figure string) string {
+// trimZeros drops the zeros that end the fraction of a figure such as "2.00 GB", for use as a name.
+func trimZeros(figure string) string {
 	end := strings.LastIndexAny(figure, "0123456789") + 1
 	if !strings.Contains(figure[:end], ".") {
 		return figure
@@ -48,7 +48,7 @@ func formatSeconds(s float64) string {
 // withPrefix scales v by a power of 1,000, so that it has at most three digits.
 func withPrefix(v float64) (number, prefix string) {
 	if v < 999.5 {
-		return round(digits(v)), ""
+		return trimZeros(digits(v)), ""
 	}
 	_, prefix = humanize.ComputeSI(v / 0.9995)
 	return digits(v / math.Pow10(3*(1+strings.Index("kMGTPE", prefix)))), prefix
@@ -79,7 +79,7 @@ func formatInput(in record.Input) string {
 		parts = append(parts, formatBytes(float64(in.Bytes)))
 	}
 	if in.Rows > 0 {
-		parts = append(parts, round(formatCount(float64(in.Rows)))+" rows")
+		parts = append(parts, trimZeros(formatCount(float64(in.Rows)))+" rows")
 	}
 	return strings.Join(parts, ", ")
 }
@@ -96,4 +96,12 @@ func plural(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// unlessZero formats a figure for which zero means that nothing was measured.
+func unlessZero(v float64, format func(float64) string) string {
+	if v == 0 {
+		return ""
+	}
+	return format(v)
 }

@@ -1,0 +1,151 @@
+package analysis
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/bulkbench/bulkbench/harness/internal/items"
+	"github.com/bulkbench/bulkbench/harness/internal/lesson"
+	"github.com/bulkbench/bulkbench/harness/record"
+)
+
+// Table is a case with its contenders in order.
+type Table struct {
+	*record.Case
+	// Task is the task as this table's run knew it.
+	Task *record.Task
+	Run  *Run
+	// Rows holds the ceilings, the ranked rows, then the rest. Strategies that ran the same code share a row.
+	Rows []*Row
+	// Ranked holds the contenders that got the whole input right, by their median time.
+	Ranked []*Row
+	// NoiseFloor is the ratio between a contender and its twin, or 0 if that is not known.
+	NoiseFloor float64
+}
+
+func newTable(run *Run, task *record.Task, c *record.Case) *Table {
+	t := &Table{Case: c, Task: task, Run: run}
+	for _, result := range c.Results {
+		r := &Row{Result: result, Table: t}
+		if result.Outcome == record.OK && len(result.Samples) > 0 {
+			r.Time = r.Measure(lesson.Time)
+		}
+		if result.Outcome != record.Same {
+			t.Rows = append(t.Rows, r)
+		}
+	}
+	slices.SortStableFunc(t.Rows, func(a, b *Row) int {
+		if a.section() == b.section() && a.Whole() && b.Whole() {
+			return fasterFirst(a, b)
+		}
+		return cmp.Compare(a.section(), b.section())
+	})
+	t.Ranked = items.Filter(t.Rows, func(r *Row) bool { return r.section() == rankedSection })
+	if twin, original := t.Twins(); twin != nil {
+		t.NoiseFloor = max(twin.SpeedOver(original), original.SpeedOver(twin))
+	}
+	for _, r := range items.Filter(t.Ranked, (*Row).Judged) {
+		r.Rank = 1 + len(items.Filter(t.Ranked, r.slowerThan))
+	}
+	// Noise can leave a row unbeaten behind one that is beaten. The ranks then decide the order.
+	byRank := items.Filter(t.Ranked, (*Row).Judged)
+	slices.SortStableFunc(byRank, func(a, b *Row) int { return a.Rank - b.Rank })
+	for i, r := range t.Rows {
+		if r.Rank > 0 {
+			t.Rows[i], byRank = byRank[0], byRank[1:]
+		}
+	}
+	return t
+}
+
+// The parts of a table, from the top.
+const (
+	ceilingSection = iota
+	rankedSection
+	repeatSection
+	slicedSection
+	failedSection
+)
+
+func (r *Row) section() int {
+	switch {
+	case !r.Finished():
+		return failedSection
+	case !r.Whole():
+		return slicedSection
+	case r.Kind == record.Ceiling:
+		return ceilingSection
+	case r.Repeat():
+		return repeatSection
+	default:
+		return rankedSection
+	}
+}
+
+// Row returns the row that stands for the contender with that full name, or nil.
+func (t *Table) Row(name string) *Row {
+	if result := t.Result(name); result != nil && result.Outcome == record.Same {
+		name = result.SameAs
+	}
+	return items.Find(t.Rows, func(r *Row) bool { return r.Name == name })
+}
+
+// Strategy returns the row of the default strategy with some choices, such as "read=mmap", changed. It may be nil.
+func (t *Table) Strategy(choices ...string) *Row {
+	parts := strings.Split(t.Task.Best, "/")
+	for _, choice := range choices {
+		axis, _, _ := strings.Cut(choice, "=")
+		i := slices.IndexFunc(parts, func(p string) bool { return strings.HasPrefix(p, axis+"=") })
+		if i < 0 {
+			return nil
+		}
+		parts[i] = choice
+	}
+	return t.Row(strings.Join(parts, "/"))
+}
+
+// Default returns the row of the default strategy, or nil.
+func (t *Table) Default() *Row { return t.Strategy() }
+
+// Ceiling returns the fastest ceiling, or nil.
+func (t *Table) Ceiling() *Row {
+	return items.Find(t.Rows, func(r *Row) bool { return r.section() == ceilingSection })
+}
+
+// Twins returns the twin and the contender that it repeats, if both have enough samples.
+func (t *Table) Twins() (twin, original *Row) {
+	if twin = items.Find(t.Rows, func(r *Row) bool { return r.Kind == record.Twin && r.Judged() }); twin != nil {
+		if original = t.Row(twin.TwinOf); original != nil && original.Judged() {
+			return twin, original
+		}
+	}
+	return nil, nil
+}
+
+// Baseline is the lowest rung of the ladder that ran on the whole input; failing that, the slowest row. It may be nil.
+func (t *Table) Baseline() *Row {
+	for _, name := range t.Task.Ladder {
+		if r := t.Row(name); r != nil && r.Whole() && !r.IsDefault() {
+			return r
+		}
+	}
+	if len(t.Ranked) == 0 {
+		return nil
+	}
+	return t.Ranked[len(t.Ranked)-1]
+}
+
+// BestPeer is the fastest program that is not ours or, failing that, one that the job was too much for. It may be nil.
+func (t *Table) BestPeer() *Row {
+	return cmp.Or(items.Find(t.Ranked, (*Row).Foreign), items.Find(t.Rows, func(r *Row) bool { return r.Foreign() && r.HitLimit() }))
+}
+
+// CountsRows reports whether throughput is in rows rather than bytes.
+func (t *Table) CountsRows() bool { return t.Task.SizeInRows || t.Input.Bytes == 0 }
+
+// Commit is the version of the code that was timed.
+func (t *Table) Commit() string { return t.Run.Machine.Commit }
+
+// Title tells the table from all others of its run.
+func (t *Table) Title() string { return t.Task.Name + " " + t.Label() }

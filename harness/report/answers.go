@@ -1,0 +1,97 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/bulkbench/bulkbench/harness/internal/analysis"
+	"github.com/bulkbench/bulkbench/harness/internal/chart"
+	"github.com/bulkbench/bulkbench/harness/internal/doc"
+	"github.com/bulkbench/bulkbench/harness/internal/items"
+	"github.com/bulkbench/bulkbench/harness/internal/stats"
+)
+
+// answers gives this machine's answer to each question that the cases pose.
+func (r *Report) answers() []doc.Block {
+	var cards doc.Cards
+	for _, answers := range r.results.Answers() {
+		card := doc.Card{Title: answers[0].Text}
+		for _, a := range answers {
+			times := list(a.Rows, func(row *analysis.Row) doc.Text { return doc.Textf("`%s` %s", answerName(a, row), timeAndCount(row)) })
+			card.Blocks = append(card.Blocks, doc.Finding{
+				Verdict:  doc.Join(": ", doc.Strong.Of(capital(a.Condition)), verdictOf(a)),
+				Evidence: doc.Textf("%s, on %s.", times, r.input(a.Table())),
+			})
+		}
+		card.Blocks = append(card.Blocks, doc.Link{Label: "See the chart", Heading: chartHeading(answers[0])})
+		cards = append(cards, card)
+	}
+	if cards == nil {
+		return nil
+	}
+	return []doc.Block{doc.Heading{Level: 2, Text: "Answers"}, cards}
+}
+
+// input names a table's task, case and size.
+func (r *Report) input(t *analysis.Table) string {
+	return joinParts(t.Task.Name+" "+t.LabelWithout(analysis.SizeFlag, analysis.CacheFlag), size(t)) + r.commitOf(t)
+}
+
+// answerName spells out a strategy's choices wherever any of the answer's rows leaves the default.
+func answerName(a analysis.Answer, row *analysis.Row) string {
+	if !row.Ours() {
+		return row.Name
+	}
+	var varied []string
+	for _, other := range a.Rows {
+		varied = slices.Concat(varied, analysis.ChangedChoices(other.Name, row.Name), analysis.ChangedChoices(row.Table.Task.Best, row.Name))
+	}
+	return strings.Join(items.Filter(strings.Split(row.Name, "/"), func(choice string) bool { return slices.Contains(varied, choice) }), "/")
+}
+
+func verdictOf(a analysis.Answer) doc.Text {
+	name := func(row *analysis.Row) doc.Text { return doc.Mono.Of(answerName(a, row)) }
+	leaders, known := a.Leaders()
+	slower := items.Filter(a.Rows, func(row *analysis.Row) bool { return !slices.Contains(leaders, row) })
+	switch {
+	case slices.ContainsFunc(leaders, func(row *analysis.Row) bool { return !row.Judged() }):
+		return doc.Textf("Not known: a verdict needs %d samples a side.", stats.MinSamples)
+	case len(leaders) == 1:
+		return doc.Textf("%s is the fastest, at %s the speed of %s.", name(leaders[0]), formatRatio(leaders[0].SpeedOver(slower[0])), name(slower[0]))
+	}
+	verdict := doc.Textf("%s tie.", and(items.Map(leaders, name)))
+	if !known {
+		verdict = doc.Textf("Not known: noise hides the order of %s.", and(items.Map(leaders, name)))
+	}
+	for _, row := range slower {
+		winner := items.Find(a.Rows, func(other *analysis.Row) bool { return other.Against(row) == stats.Less })
+		verdict += doc.Textf(" %s takes %s as long as %s.", name(row), formatRatio(winner.SpeedOver(row)), name(winner))
+	}
+	return verdict
+}
+
+func chartHeading(a analysis.Answer) string { return "Chart: " + a.Text }
+
+// answerCharts draws a chart for each question.
+func (r *Report) answerCharts() []doc.Block {
+	var blocks []doc.Block
+	for _, answers := range r.results.Answers() {
+		var bars chart.Bars
+		for _, a := range answers {
+			for _, row := range a.Rows {
+				b := bar(row, a.Rows[0])
+				b.Label, b.Group = answerName(a, row), joinParts(a.Condition, r.input(a.Table()))
+				bars = append(bars, b)
+			}
+		}
+		first := answers[0]
+		blocks = append(blocks, doc.Heading{Level: 3, Text: chartHeading(first)}, doc.Gallery{{
+			Name: first.Text, Title: first.Text, Source: hardware(first.Table().Run.Machine), Chart: bars,
+			Caption: throughputCaption + " Each is judged against the first of its group.",
+		}})
+	}
+	if blocks == nil {
+		return nil
+	}
+	return append([]doc.Block{doc.Heading{Level: 2, Text: "The answers in charts"}}, blocks...)
+}
