@@ -179,5 +179,5 @@ func addStats(s *record.Sample, stats child.Stats) {
 	s.PeakRSS = max(s.PeakRSS, stats.PeakRSS)
 	s.PeakAnon, s.PeakMapped = max(s.PeakAnon, stats.Anon), max(s.PeakMapped, stats.Mapped)
 	s.AllocBytes, s.Allocs, s.GCs, s.GCPause = stats.AllocBytes, stats.Allocs, stats.GCs, stats.GCPause
-	s.TempDisk = max(s.TempDisk, stats.TempBytes)
+	s.TempDisk, s.Phases = max(s.TempDisk, stats.TempBytes), stats.Phases
 }

@@ -35,8 +35,8 @@ func importRules() []importRule {
 			from: []string{"harness"}, except: []string{"harness/suite"}, never: append([]string{"harness/suite"}, tasks...),
 		},
 		{
-			why:  "the harness knows strategies by name alone",
-			from: []string{"harness$"}, never: []string{"strategies"}, allow: []string{"strategies/axis", "strategies/option", "strategies/outfile"},
+			why:  "only a program that asks for S3 links its client",
+			from: []string{"strategies"}, except: []string{"strategies/s3"}, never: []string{"github.com/aws"},
 		},
 		{
 			why:  "work on files links no database driver",

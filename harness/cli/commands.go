@@ -24,7 +24,7 @@ func newRoot(tasks taskList, stdout io.Writer, args []string) *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.SetOut(stdout) // The completion commands keep the writer that they find.
-	root.AddCommand(doCommand(tasks))
+	root.AddCommand(doCommand(tasks, args))
 	if len(args) > 0 && args[0] == "do" {
 		return root // Building the rest would take longer than a small job does.
 	}
@@ -32,6 +32,7 @@ func newRoot(tasks taskList, stdout io.Writer, args []string) *cobra.Command {
 		allCommand(tasks),
 		runCommand(tasks),
 		raceCommand(),
+		combineCommand(tasks),
 		genCommand(tasks),
 		listCommand(tasks),
 		reportCommand(tasks),

@@ -15,7 +15,8 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
-func doCommand(tasks taskList) *cobra.Command {
+// doCommand is `bench do`. Line is the whole command line, from which shards get theirs.
+func doCommand(tasks taskList, line []string) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "do TASK",
 		Short:   "Do one task for real, with the best strategy or a named one",
@@ -23,6 +24,9 @@ func doCommand(tasks taskList) *cobra.Command {
 	}
 	for _, task := range tasks {
 		do, run := task.Do()
+		if command.AllowsShards(do) {
+			run = withShards(do, line, run)
+		}
 		cmd.AddCommand(jobCommand(named(do, task), run))
 	}
 	cmd.AddCommand(ceilingCommand(tasks))
@@ -90,7 +94,7 @@ func withStats(path string, job *command.Job, run func() error) error {
 		return command.Usagef("--stats: %w", err)
 	}
 	err := run()
-	stats := child.Stats{Rows: job.Rows, TempBytes: job.TempBytes, Notes: job.Notes(), Strategy: job.Resolved}
+	stats := child.Stats{Rows: job.Rows, TempBytes: job.TempBytes, Notes: job.Notes(), Strategy: job.Resolved, Phases: job.Phases}
 	switch {
 	case job.OverMemory:
 		stats.Declined = record.OverMemory

@@ -132,8 +132,11 @@ func errorLines(log string) string {
 	return strings.Join(lines[max(0, len(lines)-shown):], "\n")
 }
 
-// tempDir makes a folder in parent, or in the system's temporary folder, and returns what removes it.
+// tempDir makes a folder in parent, and returns what removes it.
 func tempDir(parent string) (dir string, remove func(), err error) {
+	if err := os.MkdirAll(parent, 0o777); err != nil {
+		return "", nil, err
+	}
 	dir, err = os.MkdirTemp(parent, ".bench-job-")
 	return dir, func() { _ = os.RemoveAll(dir) }, err // What stays is only clutter.
 }

@@ -12,6 +12,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/bulkbench/bulkbench/strategies/shard"
 )
 
 var slurm = Engine{
@@ -42,7 +44,7 @@ func runOnSlurm(ctx context.Context, job Job, shards []int) (log string, err err
 	answer, err := output(context.WithoutCancel(ctx), "sbatch", slices.Concat(
 		[]string{"--job-name=bench-" + job.Task, "--output=" + filepath.Join(strings.ReplaceAll(dir, "%", "%%"), "%a.log")},
 		job.EngineArgs,
-		[]string{"--parsable", "--array=" + arraySpec(shards), script, job.Bench, job.Task, strconv.Itoa(job.Shards)},
+		[]string{"--parsable", "--array=" + shard.Ranges(shards), script, job.Bench, job.Task, strconv.Itoa(job.Shards)},
 		job.Args,
 	)...)
 	if err != nil {
@@ -59,8 +61,8 @@ func runOnSlurm(ctx context.Context, job Job, shards []int) (log string, err err
 		}
 		return "", err
 	}
-	for _, shard := range shards {
-		text, _ := os.ReadFile(filepath.Join(dir, fmt.Sprint(shard, ".log"))) // One that never started has none.
+	for _, index := range shards {
+		text, _ := os.ReadFile(filepath.Join(dir, fmt.Sprint(index, ".log"))) // One that never started has none.
 		log += string(text)
 	}
 	return log, nil
@@ -84,23 +86,6 @@ func awaitSlurmJob(ctx context.Context, id string, where []string) error {
 			return err
 		}
 	}
-}
-
-// arraySpec writes ascending numbers as sbatch takes them, as in "1-4,7".
-func arraySpec(numbers []int) string {
-	var ranges []string
-	for len(numbers) > 0 {
-		n := 1
-		for n < len(numbers) && numbers[n] == numbers[0]+n {
-			n++
-		}
-		text := strconv.Itoa(numbers[0])
-		if n > 1 {
-			text += "-" + strconv.Itoa(numbers[n-1])
-		}
-		ranges, numbers = append(ranges, text), numbers[n:]
-	}
-	return strings.Join(ranges, ",")
 }
 
 // output runs one of Slurm's commands. If that fails, the error holds what it said.

@@ -34,7 +34,7 @@ type sparkJob struct {
 
 // runOnSpark submits one application, with a task for each shard. Spark itself retries a task that fails.
 func runOnSpark(ctx context.Context, job Job, shards []int) (log string, err error) {
-	dir, remove, err := tempDir("")
+	dir, remove, err := tempDir(os.TempDir())
 	if err != nil {
 		return "", err
 	}

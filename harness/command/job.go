@@ -11,7 +11,9 @@ import (
 	"syscall"
 
 	"github.com/bulkbench/bulkbench/datagen"
+	"github.com/bulkbench/bulkbench/harness/record"
 	"github.com/bulkbench/bulkbench/strategies/option"
+	"github.com/bulkbench/bulkbench/strategies/s3"
 )
 
 // Runner does a task once, on the arguments that follow its name.
@@ -30,6 +32,8 @@ type Job struct {
 	Stdin io.Reader
 	// Stdout takes the result alone. An interrupt ends a write to it.
 	Stdout, Stderr io.Writer
+	// Sharding is set if other processes take part in the job.
+	Sharding *Sharding
 	// Spell writes an option as its flag.
 	Spell option.Speller
 
@@ -39,9 +43,12 @@ type Job struct {
 	Resolved string
 	// OverMemory says that the runner's error means the job outgrew its memory.
 	OverMemory bool
+	// Phases is set if the job ran on an engine.
+	Phases *record.Phases
 
 	notes     []string
 	committed bool
+	s3        *s3.Client
 }
 
 // Notef tells the user something that is not part of the result. It formats like [option.Messagef].

@@ -95,6 +95,17 @@ type Sample struct {
 	TempDisk    int64 `json:"tempDisk,omitempty"`
 	// Cached is the share of the input, from 0 to 1, that was in the page cache at the start.
 	Cached float64 `json:"cached,omitempty"`
+	// Phases is set for a job on a cluster's engine.
+	Phases *Phases `json:"phases,omitempty"`
+}
+
+// Phases splits the time of a job on an engine. What the wall time has beyond Work and Combine is the engine's start and stop.
+type Phases struct {
+	Shards int `json:"shards,omitempty"`
+	// Work runs from the start of the first shard to the end of the last. Busy adds up the shards' own times.
+	Work    time.Duration `json:"work"`
+	Busy    time.Duration `json:"busy,omitempty"`
+	Combine time.Duration `json:"combine,omitempty"`
 }
 
 // Profile is a pprof file from an untimed run, with its summary.

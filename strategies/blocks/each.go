@@ -25,9 +25,9 @@ type lane struct {
 // order, and [Block.InOrder] holds across files. The error is that of the earliest input to fail.
 func (l *List) Each(ctx context.Context, plan Plan, do func(i int, source Source, plan Plan) error) error {
 	plan = plan.WithDefaults()
-	for next := 0; next < l.Len(); {
+	for next, last := l.selected(); next < last; {
 		end := next
-		for end < l.Len() && plan.Workers > 1 && !l.needsAllWorkers(end, plan) && ctx.Err() == nil {
+		for end < last && plan.Workers > 1 && !l.needsAllWorkers(end, plan) && ctx.Err() == nil {
 			end++
 		}
 		end = max(end, next+1)

@@ -125,7 +125,7 @@ func (s *selection) finish(folder string) error {
 		if plain := trimCompression(name); plain != name && s.holds(chosen, plain) {
 			return fmt.Errorf("%s holds both %s and %s, whose rows would count twice; remove one, or name the files to read", folder, plain, name)
 		}
-		if !isZip(name) || !source.IsPath() {
+		if !isZip(name) || source.member != nil {
 			l.entries = append(l.entries, e)
 			continue
 		}

@@ -25,8 +25,8 @@ type Input struct {
 	// line and offset are where the unconsumed text starts.
 	line, offset int64
 
-	// file is set while the text is a regular file's own bytes, from offset to end.
-	file *os.File
+	// file is set while the text is the own bytes of a regular file or an object, from offset to end.
+	file io.ReaderAt
 	end  int64
 	// regular is the regular file behind the text, whatever filters lie between. It had size bytes when opened.
 	regular *os.File
@@ -34,6 +34,7 @@ type Input struct {
 
 	span       *span // the source's range, until a scan enters it
 	stopsEarly bool
+	endLine    *int64
 	decoded    bool
 	closers    []func()
 }
@@ -58,8 +59,10 @@ func Open(ctx context.Context, source Source, encoding string) (*Input, error) {
 
 func (in *Input) openStream(ctx context.Context, source Source) (err error) {
 	switch in.stream = source.stream; {
-	case source.parts != nil:
+	case source.parts != nil || source.remote != nil:
 		return fmt.Errorf("%s: only one input can be opened at a time", in.Name)
+	case source.object != nil:
+		return in.openObject(ctx, *source.object)
 	case source.member != nil:
 		in.stream, err = in.openMember(source.member)
 		return err
@@ -144,7 +147,10 @@ func (in *Input) Size() (size int64, known bool) {
 }
 
 // File returns the regular file whose bytes from start to end are the unconsumed text, or nil if there is none.
-func (in *Input) File() (file *os.File, start, end int64) { return in.file, in.offset, in.end }
+func (in *Input) File() (file *os.File, start, end int64) {
+	file, _ = in.file.(*os.File)
+	return file, in.offset, in.end
+}
 
 // Line returns the number of the line that the unconsumed text starts on.
 func (in *Input) Line() int64 { return in.line }

@@ -31,9 +31,10 @@ type List struct {
 
 	// The names share one string. For millions of files that halves the
 	// memory, and leaves the garbage collector no pointers to follow.
-	names   strings.Builder
-	entries []entry
-	origins []origin
+	names     strings.Builder
+	entries   []entry
+	origins   []origin
+	selection *Selection
 }
 
 // An entry is an input whose name is names[start:end].
@@ -63,6 +64,9 @@ func ListInputs(source Source, options ListOptions) (*List, error) {
 		}
 		l.dropRepeats()
 	}
+	if source.choose != nil {
+		return l, (*source.choose)(l)
+	}
 	return l, nil
 }
 
@@ -80,7 +84,10 @@ func (l *List) Len() int { return len(l.entries) }
 // At returns an input, for [Open].
 func (l *List) At(i int) Source {
 	source := l.origins[l.entries[i].origin].source
-	source.Name = l.path(l.entries[i])
+	source.Name, source.choose = l.path(l.entries[i]), nil
+	if l.selection != nil {
+		source.span = l.spanOf(i)
+	}
 	return source
 }
 
@@ -105,7 +112,8 @@ func (l *List) Compressed(i int) bool {
 
 // TextSize estimates how many bytes of text the inputs hold. With a pipe among them that is not known.
 func (l *List) TextSize() (estimate int64, known bool) {
-	for i := range l.entries {
+	first, end := l.selected()
+	for i := first; i < end; i++ {
 		size, known := l.At(i).textSize()
 		if !known {
 			return 0, false
@@ -142,6 +150,12 @@ func (l *List) addSource(source Source, options ListOptions) error {
 			}
 		}
 		return nil
+	}
+	if source.remote != nil {
+		return l.addRemoteFolder(source, options)
+	}
+	if source.object != nil && isZip(source.Name) {
+		return l.addZip(source, options)
 	}
 	path, o := source.Name, origin{source: source, pipe: source.stream != nil}
 	o.source.Name = ""
@@ -200,7 +214,9 @@ func (l *List) dropRepeats() {
 			return false
 		}
 		folder, name := filepath.Split(l.path(e))
-		if realFolders[folder] == "" {
+		if isRemote(folder) {
+			realFolders[folder] = folder
+		} else if realFolders[folder] == "" {
 			realFolders[folder] = RealPath(folder)
 		}
 		at := place{realFolders[folder], name}

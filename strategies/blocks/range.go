@@ -21,7 +21,11 @@ func (in *Input) enterRange() error {
 	}
 	start, startErr := in.lineStart(wanted.start)
 	end, endErr := in.lineStart(max(wanted.start, wanted.end))
-	if start > in.offset {
+	switch in.endLine = wanted.endLine; {
+	case start == in.offset:
+	case wanted.line != 0:
+		in.line = wanted.line
+	default:
 		// Counting the lines above would mean reading them.
 		in.Name, in.line = fmt.Sprintf("%s from byte %d", in.Name, start), 1
 	}

@@ -21,7 +21,7 @@ func readMapped(in *Input, chunkSize int) (Chunker, error) {
 	if extents := offsets.extents; extents.end-extents.offset <= extents.size {
 		return &offsets, nil // The last chunk is always copied, so a file of one needs no mapping.
 	}
-	mapping, err := mmap.MapRegion(offsets.file, int(offsets.extents.end), mmap.RDONLY, 0, 0)
+	mapping, err := mmap.MapRegion(in.regular, int(offsets.extents.end), mmap.RDONLY, 0, 0)
 	if err != nil {
 		return nil, option.Errorf("%s: mapping the file: %w; set %v", in.Name, err, option.Name("Strategy").To("read=pread"))
 	}

@@ -5,17 +5,16 @@ package blocks
 
 import (
 	"context"
-	"os"
+	"io"
 )
 
 type offsetChunker struct {
-	file    *os.File
+	file    io.ReaderAt
 	extents extents
 }
 
 func newOffsetChunker(in *Input, chunkSize int) offsetChunker {
-	file, start, end := in.File()
-	return offsetChunker{file, extents{start, end, int64(chunkSize)}}
+	return offsetChunker{in.file, extents{in.offset, in.end, int64(chunkSize)}}
 }
 
 func readAtOffsets(in *Input, chunkSize int) (Chunker, error) {

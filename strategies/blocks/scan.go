@@ -55,6 +55,8 @@ func (in *Input) Scan(ctx context.Context, plan Plan, frame Framer, do func(work
 	read := plan.Read
 	if in.file == nil || in.offset == in.end {
 		read = readStream
+	} else if in.regular == nil {
+		read = readAtOffsets // An object cannot be mapped.
 	}
 	chunks, err := read(in, plan.BlockSize)
 	if err != nil {
@@ -64,6 +66,9 @@ func (in *Input) Scan(ctx context.Context, plan Plan, frame Framer, do func(work
 	err = plan.FanOut.Run(ctx, plan.Workers, func() (Job, error) { return s.nextJob(chunks) })
 	if err == nil {
 		err = s.finish()
+	}
+	if in.endLine != nil {
+		*in.endLine = s.joiner.line
 	}
 	// A file that shrank explains any other failure, so that check comes first.
 	return cmp.Or(in.checkSize(), err, chunks.Close())

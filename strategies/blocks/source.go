@@ -19,11 +19,19 @@ type Source struct {
 	stream io.Reader
 	parts  *[]Source
 	member *zipMember
+	object *Object
+	remote *remoteFolder
 	span   *span
+	choose *func(*List) error
 }
 
 // A span is the bytes from start up to end.
-type span struct{ start, end int64 }
+type span struct {
+	start, end int64
+	// line and endLine are those of a [Selection].
+	line    int64
+	endLine *int64
+}
 
 // File is the file or named pipe at path. A folder or a zip archive stands for its files.
 func File(path string) Source { return Source{Name: path} }
@@ -56,7 +64,7 @@ func Join(sources ...Source) Source {
 // one ends inside quotes, which fails with [ErrRangeInQuotes]. A file that can only be read
 // from front to back, such as a compressed one, falls whole to the range that holds offset zero.
 func (s Source) Range(start, end int64) Source {
-	s.span = &span{start, end}
+	s.span = &span{start: start, end: end}
 	return s
 }
 
@@ -67,7 +75,9 @@ func (s Source) within(outer Source) Source {
 }
 
 // IsPath reports whether the source is opened by its name.
-func (s Source) IsPath() bool { return s.stream == nil && s.parts == nil && s.member == nil }
+func (s Source) IsPath() bool {
+	return s.stream == nil && s.parts == nil && s.member == nil && s.object == nil && s.remote == nil
+}
 
 // usualCompression is about how much smaller compression makes logs and CSV files.
 const usualCompression = 8
@@ -81,12 +91,18 @@ func (s Source) textSize() (size int64, known bool) {
 		info, _ = os.Stat(s.Name) // Open reports the error.
 	}
 	switch {
+	case s.object != nil:
+		size = (*s.object).Size()
 	case info == nil || !info.Mode().IsRegular():
 		return 0, false
-	case IsCompressed(s.Name):
-		return usualCompression * info.Size(), true
-	case s.span != nil:
-		return max(min(s.span.end, info.Size())-s.span.start, 0), true
+	default:
+		size = info.Size()
 	}
-	return info.Size(), true
+	if s.span != nil {
+		size = max(min(s.span.end, size)-s.span.start, 0)
+	}
+	if IsCompressed(s.Name) {
+		size *= usualCompression
+	}
+	return size, true
 }

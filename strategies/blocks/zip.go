@@ -2,10 +2,10 @@ package blocks
 
 import (
 	"archive/zip"
+	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"sync"
 
@@ -17,11 +17,11 @@ func isZip(name string) bool { return hasSuffixFold(name, ".zip") }
 
 // A zipArchive is open only while it is being read, so a list may hold any number and needs no closing.
 type zipArchive struct {
-	path string
+	source Source
 
 	mu    sync.Mutex
 	users int
-	file  *os.File
+	file  RandomAccess
 }
 
 type zipMember struct {
@@ -33,7 +33,7 @@ func (a *zipArchive) acquire() (err error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.users == 0 {
-		if a.file, err = os.Open(a.path); err != nil {
+		if a.file, err = a.source.OpenAt(context.Background()); err != nil {
 			return err
 		}
 	}
@@ -53,16 +53,16 @@ func (a *zipArchive) ReadAt(p []byte, offset int64) (int, error) { return a.file
 
 // addZip appends the inputs in an archive, at any depth.
 func (l *List) addZip(source Source, options ListOptions) error {
-	archive := &zipArchive{path: source.Name}
+	archive := &zipArchive{source: source}
 	if err := archive.acquire(); err != nil {
 		return err
 	}
 	defer archive.release()
-	info, err := archive.file.Stat()
+	size, _, err := source.Stat()
 	if err != nil {
 		return err
 	}
-	index, err := zip.NewReader(archive, info.Size())
+	index, err := zip.NewReader(archive, size)
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // Nothing is extracted, so any name will do.
 		return fmt.Errorf("%s is cut off or damaged (%w); copy it again", source.Name, err)
 	}

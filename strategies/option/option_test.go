@@ -1,6 +1,8 @@
 package option_test
 
 import (
+	"bytes"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -34,5 +36,18 @@ func TestCounts(t *testing.T) {
 		if (err == nil) != valid || errors.Is(err, option.ErrInvalid) == valid {
 			t.Errorf("AtMost(%d, 8) = %v", n, err)
 		}
+	}
+}
+
+func TestAMessageKeepsItsOptionsInAnotherProcess(t *testing.T) {
+	sent := option.Messagef("100%% of %s: %w, or %v", "a.csv", option.Errorf("set %v", option.Name("Quote").To("none")), option.Name("Skip"))
+	var data bytes.Buffer
+	var received option.Message
+	if err := errors.Join(gob.NewEncoder(&data).Encode(sent), gob.NewDecoder(&data).Decode(&received)); err != nil {
+		t.Fatal(err)
+	}
+	got := received.Spell(func(s option.Setting) string { return "<" + string(s.Name) + s.Value + ">" })
+	if want := "100% of a.csv: set <Quotenone>, or <Skip>"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

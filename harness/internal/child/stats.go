@@ -23,6 +23,8 @@ type Stats struct {
 	TempBytes int64    `json:"tempBytes"`
 	Notes     []string `json:"notes,omitempty"`
 
+	Phases *record.Phases `json:"phases,omitempty"`
+
 	PeakRSS int64 `json:"peakRSS"`
 	// Anon and Mapped are what was resident at the end.
 	Anon       int64         `json:"anon"`
