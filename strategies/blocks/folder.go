@@ -40,7 +40,9 @@ func (f *Folder) read(source Source, options ListOptions) error {
 		var entries []fs.DirEntry
 		entries, err = dir.ReadDir(1024)
 		for _, entry := range entries {
-			f.add(&chosen, o, entry)
+			if err := f.add(&chosen, o, entry); err != nil {
+				return err
+			}
 		}
 	}
 	if !errors.Is(err, io.EOF) {
@@ -53,7 +55,7 @@ func (f *Folder) read(source Source, options ListOptions) error {
 	return chosen.finish(o.folder)
 }
 
-func (f *Folder) add(chosen *selection, o origin, entry fs.DirEntry) {
+func (f *Folder) add(chosen *selection, o origin, entry fs.DirEntry) error {
 	name, kind := entry.Name(), entry.Type()
 	isLink := kind&fs.ModeSymlink != 0
 	var info fs.FileInfo
@@ -62,11 +64,13 @@ func (f *Folder) add(chosen *selection, o origin, entry fs.DirEntry) {
 			kind = info.Mode().Type()
 		}
 	}
-	o.pipe = kind&^fs.ModeSymlink != 0
 	switch {
 	case kind.IsDir():
 		f.Folders = append(f.Folders, name)
-	case o.pipe && !chosen.options.matches(name):
+	case kind&^fs.ModeSymlink != 0:
+		if chosen.options.matches(name) {
+			return fmt.Errorf("%s is not a regular file; a pipe is read only if it is named", o.folder+name)
+		}
 	case os.SameFile(info, chosen.options.Output):
 		if chosen.options.matches(name) {
 			f.Files.notef("%s is the output, so what it held was not read", o.folder+name)
@@ -74,6 +78,7 @@ func (f *Folder) add(chosen *selection, o origin, entry fs.DirEntry) {
 	case chosen.offer(o, name) && isLink:
 		f.Links = append(f.Links, name)
 	}
+	return nil
 }
 
 // matches reports whether a file has a wanted extension.

@@ -57,6 +57,23 @@ func Open(ctx context.Context, source Source, encoding string) (*Input, error) {
 	return in, nil
 }
 
+// Raw opens a single input's bytes as they are, with nothing undone. A read that waits ends with ctx.
+func (s Source) Raw(ctx context.Context) (io.ReadCloser, error) {
+	in := &Input{Name: s.Name}
+	if err := in.openStream(ctx, s); err != nil {
+		in.Close()
+		return nil, err
+	}
+	return rawBytes{cancellableText{ctx, in}}, nil
+}
+
+type rawBytes struct{ cancellableText }
+
+func (r rawBytes) Close() error {
+	r.in.Close()
+	return nil
+}
+
 func (in *Input) openStream(ctx context.Context, source Source) (err error) {
 	switch in.stream = source.stream; {
 	case source.parts != nil || source.remote != nil:

@@ -6,49 +6,69 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
-// A Batch is a few thousand rows at most, all of the right width. It is valid until the next batch.
+// A Batch is a few thousand rows at most, none of them malformed. It is valid until the next batch.
 type Batch struct {
 	Len int
 	// Columns holds the wanted columns, in the order in which they were asked for.
 	Columns []Column
 
 	worker *worker
-	// Line firstLine begins at data[start]. Each row has stride
-	// offsets in bounds: first its start, and at index rowEnd the start of the next line.
-	data           []byte
-	start          uint32
-	firstLine      int64
+	parsedRows
+	mayHoldCR bool
+	// lines holds each parsed row's line once asked for, unless every row is the line after the last.
+	lines []int64
+	kept  selection
+}
+
+// parsedRows is what a parser found.
+type parsedRows struct {
+	// data starts at offset in the input, and line firstLine begins at data[start].
+	data              []byte
+	start             uint32
+	offset, firstLine int64
+	// Each row has stride offsets in bounds: first its start, and at index rowEnd the start of the next line.
 	bounds         []uint32
 	stride, rowEnd int
-	// lines holds each row's line once asked for, unless every row is the line after the last.
-	lines       []int64
+	// consecutive says that the rows take one line each, with none between them.
 	consecutive bool
 }
 
-// A Column holds one field of each row in a batch. Its Text method returns a field without quotes.
-type Column struct {
-	vector.Fields
-	raw vector.Fields
+// A selection lists the parsed rows that are still in a batch. An empty one stands for all.
+type selection []uint32
 
-	bounds []uint32
-	text   []byte
+// parsed returns the number that a row had before any were left out.
+func (s selection) parsed(row int) int {
+	if len(s) == 0 {
+		return row
+	}
+	return int(s[row])
 }
 
-// Quoted reports whether a row's field stood in quotes, which tells "" from nothing.
-func (c *Column) Quoted(row int) bool { return c.raw.Data[c.raw.Bounds[row*c.raw.Stride]] == '"' }
+// Reader returns the file that the rows come from.
+func (b *Batch) Reader() *Reader { return b.worker.reader }
 
 // Row returns a row as it stands in the input, without its line end.
-func (b *Batch) Row(row int) []byte {
-	i := row * b.stride
-	return trimLineEnd(b.data[b.bounds[i]:b.bounds[i+b.rowEnd]])
+func (b *Batch) Row(row int) []byte { return trimLineEnd(b.record(row)) }
+
+func (b *Batch) record(row int) []byte {
+	i := b.kept.parsed(row) * b.stride
+	return b.data[b.bounds[i]:b.bounds[i+b.rowEnd]]
 }
 
 // Blank reports a row with nothing but delimiters.
-func (b *Batch) Blank(row int) bool { return len(b.Row(row)) == b.worker.reader.Fields-1 }
+func (b *Batch) Blank(row int) bool {
+	text, delimiter := b.Row(row), b.worker.reader.Delimiter
+	return len(text) == 0 || text[0] == delimiter && bytes.Count(text, text[:1]) == len(text)
+}
 
-// Line returns the line on which a row starts.
+// Position returns where a row starts.
+func (b *Batch) Position(row int) Position {
+	return b.worker.reader.start + Position(b.offset) + Position(b.bounds[b.kept.parsed(row)*b.stride])
+}
+
+// Line returns the line of its file on which a row starts.
 func (b *Batch) Line(row int) int64 {
-	if b.consecutive {
+	if row = b.kept.parsed(row); b.consecutive {
 		return b.firstLine + int64(row)
 	}
 	for i := len(b.lines); i <= row; i++ {
@@ -61,62 +81,70 @@ func (b *Batch) Line(row int) int64 {
 	return b.lines[row]
 }
 
-// Reject reports a bad field in one of the wanted columns, at most once for a row.
-// The caller passes over that row and goes on: unless bad rows are skipped, the
-// scan fails after this batch with the earliest.
+// Reject reports a bad field in one of the wanted columns. The caller passes over that row and
+// goes on: unless bad rows are skipped, the scan fails after this batch with the earliest.
 func (b *Batch) Reject(row, column int, cause error) {
-	b.worker.reject(b.Line(row), b.worker.columns[column], cause)
-}
-
-// fill points the columns at the batch's bounds, given each one's index within a row's.
-func (b *Batch) fill(indexes []int, traits vector.Traits) {
-	b.lines = b.lines[:0]
-	for i, index := range indexes {
-		c := &b.Columns[i]
-		c.raw = vector.Fields{Data: b.data, Bounds: b.bounds[index:], Stride: b.stride}
-		c.Fields = c.raw
-		last := b.worker.columns[i] == b.worker.reader.Fields-1
-		if traits&vector.Quotes != 0 || last && traits&vector.CarriageReturns != 0 {
-			c.unwrap(b.Len, last)
-		}
-		if traits&vector.DoubledQuotes != 0 {
-			c.undouble(b.Len)
-		}
-	}
-}
-
-// unwrap narrows the fields to leave out quotes and the CR of a CRLF.
-func (c *Column) unwrap(rows int, lastInRow bool) {
-	if cap(c.bounds) < 2*rows {
-		c.bounds = make([]uint32, 4*rows)
-	}
-	data, raw, stride, bounds := c.raw.Data, c.raw.Bounds, c.raw.Stride, c.bounds[:2*rows]
-	for i, at := 0, 0; i+1 < len(bounds); i, at = i+2, at+stride {
-		from, to := unwrap(data, raw[at], raw[at+1]-1, lastInRow)
-		bounds[i], bounds[i+1] = from, to+1
-	}
-	c.Bounds, c.Stride = bounds, 2
-}
-
-// undouble moves the column to memory of its own if a field holds a doubled quote, since the input is read-only.
-func (c *Column) undouble(rows int) {
-	row := 0
-	for row < rows && (!c.Quoted(row) || bytes.IndexByte(c.Text(row), '"') < 0) {
-		row++
-	}
-	if row == rows {
+	w, line := b.worker, b.Line(row)
+	if w.rejected[line] {
 		return
 	}
-	text := c.text[:0]
-	for row := range rows {
-		start := len(text)
-		if c.Quoted(row) {
-			text = appendUndoubled(text, c.Text(row))
-		} else {
-			text = append(text, c.Text(row)...)
+	w.rejected[line] = true
+	if r := w.reader; r.log == nil && r.format.SkipLast == nil && !r.format.SkipBad {
+		if _, _ = w.record.SplitAs(b.record(row), r.Syntax); isTotal(w.record.Fields) { // Rows in a batch are well formed.
+			cause = askAboutTotal(b.Row(row))
 		}
-		c.Bounds[2*row], c.Bounds[2*row+1] = uint32(start), uint32(len(text)+1)
 	}
-	text = append(text, make([]byte, vector.Width)...)
-	c.text, c.Data = text, text
+	w.reject(line, w.columns[column], cause)
+}
+
+// Keep narrows the batch to some of its rows, which must be in rising order. They are then numbered from zero.
+func (b *Batch) Keep(rows []uint32) {
+	if len(rows) == b.Len {
+		return
+	}
+	if len(b.kept) == 0 {
+		b.kept = append(b.kept, rows...)
+	} else {
+		for i, row := range rows {
+			b.kept[i] = b.kept[row]
+		}
+		b.kept = b.kept[:len(rows)]
+	}
+	b.Len = len(rows)
+	for i := range b.Columns {
+		b.Columns[i].keep(rows, b.kept)
+	}
+}
+
+// reset starts a batch of so many rows, whose columns are still to be set.
+func (b *Batch) reset(rows int, parsed parsedRows, traits vector.Traits) {
+	b.Len, b.parsedRows, b.lines, b.kept = rows, parsed, b.lines[:0], b.kept[:0]
+	b.mayHoldCR = traits&vector.CarriageReturns != 0
+	clear(b.worker.rejected)
+}
+
+// fill makes a batch of CSV rows. Indexes says which of a row's offsets starts each column.
+func (b *Batch) fill(rows int, parsed parsedRows, indexes []int, traits vector.Traits) {
+	if b.reset(rows, parsed, traits); rows == 0 {
+		return
+	}
+	w, r := b.worker, b.worker.reader
+	quotes := traits&vector.Quotes != 0 && !r.NoQuotes
+	for i, index := range indexes {
+		c := &b.Columns[i]
+		if index == Absent {
+			c.setEmpty(rows, b.data)
+			continue
+		}
+		c.set(vector.Fields{Data: b.data, Bounds: b.bounds[index:], Stride: b.stride}, quotes)
+		if last := w.columns[i] == r.RowFields-1; quotes || last && b.mayHoldCR {
+			c.unwrap(rows, last)
+		}
+		if r.format.Null != nil {
+			c.emptyNulls(rows, &r.format)
+		}
+		if quotes && traits&vector.DoubledQuotes != 0 || r.Escape && !w.plain {
+			c.decode(rows, r.Syntax)
+		}
+	}
 }

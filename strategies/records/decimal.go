@@ -3,25 +3,13 @@ package records
 import (
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"math"
 	"strconv"
-	"unicode"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/bulkbench/bulkbench/strategies/internal/vector"
-)
-
-// Notation is a way of writing numbers.
-type Notation struct {
-	// Point is the decimal mark. Group is the other one of '.' and ',' if that may group thousands, or else zero.
-	Point, Group byte
-	// wary says that nothing has settled the mark in a file of semicolons, where 1.234 may be a whole number.
-	wary bool
-}
-
-var (
-	pointNotation = Notation{Point: '.', Group: ','}
-	commaNotation = Notation{Point: ',', Group: '.'}
 )
 
 // maxExponentDigits keeps exponents far from overflow.
@@ -32,11 +20,15 @@ type decimal struct {
 	sign     int
 	digits   []byte
 	exponent int64
+	written  amount
 }
 
 // parse reads a number, and keeps its digits in the array of scratch.
 func (n Notation) parse(text, scratch []byte) (d decimal, ok bool) {
-	d.sign, text = cutSign(bytes.TrimFunc(text, unicode.IsSpace))
+	d.written = readAmount(text)
+	if d.sign, text = 1, d.written.digits; d.written.negative {
+		d.sign = -1
+	}
 	digits, text := n.cutWhole(scratch[:0], text)
 	d.exponent = int64(len(digits))
 	if len(text) > 0 && text[0] == n.Point {
@@ -94,19 +86,32 @@ func (n Notation) cutWhole(dst, text []byte) (digits, rest []byte) {
 	return digits, rest
 }
 
-// approximate returns the float64 nearest to a number, which may be infinite, or NaN if text is no number.
-func (n Notation) approximate(text []byte) float64 {
-	if value := vector.PlainDecimal(text, n.Point); !math.IsNaN(value) {
-		return value
+// float returns the float64 nearest to a number, which may be infinite. It is NaN for an empty text, and after an error.
+func (n Notation) float(text []byte) (float64, error) {
+	if value := vector.PlainDecimal(text, n.Point); len(text) == 0 || !math.IsNaN(value) && !n.Wary {
+		return value, nil
 	}
 	var digits, spelled [48]byte
-	d, ok := n.parse(text, digits[:])
-	if !ok {
-		return math.NaN()
+	d, err := n.read(text, digits[:])
+	if err != nil {
+		return math.NaN(), err
 	}
 	plain := append(append(append(spelled[:0], "0."...), d.digits...), 'e')
-	value, _ := strconv.ParseFloat(string(strconv.AppendInt(plain, d.exponent, 10)), 64) // out of range gives infinity
-	return math.Copysign(value, float64(d.sign))
+	value, _ := strconv.ParseFloat(string(strconv.AppendInt(plain, d.exponent, 10)), 64) // Out of range gives infinity.
+	return math.Copysign(value, float64(d.sign)), nil
+}
+
+// AppendSortKey appends bytes that compare as the number does with those of any notation. No key is a prefix of another.
+func (n Notation) AppendSortKey(dst, text []byte) []byte {
+	var scratch [48]byte
+	d, _ := n.parse(text, scratch[:])
+	dst = append(dst, byte(1+d.sign))
+	size := len(dst)
+	dst = append(append(binary.BigEndian.AppendUint64(dst, uint64(d.exponent)+1<<63), d.digits...), 0)
+	for i := size; d.sign < 0 && i < len(dst); i++ {
+		dst[i] = ^dst[i]
+	}
+	return dst
 }
 
 // Compare compares two numbers exactly, whatever their length.
@@ -132,11 +137,6 @@ func (n Notation) reads(text []byte) bool {
 	return ok
 }
 
-// doubts reports a number that a wary notation must not guess at.
-func (n Notation) doubts(text []byte) bool {
-	return n.wary && bytes.IndexByte(text, '.') >= 0 && n.reads(text) && commaNotation.reads(text)
-}
-
 func isNumber(text string) bool {
-	return pointNotation.reads([]byte(text)) || commaNotation.reads([]byte(text))
+	return strings.ContainsAny(text, "0123456789") && (pointNotation.reads([]byte(text)) || commaNotation.reads([]byte(text)))
 }

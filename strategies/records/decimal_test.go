@@ -18,10 +18,10 @@ func checkNumbers(fail func(string, ...any), a, b string) {
 		fail("Compare(%s, %s) = %d", a, b, got)
 	}
 	nearest, _ := strconv.ParseFloat(a, 64)
-	if got := pointNotation.approximate([]byte(a)); got != nearest {
+	if got := approximate(pointNotation, []byte(a)); got != nearest {
 		fail("approximate(%s) = %v", a, got)
 	}
-	if other := pointNotation.approximate([]byte(b)); other == nearest && Faithful([]byte(a), nearest) && Faithful([]byte(b), other) && x.Cmp(y) != 0 {
+	if other := approximate(pointNotation, []byte(b)); other == nearest && Faithful([]byte(a), nearest) && Faithful([]byte(b), other) && x.Cmp(y) != 0 {
 		fail("%s and %s are both called faithful", a, b)
 	}
 }
@@ -52,7 +52,7 @@ func FuzzNumbers(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b string) {
 		if plain.MatchString(a) && plain.MatchString(b) {
 			checkNumbers(t.Fatalf, a, b)
-		} else if commaNotation.reads([]byte(a)) == math.IsNaN(commaNotation.approximate([]byte(a))) {
+		} else if commaNotation.reads([]byte(a)) == math.IsNaN(approximate(commaNotation, []byte(a))) {
 			t.Fatalf("%q is a number to one reader only", a)
 		}
 	})
@@ -60,13 +60,18 @@ func FuzzNumbers(f *testing.F) {
 
 func TestGrouping(t *testing.T) {
 	for text, want := range map[string]float64{"1.234.567,5": 1234567.5, "1\u00a0234,5": 1234.5, "1'234": 1234, "−2,5": -2.5} {
-		if got := commaNotation.approximate([]byte(text)); got != want {
+		if got := approximate(commaNotation, []byte(text)); got != want {
 			t.Errorf("%q = %v, want %v", text, got, want)
 		}
 	}
 	for _, text := range []string{"1.23", "0.123", "1234.567", "1.234.56", "1 2", "1,2,3", "", "-", ",", "1e", "e5", "1e+-5", "NaN", "Inf", "0x10", "1_000"} {
-		if got := commaNotation.approximate([]byte(text)); !math.IsNaN(got) {
+		if got := approximate(commaNotation, []byte(text)); !math.IsNaN(got) {
 			t.Errorf("%q = %v, want no number", text, got)
 		}
 	}
+}
+
+func approximate(n Notation, text []byte) float64 {
+	value, _ := n.float(text)
+	return value
 }

@@ -20,7 +20,28 @@ const (
 
 var windowMasks = sync.Pool{New: func() any { return new([window / vector.Width]vector.Masks) }}
 
-// Framer finds the ends of CSV records, for every parser.
+// Framer finds the ends of records, for every parser.
+func (s Syntax) Framer() blocks.Framer {
+	plain := Framer(s.Delimiter)
+	switch {
+	case s.Plain():
+		return plain
+	case s.NoQuotes && !s.Escape:
+		return blocks.Lines
+	}
+	return func(data []byte) (length, lines int) {
+		if !s.departsIn(data) {
+			return plain(data)
+		}
+		var c cut
+		for c.careful(data, s, 0); c.length > 0; c.careful(data[length:], s, 0) {
+			length += c.length
+		}
+		return length, countLines(data[:length])
+	}
+}
+
+// Framer is [Syntax.Framer] for RFC 4180.
 func Framer(delimiter byte) blocks.Framer {
 	kernels := vector.Best()
 	return func(data []byte) (length, lines int) {
@@ -39,7 +60,7 @@ func Framer(delimiter byte) blocks.Framer {
 				continue
 			}
 			for stop := length + carefulStretch; length < stop; length += c.length {
-				if c.careful(data[length:], delimiter, 0); c.length == 0 {
+				if c.careful(data[length:], Syntax{Delimiter: delimiter}, 0); c.length == 0 {
 					return length, lineFeeds - countLines(data[length:])
 				}
 			}

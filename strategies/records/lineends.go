@@ -2,19 +2,24 @@ package records
 
 import (
 	"bytes"
-	"strings"
+	"cmp"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/transform"
+
+	"github.com/bulkbench/bulkbench/strategies/blocks"
 )
 
 // EndsLinesWithCR reports whether the first line of head ends in a carriage
 // return alone, as in files from a classic Mac.
-func EndsLinesWithCR(head []byte) bool {
-	quoted := false
+func EndsLinesWithCR(head []byte) bool { return Syntax{}.endsLinesWithCR(head) }
+
+func (s Syntax) endsLinesWithCR(head []byte) bool {
+	quoted, quotes := false, !s.NoQuotes && !s.isComment(head)
 	for i, c := range head {
 		// The delimiter is not known yet, but a quote behind a letter or digit opens no field.
-		if c == '"' && (quoted || i == 0 || !isWordByte(head[i-1])) {
+		if c == '"' && quotes && (quoted || i == 0 || !isWordByte(head[i-1])) {
 			quoted = !quoted
 		} else if !quoted && (c == '\r' || c == '\n') {
 			return !bytes.HasPrefix(bytes.TrimLeft(head[i:], "\r"), crlf[1:])
@@ -25,42 +30,105 @@ func EndsLinesWithCR(head []byte) bool {
 
 func isWordByte(c byte) bool { return c-'0' <= 9 || (c|0x20)-'a' < 26 || c >= utf8.RuneSelf }
 
-// CRToLF returns a transformer that turns the carriage returns that end records
-// into line feeds, and leaves those inside quotes. A zero delimiter stands for the usual ones.
-func CRToLF(delimiter byte) transform.Transformer {
-	t := &crToLF{beforeField: usualDelimiters + "\n"}
-	if delimiter != 0 {
-		t.beforeField = string(delimiter) + "\n"
+// indexLoneCR returns the offset of the first carriage return that is followed by more text on its line, or -1.
+func indexLoneCR(text []byte) int {
+	for at := 0; ; at++ {
+		i := bytes.IndexByte(text[at:], '\r')
+		if at += i; i < 0 || at+1 == len(text) {
+			return -1
+		}
+		if next := text[at+1]; next != '\n' && next != '\r' {
+			return at
+		}
 	}
-	return t
 }
+
+// hasLoneCR reports whether carriage returns outside quotes would make several lines of a record.
+func hasLoneCR(record []byte, s Syntax) bool {
+	if indexLoneCR(record) < 0 {
+		return false
+	}
+	record = bytes.TrimRight(record, "\r\n")
+	converted, _, _ := transform.Bytes(s.CRToLF(), record) // It has no errors of its own.
+	return countLines(converted) > countLines(record)
+}
+
+// EndLinesAtCR makes each carriage return that stands alone in a block of lines end a line. Only such a block is copied.
+func EndLinesAtCR(b *blocks.Block) {
+	if indexLoneCR(b.Data) >= 0 {
+		converted, _, _ := transform.Bytes(Syntax{NoQuotes: true}.CRToLF(), b.Data) // It has no errors of its own.
+		b.Data, b.Lines = slices.Grow(converted, blocks.Padding), int64(countLines(converted))
+	}
+}
+
+// CRToLF is [Syntax.CRToLF] for RFC 4180.
+func CRToLF(delimiter byte) transform.Transformer {
+	return Syntax{Delimiter: cmp.Or(delimiter, ',')}.CRToLF()
+}
+
+// CRToLF returns a transformer that turns the carriage returns that end records
+// into line feeds, and leaves those that are quoted or escaped.
+func (s Syntax) CRToLF() transform.Transformer { return &crToLF{syntax: s} }
+
+// A place is where in a record a byte stands.
+type place int
+
+const (
+	atRecordStart place = iota
+	afterCR
+	atFieldStart // or just behind a closing quote, where another one opens again
+	inField
+	inQuotes
+	inComment
+)
 
 type crToLF struct {
-	beforeField                string
-	quoted, midField, followCR bool
+	syntax  Syntax
+	place   place
+	escaped bool
 }
 
-func (t *crToLF) Reset() { *t = crToLF{beforeField: t.beforeField} }
+func (t *crToLF) Reset() { *t = crToLF{syntax: t.syntax} }
 
 func (t *crToLF) Transform(dst, src []byte, _ bool) (written, read int, err error) {
 	for ; read < len(src); read++ {
 		if written == len(dst) {
 			return written, read, transform.ErrShortDst
 		}
-		c, followCR := src[read], t.followCR
-		t.followCR = c == '\r' && !t.quoted
-		switch {
-		case followCR && c == '\n':
+		c := src[read]
+		if t.place == afterCR && c == '\n' {
+			t.place = atRecordStart
 			continue
-		case t.followCR:
-			c, t.midField = '\n', false
-		case c == '"' && !t.midField:
-			t.quoted = !t.quoted
-		case !t.quoted:
-			t.midField = strings.IndexByte(t.beforeField, c) < 0
+		}
+		if t.step(c); t.place == afterCR {
+			c = '\n'
 		}
 		dst[written] = c
 		written++
 	}
 	return written, read, nil
+}
+
+// step moves past one byte.
+func (t *crToLF) step(c byte) {
+	switch s := &t.syntax; {
+	case t.escaped:
+		t.escaped = false
+	case t.place == inQuotes:
+		if t.escaped = s.Escape && c == '\\'; c == '"' {
+			t.place = atFieldStart
+		}
+	case c == '\r':
+		t.place = afterCR
+	case c == '\n':
+		t.place = atRecordStart
+	case t.place == inComment || t.place <= afterCR && s.Comment != 0 && c == s.Comment:
+		t.place = inComment
+	case c == '"' && t.place != inField && !s.NoQuotes:
+		t.place = inQuotes
+	case c == s.Delimiter:
+		t.place = atFieldStart
+	default:
+		t.place, t.escaped = inField, s.Escape && c == '\\'
+	}
 }

@@ -2,94 +2,210 @@ package records
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math"
+	"strconv"
+	"strings"
 
-	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/dustin/go-humanize/english"
+
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
-// Notation settles how a column writes its numbers, from the format or else from its first rows.
-func (r *Reader) Notation(column int) (Notation, error) {
-	var onlyPoint, onlyComma int
-	var doubt error
-	var record Record
-	for rest, line := r.sample[:min(len(r.sample), 4*headSize)], r.in.Line(); r.format.Decimal == 0; {
-		length, _ := record.Split(rest, r.Delimiter)
-		if length == 0 {
-			break
+const (
+	// Missing stands for no value among integers and fixed-point numbers.
+	Missing = vector.NotFixed
+	// MaxScale is the most decimal places that [Batch.Decimals] keeps in an int64. It leaves nine digits before the point.
+	MaxScale = 9
+)
+
+// Notation returns how the batch's file writes the numbers of a wanted column. If that is in doubt, the scan fails.
+func (b *Batch) Notation(column int) Notation {
+	w := b.worker
+	n, known := w.notations[column]
+	if !known {
+		settled := w.reader.notation(w.columns[column])
+		if n, w.notations[column] = settled.Notation, settled.Notation; settled.doubt != nil {
+			w.fail(settled.doubt)
 		}
-		if len(record.Fields) == r.Fields {
-			text := record.Fields[column]
-			switch point, comma := pointNotation.reads(text), commaNotation.reads(text); {
-			case point && !comma:
-				onlyPoint++
-			case comma && !point:
-				onlyComma++
-			// "1.234" is in doubt only among semicolons, which decimal commas bring with them.
-			case point && doubt == nil && (bytes.IndexByte(text, ',') >= 0 || r.Delimiter == ';' && bytes.IndexByte(text, '.') >= 0):
-				doubt = &blocks.LineError{Input: r.Name(), Line: line, Column: r.describe(column), Err: inDoubt(text)}
-			}
-		}
-		line += int64(countLines(rest[:length]))
-		rest = rest[length:]
 	}
-	switch {
-	case r.format.Decimal == '.' || onlyPoint > 0 && onlyComma == 0:
-		return pointNotation, nil
-	case r.format.Decimal == ',' || onlyComma > 0 && onlyPoint == 0:
-		return commaNotation, nil
-	case onlyComma > onlyPoint:
-		return Notation{Point: ','}, nil
-	case onlyPoint > 0:
-		return Notation{Point: '.'}, nil
-	}
-	return Notation{Point: '.', wary: r.Delimiter == ';'}, doubt
+	return n
 }
 
-func inDoubt(text []byte) error { return fmt.Errorf("%s %w", Excerpt(text), errDoubtfulMark) }
+// numberText returns a field without outer spaces. A null marker is empty even in quotes, since it can be no number.
+func (b *Batch) numberText(row, column int) []byte {
+	text := bytes.TrimSpace(b.Columns[column].Text(row))
+	if b.worker.reader.format.IsNull(text) {
+		return nil
+	}
+	return text
+}
 
-// Numbers converts a column to the nearest float64s, which keep the numbers'
+// mayGroupThousands spots the numbers, such as 1.234, that a wary notation must not leave to a kernel.
+func mayGroupThousands(text []byte) bool { return len(text) > 4 && text[len(text)-4] == '.' }
+
+func resize[T any](values []T, n int) []T {
+	if cap(values) < n {
+		return make([]T, n, 2*n)
+	}
+	return values[:n]
+}
+
+// Floats converts a column to the nearest float64s, which keep the numbers'
 // order but may make two equal. It returns them in the array of values.
 // An empty field gives NaN. So does a bad one, whose row is rejected.
 // It also reports whether all the numbers are [Faithful].
+func (b *Batch) Floats(column int, values []float64) (_ []float64, faithful bool) {
+	return b.Numbers(column, b.Notation(column), values)
+}
+
+// Numbers is [Batch.Floats] in a given notation.
 func (b *Batch) Numbers(column int, notation Notation, values []float64) (_ []float64, faithful bool) {
-	if cap(values) < b.Len {
-		values = make([]float64, b.Len, 2*b.Len)
-	}
-	values = values[:b.Len]
+	values = resize(values, b.Len)
 	fields := &b.Columns[column].Fields
-	all := b.worker.kernels.Decimals(*fields, notation.Point, values)
-	if notation.wary {
-		for row := range values {
-			if text := fields.Text(row); len(text) > 4 && text[len(text)-4] == '.' {
-				values[row], all = math.NaN(), false
-			}
-		}
-	}
-	if all {
+	if b.Len == 0 || b.worker.kernels.Decimals(*fields, notation.Point, values) && !notation.Wary {
 		return values, true
 	}
 	faithful = true
 	for row, value := range values {
-		if !math.IsNaN(value) {
+		if !math.IsNaN(value) && (!notation.Wary || !mayGroupThousands(fields.Text(row))) {
 			continue
 		}
-		if text := bytes.TrimSpace(fields.Text(row)); notation.doubts(text) {
-			b.Reject(row, column, inDoubt(text))
+		text := b.numberText(row, column)
+		var err error
+		if values[row], err = notation.float(text); err != nil {
+			b.Reject(row, column, aboutValue(text, err))
 		} else if len(text) > 0 {
-			if values[row] = notation.approximate(text); math.IsNaN(values[row]) {
-				b.Reject(row, column, notNumber(text, notation))
-			} else {
-				faithful = faithful && Faithful(text, values[row])
-			}
+			faithful = faithful && Faithful(text, values[row])
 		}
 	}
 	return values, faithful
 }
 
-func notNumber(text []byte, notation Notation) error {
-	if isNumber(string(text)) {
-		return fmt.Errorf("%s does not fit the decimal mark %q that the first rows suggest; name the mark with --decimal", Excerpt(text), notation.Point)
+// AppendPlain appends a field as [Notation.AppendPlain] does. It reports false
+// if the field is empty, and if it is bad, in which case the row is rejected.
+func (b *Batch) AppendPlain(dst []byte, row, column int) (_ []byte, ok bool) {
+	text := b.numberText(row, column)
+	if len(text) == 0 {
+		return dst, false
 	}
-	return fmt.Errorf("%s is not a number", Excerpt(text))
+	plain, err := b.Notation(column).AppendPlain(dst, text)
+	if err != nil {
+		b.Reject(row, column, aboutValue(text, err))
+		return dst, false
+	}
+	return plain, true
+}
+
+// Integers is [Batch.Fixed] for whole numbers.
+func (b *Batch) Integers(column int, values []int64) []int64 { return b.Fixed(column, 0, values) }
+
+// Fixed converts a column exactly to its numbers times ten to the power of scale, which is at most 18.
+// It returns them in the array of values. An empty field gives [Missing]. So does
+// a bad one, or one that does not fit at that scale, and its row is rejected.
+func (b *Batch) Fixed(column, scale int, values []int64) []int64 {
+	values = resize(values, b.Len)
+	if b.convertPlain(column, scale, values) {
+		return values
+	}
+	for row, value := range values {
+		if value != Missing {
+			continue
+		}
+		plain, ok := b.AppendPlain(b.worker.scratch[:0], row, column)
+		if b.worker.scratch = plain; !ok {
+			continue
+		}
+		var err error
+		if values[row], err = toFixed(trimFraction(plain), scale); err != nil {
+			b.Reject(row, column, aboutValue(b.numberText(row, column), err))
+		}
+	}
+	return values
+}
+
+func toFixed(plain []byte, scale int) (int64, error) {
+	whole, fraction, _ := strings.Cut(string(plain), ".")
+	switch {
+	case len(fraction) > 0 && scale == 0:
+		return Missing, errors.New("is not a whole number")
+	case len(fraction) > scale:
+		return Missing, fmt.Errorf("has more than %s", english.Plural(scale, "decimal place", ""))
+	}
+	value, err := strconv.ParseInt(whole+fraction+strings.Repeat("0", scale-len(fraction)), 10, 64)
+	if err != nil || value == Missing {
+		return Missing, errOutOfRange
+	}
+	return value, nil
+}
+
+// Decimals holds a column as exact fixed-point numbers. Keep one for all of a worker's batches, so that it learns the scale once.
+type Decimals struct {
+	// Values holds each number times ten to the power of Scale. It has [Missing]
+	// for an empty field, for a bad one, whose row is rejected, and for a wide one.
+	Values []int64
+	// Scale is the most decimal places met so far, up to [MaxScale]. A caller may set it higher beforehand.
+	Scale int
+	// Wide lists the rows whose numbers do not fit at that scale. [Batch.AppendPlain] gives those exactly.
+	Wide []int
+}
+
+// Decimals converts a column into d.
+func (b *Batch) Decimals(column int, d *Decimals) {
+	d.Values, d.Wide = resize(d.Values, b.Len), d.Wide[:0]
+	if b.convertPlain(column, d.Scale, d.Values) {
+		return
+	}
+	scale := d.Scale
+	for row, value := range d.Values {
+		if value != Missing {
+			continue
+		}
+		plain, ok := b.AppendPlain(b.worker.scratch[:0], row, column)
+		if b.worker.scratch = plain; !ok {
+			continue
+		}
+		if decimalPlaces(plain) > max(MaxScale, d.Scale) {
+			plain = trimFraction(plain)
+		}
+		if places := decimalPlaces(plain); places <= MaxScale {
+			scale = max(scale, places)
+		}
+		if d.Values[row] = vector.PlainFixed(plain, '.', d.Scale); d.Values[row] == Missing {
+			d.Wide = append(d.Wide, row)
+		}
+	}
+	if scale > d.Scale {
+		d.Scale = scale
+		b.Decimals(column, d)
+	}
+}
+
+// convertPlain converts the numbers that have only digits, a minus and a decimal mark. It reports whether all did.
+func (b *Batch) convertPlain(column, scale int, values []int64) (all bool) {
+	if b.Len == 0 {
+		return true
+	}
+	fields, notation := &b.Columns[column].Fields, b.Notation(column)
+	all = b.worker.kernels.Fixed(*fields, notation.Point, scale, values)
+	for row := 0; notation.Wary && row < len(values); row++ {
+		if mayGroupThousands(fields.Text(row)) {
+			values[row], all = Missing, false
+		}
+	}
+	return all
+}
+
+func decimalPlaces(plain []byte) int {
+	_, fraction, _ := bytes.Cut(plain, []byte{'.'})
+	return len(fraction)
+}
+
+// trimFraction drops the zeros that end a fraction, and then a bare point.
+func trimFraction(plain []byte) []byte {
+	if decimalPlaces(plain) == 0 {
+		return plain
+	}
+	return bytes.TrimSuffix(bytes.TrimRight(plain, "0"), []byte{'.'})
 }

@@ -17,7 +17,7 @@ type csvParser struct {
 }
 
 func newCSVParser(w *worker) func() {
-	p := &csvParser{rowwise: newRowwise(w), buffered: bufio.NewReader(nil)}
+	p := &csvParser{rowwise: w.careful, buffered: bufio.NewReader(nil)}
 	return func() {
 		p.csv = nil
 		p.parse(4*window, p.split)
@@ -27,7 +27,7 @@ func newCSVParser(w *worker) func() {
 func (p *csvParser) split(data []byte) {
 	// The package passes over an empty line unasked, but it is a row of a one-column file.
 	if data[0] == '\n' || bytes.HasPrefix(data, crlf) {
-		p.careful(data)
+		p.splitCarefully(data)
 		return
 	}
 	if p.csv == nil {
@@ -40,7 +40,7 @@ func (p *csvParser) split(data []byte) {
 	if err != nil {
 		// It refuses a quote inside an unquoted field, and its lazy mode lets worse things through.
 		p.csv = nil
-		p.careful(data)
+		p.splitCarefully(data)
 		return
 	}
 	c := &p.cut

@@ -1,15 +1,11 @@
 // parse=swar and parse=simd: turn each 64 bytes into a bit mask of separators,
 // and pick out the wanted ones by counting bits. There is no branch for a field
 // or a row. SWAR builds the masks from eight bytes at a time in plain Go, SIMD
-// from 32 at a time in AVX2. Unusual rows drop to the careful parser.
+// in vector registers. Unusual rows drop to the careful parser.
 
 package records
 
-import (
-	"slices"
-
-	"github.com/bulkbench/bulkbench/strategies/internal/vector"
-)
+import "github.com/bulkbench/bulkbench/strategies/internal/vector"
 
 func newSWARParser(w *worker) func() { return newMaskParser(w, vector.Portable()).parse }
 
@@ -19,95 +15,85 @@ const widestWindow = 1 << 20
 
 type maskParser struct {
 	*worker
-	unusual *rowwise
-	pattern vector.Pattern
-	// A row has stride offsets, and indexes says which of them starts each wanted column.
-	stride  int
-	indexes []int
+	picker *Picker
 
 	size   int  // bytes in the next window
 	halted bool // the last window stopped at something unusual
-	masks  []vector.Masks
-	bounds []uint32
 }
 
 func newMaskParser(w *worker, kernels vector.Kernels) *maskParser {
-	w.kernels, w.kept = kernels, new(kept)
-	wanted := make([]bool, w.reader.Fields)
-	wanted[len(wanted)-1] = true
-	for _, column := range w.columns {
-		wanted[column] = true
-		if column > 0 {
-			wanted[column-1] = true
-		}
-	}
-	p := &maskParser{worker: w, unusual: newRowwise(w), pattern: vector.NewPattern(wanted), size: window}
-	before := make([]int, len(wanted))
-	for i, isWanted := range wanted {
-		if before[i] = p.stride; isWanted {
-			p.stride++
-		}
-	}
-	for _, column := range w.columns {
-		p.indexes = append(p.indexes, before[column])
-	}
-	return p
+	w.kernels, w.kept = kernels, new(keptMasks)
+	return &maskParser{worker: w, picker: newPicker(kernels, w.reader.Delimiter, w.reader.RowFields, w.columns), size: window}
+}
+
+// A maskedText is a window of text with its masks. Its first row begins at start.
+type maskedText struct {
+	text   []byte
+	start  int
+	masks  []vector.Masks
+	traits vector.Traits
+	// regular says that the masks reach the end of the text.
+	regular bool
 }
 
 func (p *maskParser) parse() {
 	if p.halted {
 		p.halted, p.size = false, carefulStretch
-		p.unusual.parse(carefulStretch, p.unusual.careful)
+		p.careful.parse(carefulStretch, p.careful.splitCarefully)
 		return
 	}
-	text, start, masks, traits, regular := p.classify()
-	// Masks that were kept start at a multiple of 64 bytes, and so with the end of the row before.
-	var first vector.Masks
-	if start > 0 {
-		first = masks[0]
-		masks[0] = vector.Masks{Separators: first.Separators >> start << start, LineEnds: first.LineEnds >> start << start}
+	m := p.nextWindow()
+	rows := p.picker.pick(m.text, m.start, m.masks)
+	if p.reader.RowFields > p.reader.Fields {
+		rows = p.stopAtFilledSpare(m.text, rows)
 	}
-	p.bounds = append(slices.Grow(p.bounds[:0], 1+p.pattern.Room(len(masks))), uint32(start))
-	rows := p.kernels.Pick(text, masks, p.pattern, p.bounds[1:]) / p.stride
-	bounds := p.bounds[:1+rows*p.stride]
-	end := int(bounds[rows*p.stride])
-
-	p.halted = !regular || end < lastLineEnd(masks) || rows == 0 && len(text) < p.size
-	if p.size < window || end < p.size/2 && len(text) >= p.size && !p.halted {
-		// Back up to speed, or up to the size of very wide rows. Longer ones still are left to the careful parser.
-		p.halted, p.size = p.halted || p.size >= widestWindow, min(2*p.size, widestWindow)
-	}
-	if start > 0 {
-		masks[0] = first
-	}
-	b := &p.batch
-	b.Len, b.data, b.firstLine, b.bounds, b.stride, b.rowEnd = rows, text, p.line, bounds, p.stride, p.stride
-	b.start = uint32(start)
-	lines := rows
-	if traits&vector.QuotedLineFeeds != 0 {
-		lines = countLines(text[start:end])
-	}
-	b.consecutive = lines == rows
-	p.rest, p.line = p.rest[end-start:], p.line+int64(lines)
-	if rows > 0 {
-		b.fill(p.indexes, traits)
-	}
+	end := p.picker.end()
+	p.halted = !m.regular || end < lastLineEnd(m.masks) || rows == 0 && len(m.text) < p.size
+	p.resize(len(m.text), end)
+	p.emit(m, rows, end)
 }
 
-// classify returns the next window, whose first row begins at start, with its masks: those that
-// framing kept if it can. It also says whether they reach the window's end.
-func (p *maskParser) classify() (text []byte, start int, masks []vector.Masks, traits vector.Traits, regular bool) {
+// nextWindow takes the masks that framing kept if it can, and otherwise makes them.
+func (p *maskParser) nextWindow() maskedText {
 	size := min(p.size, len(p.rest))
 	if offset, sameArray := p.kept.offset(p.rest); sameArray && offset < 0 {
 		size = min(size, -offset)
 	} else if sameArray && p.kept.startsRecord(offset) {
-		from := offset / vector.Width
-		text = p.kept.text[from*vector.Width:]
-		text = text[:min(p.size, len(text))]
-		return text, offset % vector.Width, p.kept.masks[from:][:(len(text)+vector.Width-1)/vector.Width], p.kept.traits, true
+		return p.kept.window(offset, p.size)
 	}
-	text = p.rest[:size]
-	p.masks = slices.Grow(p.masks[:0], size/vector.Width+1)
-	found := p.kernels.Classify(text, p.reader.Delimiter, p.masks)
-	return text, 0, found.Masks, found.Traits, found.Regular == size
+	found := p.picker.classify(p.rest[:size])
+	return maskedText{p.rest[:size], 0, found.Masks, found.Traits, found.Regular == size}
+}
+
+// stopAtFilledSpare ends the rows before the first whose spare last field is not empty.
+func (p *maskParser) stopAtFilledSpare(text []byte, rows int) int {
+	bounds, stride := p.picker.Bounds, p.picker.stride
+	for row := range rows {
+		if !p.reader.endsEmpty(text[bounds[row*stride]:bounds[(row+1)*stride]]) {
+			p.picker.keepRows(row)
+			return row
+		}
+	}
+	return rows
+}
+
+// resize doubles the window: back up to speed after something unusual, or up to the
+// size of very wide rows. Longer ones still are left to the careful parser.
+func (p *maskParser) resize(offered, used int) {
+	if wideRows := used < p.size/2 && offered >= p.size && !p.halted; wideRows || p.size < window {
+		p.halted, p.size = p.halted || p.size >= widestWindow, min(2*p.size, widestWindow)
+	}
+}
+
+// emit fills the batch with the rows that were picked, and moves past them.
+func (p *maskParser) emit(m maskedText, rows, end int) {
+	lines := rows
+	if m.traits&vector.QuotedLineFeeds != 0 {
+		lines = countLines(m.text[m.start:end])
+	}
+	p.batch.fill(rows, parsedRows{
+		data: m.text, start: uint32(m.start), offset: p.offset() - int64(m.start), firstLine: p.line,
+		bounds: p.picker.Bounds, stride: p.picker.stride, rowEnd: p.picker.stride, consecutive: lines == rows,
+	}, p.picker.indexes, m.traits)
+	p.rest, p.line = p.rest[end-m.start:], p.line+int64(lines)
 }

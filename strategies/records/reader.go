@@ -2,13 +2,10 @@ package records
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"slices"
-
-	"golang.org/x/text/transform"
+	"sync"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 )
@@ -16,34 +13,63 @@ import (
 // headSize is how much text settles a file's form, unless its records are longer.
 const headSize = 64 << 10
 
-// A Reader is an open CSV input whose form is settled.
+// A Reader is one open file whose form is settled.
 type Reader struct {
 	Layout
 	// Header is the header row as it stands in the input, without its line end.
 	Header string
 	// LineEnd is "\n", "\r\n" or "\r", as the first row ended in the input.
 	LineEnd string
+	// Index is the file's place among the inputs of its [Table].
+	Index int
 
 	in     *blocks.Input
 	format Format
-	sample []byte // whole records from the start of the body
+	log    *logFormat // nil for CSV
+	// anyName says that the log has a column for any name, so Names holds just the wanted ones.
+	anyName bool
+	// sample holds whole records from the start of the body, which starts on bodyLine.
+	sample   []byte
+	bodyLine int64
+
+	// A later file of a table has first set, and from holds the index here of each of that one's columns.
+	first *Reader
+	from  []int
+	// start is the position of the file's first byte.
+	start Position
+
+	mu        sync.Mutex
+	notations map[int]settledNotation
 }
 
-// Open opens a source and reads up to the end of its header.
+// Open opens a single input and reads up to the end of its header.
 // Wanted lists names that the header may hold, which help to find it.
 func Open(ctx context.Context, source blocks.Source, format Format, wanted ...string) (*Reader, error) {
 	if err := format.Validate(); err != nil {
 		return nil, err
 	}
-	in, err := blocks.Open(ctx, source, format.Encoding)
+	return open(ctx, source, format, wanted, nil)
+}
+
+// open takes the first file of a table, if there is one, as a hint.
+func open(ctx context.Context, source blocks.Source, format Format, wanted []string, first *Reader) (*Reader, error) {
+	r := &Reader{format: format, log: format.log(), LineEnd: "\n", first: first}
+	var err error
+	settle := r.settleCSV
+	if r.log != nil {
+		r.in, err = OpenLines(ctx, source, format)
+		settle = r.settleLog
+	} else {
+		r.in, err = blocks.Open(ctx, source, format.Encoding)
+	}
 	if err != nil {
 		return nil, err
 	}
-	r := &Reader{in: in, format: format, LineEnd: "\n"}
-	if err := r.settle(ctx, wanted); err != nil {
-		in.Close()
-		return nil, err
+	if err := settle(ctx, wanted); err != nil {
+		r.Close()
+		return nil, r.explainOpenQuote(err)
 	}
+	r.bodyLine = r.in.Line()
 	return r, nil
 }
 
@@ -56,101 +82,126 @@ func (r *Reader) Name() string { return r.in.Name }
 // Size returns the number of bytes below the header, if that can be known.
 func (r *Reader) Size() (size int64, known bool) { return r.in.Size() }
 
+// Verbatim reports whether the rows are the bytes of a regular file that [Reader.Span] gives, in plain RFC 4180.
+func (r *Reader) Verbatim() bool {
+	_, known := r.Size()
+	return known && r.Plain() && !r.Ragged && r.log == nil
+}
+
+// Span returns the offsets in a regular file between which the rows lie.
+func (r *Reader) Span() (start, end int64) {
+	_, start, end = r.in.File()
+	return start, end
+}
+
 // ValidText reports whether text from this input was valid in its encoding.
 // If not, the error to give is [blocks.ErrEncoding].
 func (r *Reader) ValidText(text []byte) bool { return r.in.ValidText(text) }
-
-func (r *Reader) settle(ctx context.Context, wanted []string) error {
-	for size := headSize; ; {
-		head, err := r.in.Peek(ctx, size)
-		if err != nil {
-			return err
-		}
-		whole := len(head) < size
-		// A carriage return at the very end of the head may yet be followed by a line feed.
-		if r.LineEnd != "\r" && EndsLinesWithCR(head) && (whole || EndsLinesWithCR(bytes.TrimRight(head, "\r"))) {
-			r.in.Filter(func(text io.Reader) io.Reader { return transform.NewReader(text, CRToLF(r.format.Delimiter)) })
-			r.LineEnd = "\r"
-			continue
-		}
-		if r.format.Skip > 0 {
-			if err := r.skipLines(ctx); err != nil {
-				return err
-			}
-			continue
-		}
-		peeked := len(head)
-		if whole {
-			head = append(slices.Clip(head), '\n')
-		}
-		best, err := bestReading(head, r.format, wanted)
-		// A few rows are needed to tell a title from a header.
-		if !whole && len(best.rows) < 3 && size <= blocks.MaxRecord {
-			size = min(size*4, blocks.MaxRecord+headSize)
-			continue
-		}
-		r.in.Skip(min(best.HeaderStart, peeked))
-		if err == nil {
-			err = r.adopt(best, head, whole)
-		}
-		if err != nil {
-			return &blocks.LineError{Input: r.Name(), Line: r.in.Line(), Err: err}
-		}
-		r.in.Skip(min(best.BodyStart, peeked) - min(best.HeaderStart, peeked))
-		return nil
-	}
-}
-
-// skipLines uses up the format's lines to skip, which may be far more than a head holds.
-func (r *Reader) skipLines(ctx context.Context) error {
-	last := int64(r.format.Skip)
-	for r.format.Skip = 0; r.in.Line() <= last; {
-		head, err := r.in.Peek(ctx, headSize)
-		if err = cmp.Or(err, ctx.Err()); err != nil || len(head) == 0 {
-			return err
-		}
-		for line := range bytes.Lines(head) {
-			if r.in.Line() <= last {
-				r.in.Skip(len(line))
-			}
-		}
-	}
-	return nil
-}
-
-func (r *Reader) adopt(best reading, head []byte, whole bool) error {
-	r.Layout, r.sample = best.Layout, head[best.BodyStart:]
-	if best.Fields > 0 && bytes.HasSuffix(head[:best.rows[0].end], crlf) {
-		r.LineEnd = "\r\n"
-	}
-	switch {
-	case best.Fields == 0 && !whole:
-		return blocks.TooLong(blocks.MaxRecord)
-	case best.Fields == 0 && len(bytes.TrimSpace(r.sample)) > 0:
-		return blocks.ErrOpenQuote
-	case best.Fields == 0:
-		return nil
-	case bytes.IndexByte(head[best.HeaderStart:best.rows[0].end], 0) >= 0 && best.Names != nil:
-		return fmt.Errorf("the header holds a NUL byte, so this is not CSV text, or %w", blocks.ErrEncoding)
-	case best.Names == nil:
-		return nil
-	}
-	header := head[best.HeaderStart:best.BodyStart]
-	r.Header = string(trimLineEnd(header))
-	if _, err := new(Record).Split(header, r.Delimiter); err != nil {
-		return err
-	}
-	if !r.format.Header && best.headerLooksLikeData() {
-		return errHeaderLooksLikeData
-	}
-	return nil
-}
 
 // CheckHeader returns an error if the header is not valid text.
 // A task calls it if it uses the whole header.
 func (r *Reader) CheckHeader() error {
 	if header := []byte(r.Header); !r.ValidText(header) {
-		return &blocks.LineError{Input: r.Name(), Line: max(r.in.Line()-1-int64(countLines(header)), 1), Err: blocks.ErrEncoding}
+		return &blocks.LineError{Input: r.Name(), Line: max(r.bodyLine-1-int64(countLines(header)), 1), Err: blocks.ErrEncoding}
+	}
+	return nil
+}
+
+func (r *Reader) settleCSV(ctx context.Context, wanted []string) error {
+	if err := r.settleLineEnd(ctx, wanted); err != nil {
+		return err
+	}
+	if err := skipLines(ctx, r.in, r.format); err != nil {
+		return err
+	}
+	for size := headSize; ; size = min(size*4, blocks.MaxRecord+headSize) {
+		head, err := r.in.Peek(ctx, size)
+		if err != nil {
+			return err
+		}
+		peeked, whole := len(head), len(head) < size
+		if whole {
+			head = append(slices.Clip(head), '\n')
+		}
+		format := r.formatFor(head)
+		if err := askForLogFormat(head, format); err != nil {
+			return &blocks.LineError{Input: r.Name(), Line: r.in.Line(), Err: err}
+		}
+		best := bestReading(head, format, wanted, int(r.in.Line()-1))
+		// A few rows are needed to tell a title from a header.
+		if !whole && len(best.rows) < 3 && size <= blocks.MaxRecord {
+			continue
+		}
+		if err := r.adopt(best, head, whole, format); err != nil {
+			return &blocks.LineError{Input: r.Name(), Line: r.in.Line() + int64(countLines(head[:best.problemAt])), Err: err}
+		}
+		r.in.Skip(min(best.BodyStart, peeked))
+		return nil
+	}
+}
+
+// settleLineEnd has carriage returns turned into line feeds, if one ends the first line.
+func (r *Reader) settleLineEnd(ctx context.Context, wanted []string) error {
+	syntax := r.format.syntax()
+	for size := headSize; ; size *= 4 {
+		head, err := r.in.Peek(ctx, size)
+		if err != nil {
+			return err
+		}
+		whole := len(head) < size
+		if !whole {
+			head = bytes.TrimRight(head, "\r") // A line feed may yet follow.
+		}
+		if syntax.endsLinesWithCR(head) {
+			// Which quotes open a field depends on the delimiter.
+			syntax.Delimiter = bestReading(append(bytes.ReplaceAll(head, crlf[:1], crlf[1:]), '\n'), r.format, wanted, 0).Delimiter
+			endLinesAtCR(r.in, syntax)
+			r.LineEnd = "\r"
+			return nil
+		}
+		if whole || size > blocks.MaxRecord || bytes.IndexByte(head, '\n') >= 0 {
+			return nil
+		}
+	}
+}
+
+// formatFor returns the format for what is left after the skipped lines.
+// A file that opens with the first file's header needs no search for its own.
+func (r *Reader) formatFor(head []byte) Format {
+	format := r.format
+	format.Skip = 0
+	if f := r.first; f != nil && f.Names != nil && bytes.HasPrefix(head, []byte(f.Header+f.LineEnd)) {
+		format.Delimiter, format.Header = f.Delimiter, true
+	}
+	return format
+}
+
+func (r *Reader) adopt(best reading, head []byte, whole bool, format Format) error {
+	r.Layout, r.sample = best.Layout, head[best.BodyStart:]
+	if best.Fields > 0 && bytes.HasSuffix(head[:best.rows[0].end], crlf) {
+		r.LineEnd = "\r\n"
+	}
+	header := head[best.HeaderStart:best.BodyStart]
+	switch {
+	case best.Fields == 0 && !whole:
+		return blocks.TooLong(blocks.MaxRecord)
+	case best.Fields == 0 && len(bytes.TrimSpace(r.sample)) > 0:
+		return blocks.ErrOpenQuote
+	case bytes.IndexByte(header, 0) >= 0:
+		return fmt.Errorf("the header holds a NUL byte, so this is not CSV text, or %w", blocks.ErrEncoding)
+	case best.problem != nil || best.Names == nil:
+		return best.problem
+	}
+	r.Header = string(trimLineEnd(header))
+	var names Record
+	if _, err := names.SplitAs(header, r.Syntax); err != nil {
+		return r.explainMalformed(header, &names.cut)
+	}
+	if err := r.CheckQuotes(header); err != nil {
+		return err
+	}
+	if !format.Header && best.headerLooksLikeData(format) {
+		return errHeaderLooksLikeData
 	}
 	return nil
 }

@@ -79,12 +79,12 @@ func TestOpenSettlesForm(t *testing.T) {
 		{text: strings.Repeat(strings.Repeat("x", 99_999)+"\n", 200) + "city,n\nOslo,1\nRome,2\n", format: Format{Skip: 200}, want: clean},
 		{text: "x\ry\ra,b\r1,2\r3\r", format: Format{Skip: 2}, want: "line 5: the row has 1 field"},
 		{text: "a,b\n1,2", format: Format{Skip: 9}, want: `[] []`},
-		{text: "a,b;c\nd,e;f\n", want: "--delimiter"},
+		{text: "a,b;c\nd,e;f\n", want: "Delimiter"},
 		{text: "a,b\n1,2,3\n4,5,6\n", want: "line 2: the row has 3 fields where the first has 2"},
 		{text: "a,b\n1,2\n\"3,4\n", want: "line 3: a quote opens"},
 		{text: "\"a,b\n1,2\n", want: "line 1: a quote opens"},
 		{text: "a,b\n1,\"2\n3,\"4\"\n", want: `line 2, column 2 ("b"): text follows a closing quote`},
-		{text: "a\x00,\x00b\x00\n\x00", want: "--encoding"},
+		{text: "a\x00,\x00b\x00\n\x00", want: "Encoding"},
 		{text: strings.Repeat("a,", MaxColumns) + "a\n", want: "the limit is 16384"},
 		{text: "a,b\n1,2\n3,4\n5,\"" + strings.Repeat("no end\n", blocks.MaxRecord/6), want: "line 4: the record is longer"},
 	} {
@@ -113,12 +113,12 @@ func FuzzOpen(f *testing.F) {
 
 func TestNotationIsSettledByTheFirstRows(t *testing.T) {
 	for text, want := range map[string]string{
-		"k;v\na;1,234\nb;2,5\n":  "{44 46 false}",
-		"k;v\na;1,234\nb;2.5\n":  "{46 44 false}",
-		"k,v\na,1.234\nb,987\n":  "{46 0 false}",
+		"k;v\na;1,234\nb;2,5\n":  "{44 46 false ",
+		"k;v\na;1,234\nb;2.5\n":  "{46 44 false ",
+		"k,v\na,1.234\nb,987\n":  "{46 0 false ",
 		"k;v\na;12\nb;1,234\n":   `line 3, column 2 ("v"): "1,234" has a mark`,
-		"k;v\na;1.234\nb;987\n":  "--decimal",
-		"k,v\na,\"1,234,567\"\n": "{46 44 false}",
+		"k;v\na;1.234\nb;987\n":  "Decimal",
+		"k,v\na,\"1,234,567\"\n": "{46 44 false ",
 	} {
 		r, err := Open(t.Context(), stream(text), Format{})
 		if err != nil {

@@ -1,10 +1,7 @@
 package records
 
 import (
-	"fmt"
 	"slices"
-
-	"github.com/dustin/go-humanize/english"
 
 	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
@@ -17,61 +14,100 @@ type rowwise struct {
 	cut     cut
 	bounds  []uint32
 	indexes []int
-	record  Record
 }
 
 func newRowwise(w *worker) *rowwise {
-	p := &rowwise{worker: w, keep: slices.Max(w.columns) + 1}
-	for i := range w.columns {
-		p.indexes = append(p.indexes, 2+2*i)
-	}
-	return p
+	return &rowwise{worker: w, keep: slices.Max(append([]int{0}, w.columns...)) + 1, indexes: pairIndexes(w.columns)}
 }
 
-func (p *rowwise) careful(data []byte) { p.cut.careful(data, p.reader.Delimiter, p.keep) }
+// pairIndexes is for rows that have two offsets of their own, and then two for each column.
+func pairIndexes(columns []int) []int {
+	indexes := make([]int, len(columns))
+	for i := range indexes {
+		indexes[i] = 2 + 2*i
+	}
+	return indexes
+}
+
+func (p *rowwise) splitCarefully(data []byte) { p.cut.careful(data, p.reader.Syntax, p.keep) }
 
 // parse makes a batch of about size bytes. Split sets p.cut for the first record of its argument.
 func (p *rowwise) parse(size int, split func(data []byte)) {
-	data, c, bounds := p.rest, &p.cut, p.bounds[:0]
+	r, data, c := p.reader, p.rest, &p.cut
+	p.bounds = p.bounds[:0]
 	at, counted, line := 0, 0, p.line
 	for ; at < min(size, len(data)); at += c.length {
 		split(data[at:])
 		if c.length == 0 {
 			// Framing found this record whole, so the mapped file has changed since.
-			c.length, c.fields = len(data)-at, 0
+			c.length, c.fields, c.spoiled = len(data)-at, 1, 1
 		}
-		if c.fields != p.reader.Fields || c.spoiled > 0 {
+		if record := data[at : at+c.length]; c.fields == r.Fields && c.spoiled == 0 || p.acceptsIrregular(record) {
+			p.addRow(record, uint32(at))
+		} else {
 			line, counted = line+int64(countLines(data[counted:at])), at
-			p.passOver(data[at:at+c.length], line)
-			continue
-		}
-		base := uint32(at)
-		bounds = append(bounds, base, base+uint32(c.length))
-		for _, column := range p.columns {
-			bounds = append(bounds, base+c.starts[column], base+c.starts[column+1])
+			p.passOver(record, line)
 		}
 	}
-	p.bounds = bounds
+	stride := 2 + 2*len(p.columns)
+	rows, nextLine := len(p.bounds)/stride, line+int64(countLines(data[counted:at]))
+	p.batch.fill(rows, parsedRows{
+		data: data, offset: p.offset(), firstLine: p.line,
+		bounds: p.bounds, stride: stride, rowEnd: 1, consecutive: nextLine-p.line == int64(rows),
+	}, p.indexes, vector.TraitsOf(data[:at]))
+	p.rest, p.line = data[at:], nextLine
+}
 
-	b := &p.batch
-	b.start = 0
-	b.data, b.firstLine, b.bounds, b.stride, b.rowEnd = data, p.line, bounds, 2+2*len(p.columns), 1
-	p.rest, p.line = data[at:], line+int64(countLines(data[counted:at]))
-	b.Len = len(bounds) / b.stride
-	b.consecutive = p.line-b.firstLine == int64(b.Len)
-	if b.Len > 0 {
-		b.fill(p.indexes, vector.TraitsOf(data[:at]))
+// acceptsIrregular reports whether the file's form allows a record that is not just as wide as the header.
+func (p *rowwise) acceptsIrregular(record []byte) bool {
+	switch r, c := p.reader, &p.cut; {
+	case c.fields == 0 || c.spoiled > 0 && !r.format.AnyWidth:
+		return false
+	case r.format.AnyWidth, c.fields < r.Fields && (r.Ragged || c.fields >= r.leastFields()):
+		return !p.isBlank(record)
+	default:
+		return r.SpareField && c.fields == r.Fields+1 && r.endsEmpty(record)
+	}
+}
+
+// endsEmpty reports whether a record's last field is empty.
+func (s Syntax) endsEmpty(record []byte) bool {
+	row := trimLineEnd(record)
+	n := len(row)
+	return n > 0 && row[n-1] == s.Delimiter || n > 2 && !s.NoQuotes && row[n-3] == s.Delimiter && string(row[n-2:]) == `""`
+}
+
+func (p *rowwise) isBlank(record []byte) bool {
+	if c := record[0]; c-'0' <= 9 || (c|0x20)-'a' < 26 {
+		return false
+	}
+	n, err := p.record.SplitAs(record, p.reader.Syntax)
+	return n > 0 && err == nil && p.record.Blank()
+}
+
+// addRow adds the offsets of a record that starts at base. A field that it lacks is an empty one at its end.
+func (p *rowwise) addRow(record []byte, base uint32) {
+	c, next := &p.cut, base+uint32(len(record))
+	p.bounds = append(p.bounds, base, next)
+	for _, column := range p.columns {
+		switch {
+		case column == Absent || column >= c.fields:
+			p.bounds = append(p.bounds, next-1, next)
+		case column == c.fields-1 && c.fields != p.reader.RowFields: // The batch trims the CR only off the usual last column.
+			p.bounds = append(p.bounds, base+c.starts[column], base+max(uint32(len(trimLineEnd(record))), c.starts[column])+1)
+		default:
+			p.bounds = append(p.bounds, base+c.starts[column], base+c.starts[column+1])
+		}
 	}
 }
 
 // passOver accounts for a record that no batch can hold.
-func (p *rowwise) passOver(text []byte, line int64) {
-	if p.cut.spoiled > 0 {
-		p.reject(line, p.cut.spoiled-1, ErrAfterQuote)
-	} else if n, _ := p.record.Split(text, p.reader.Delimiter); n > 0 && p.record.Blank() {
+func (p *rowwise) passOver(record []byte, line int64) {
+	switch c := &p.cut; {
+	case c.fields == 0: // a comment
+	case p.isBlank(record):
 		p.summary.Blank++
-	} else {
-		p.reject(line, -1, fmt.Errorf("the row has %s where the first has %d, with %q between them; check its quotes, --delimiter and --skip",
-			english.Plural(p.cut.fields, "field", ""), p.reader.Fields, p.reader.Delimiter))
+	default:
+		p.rejectMalformed(line, c.spoiled-1, p.reader.explainMalformed(record, c))
 	}
 }

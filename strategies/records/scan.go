@@ -1,98 +1,110 @@
 package records
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"iter"
-	"slices"
 
-	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
-	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
-// Parse is the axis of how fields are found.
-var Parse = axis.Of[Parser]{Name: "parse", Values: []axis.Value[Parser]{
-	{Name: "csv", Impl: newCSVParser},
-	{Name: "bytes", Impl: newBytesParser},
-	{Name: "swar", Impl: newSWARParser},
-	{Name: "simd", Impl: newSIMDParser},
-}}
-
-// A Parser is a value of the [Parse] axis. It returns a function that fills the
-// worker's batch from the start of the text left, and moves past those rows.
-type Parser func(w *worker) func()
-
-// Plan says how to scan a CSV input.
-type Plan struct {
-	blocks.Plan
-	Parse Parser
-}
-
-// NewPlan is [blocks.NewPlan] for a choice that is also on the [Parse] axis.
-func NewPlan(choice axis.Choice, workers, blockSize int) (Plan, error) {
-	plan, err := blocks.NewPlan(choice, workers, blockSize)
-	return Plan{plan, Parse.Pick(choice)}, err
-}
-
-// Scan hands the rows below the header to do, block by block, with the columns
-// at the given indexes. Of several failures it returns the first in the input.
+// Scan hands the rows below the header to do, block by block, with the columns at the given
+// indexes, of which some may be [Absent]. Of several failures it returns the first in the input.
 func (r *Reader) Scan(ctx context.Context, plan Plan, columns []int, do func(worker int, b *Block) error) (Summary, error) {
-	var total Summary
-	if r.Fields == 0 {
-		return total, nil
+	if err := plan.Validate(); err != nil {
+		return Summary{}, err
 	}
-	workers := make([]*worker, plan.Workers)
+	plan = plan.WithDefaults()
+	return r.scan(ctx, plan, columns, make([]*worker, plan.FirstWorker()+plan.Workers), do)
+}
+
+// scan reuses the workers of earlier files, which it finds under their numbers.
+func (r *Reader) scan(ctx context.Context, plan Plan, columns []int, workers []*worker, do func(worker int, b *Block) error) (Summary, error) {
+	if r.Fields == 0 {
+		return Summary{}, nil
+	}
 	workerAt := func(i int) *worker {
-		if workers[i] == nil {
-			workers[i] = newWorker(r, plan.Parse, columns)
+		if workers[i] == nil || workers[i].reader != r {
+			workers[i] = workerFor(r, plan.Parse, columns, workers[i])
 			workers[i].cancelled = ctx.Err
 		}
 		return workers[i]
 	}
-	frame := Framer(r.Delimiter)
-	plan.Guess = func(i int, data []byte) (length, lines int) {
-		if w := workerAt(i); w.kept != nil {
-			return w.kept.frame(data, w.kernels, r.Delimiter, frame)
-		}
-		return frame(data)
+	frame := r.Framer()
+	if r.log != nil {
+		frame, plan.Advance = blocks.Lines, r.log.advance
+	} else {
+		plan.Guess = func(i int, data []byte) (length, lines int) { return workerAt(i).frame(data, frame) }
 	}
 	err := r.in.Scan(ctx, plan.Plan, frame, func(i int, b *blocks.Block) error {
 		w := workerAt(i)
-		w.rest, w.line = b.Data, b.Line
-		err := do(i, &Block{Index: b.Index, block: b, worker: w})
+		w.begin(b)
+		err := do(i, &Block{Reader: r, Position: r.start + Position(b.Offset), Index: b.Index, block: b, worker: w})
+		w.noteLastRow(b)
 		return cmp.Or(w.failure(), err)
 	})
-	for _, w := range workers {
-		if w != nil {
-			total.add(w.summary)
+
+	var total Summary
+	var last lastRow
+	for _, w := range workers[plan.FirstWorker():][:plan.Workers] {
+		if w != nil && w.reader == r {
+			if total.add(w.summary); w.last.line > last.line {
+				last = w.last
+			}
 		}
 	}
-	return total, err
+	if err == nil && last.question != nil && !r.in.StopsEarly() {
+		return total, &blocks.LineError{Input: r.Name(), Line: last.line, Err: last.question}
+	}
+	return total, r.explainOpenQuote(err)
+}
+
+// A lastRow is the last row of a block, and what to ask about it if it turns out to be the last of its file.
+type lastRow struct {
+	line     int64
+	question error
+}
+
+func (w *worker) noteLastRow(b *blocks.Block) {
+	r := w.reader
+	if r.format.SkipLast != nil || r.format.AnyWidth || r.log != nil {
+		return
+	}
+	start, end := r.lastLine(b.Data)
+	if start == end {
+		return
+	}
+	w.last = lastRow{line: b.Line + b.Lines - int64(countLines(b.Data[start:]))}
+	// A line with an odd number of quotes, or below a backslash, may be the end of a longer row.
+	line := b.Data[start:end]
+	if !r.NoQuotes && bytes.Count(line, []byte{'"'})%2 == 1 || r.Escape && bytes.HasSuffix(b.Data[:start], []byte("\\\n")) {
+		return
+	}
+	// Unless rows are ragged, a short one has failed the scan or been skipped by now.
+	if _, err := w.record.SplitAs(line, r.Syntax); err == nil && (r.Ragged || len(w.record.Fields) >= r.leastFields() && isTotal(w.record.Fields)) {
+		w.last.question = r.CheckLastRow(line)
+	}
 }
 
 // A Block is a run of whole rows. It is only valid during the call that receives it.
 type Block struct {
-	// Index grows with the position in the input, not always by one.
+	// Reader is the file that the rows come from.
+	Reader *Reader
+	// Position is where the block starts.
+	Position Position
+	// Index grows with the position in that file, not always by one.
 	Index int64
 
 	block  *blocks.Block
 	worker *worker
 }
 
+// Has reports whether the block's file has a wanted column, which only an optional one may lack.
+func (b *Block) Has(column int) bool { return b.worker.columns[column] != Absent }
+
 // Batches yields the block's rows in order. It ends early at a bad row that fails the scan, or on cancellation.
-func (b *Block) Batches() iter.Seq[*Batch] {
-	return func(yield func(*Batch) bool) {
-		for w := b.worker; len(w.rest) > 0 && w.failure() == nil; {
-			w.parse()
-			w.summary.Rows += int64(w.batch.Len)
-			if w.batch.Len > 0 && !yield(&w.batch) {
-				return
-			}
-		}
-	}
-}
+func (b *Block) Batches() iter.Seq[*Batch] { return b.worker.batches }
 
 // InOrder is [blocks.Block.InOrder], but fails instead once a bad row has failed the scan.
 func (b *Block) InOrder(do func() error) error {
@@ -110,68 +122,20 @@ func (b *Block) Later(do func()) error {
 	return b.block.Later(do)
 }
 
-// worker is what one goroutine keeps from block to block.
-type worker struct {
-	reader  *Reader
-	columns []int
-	parse   func()
-	kernels vector.Kernels
-	kept    *kept // set by the parsers that work on masks
-	// cancelled is asked for each batch, since a block may take seconds.
-	cancelled func() error
+// Rows parses text that is already in memory, in the form of one file. It is for one goroutine at a time.
+type Rows struct{ worker *worker }
 
-	rest    []byte // what is left of the block
-	line    int64  // the line that rest starts on
-	batch   Batch
-	summary Summary
+// NewRows returns a parser of the columns at the given indexes. It outlives the reader's input.
+func (r *Reader) NewRows(columns []int) *Rows {
+	return &Rows{workerFor(r, Plan{}.WithDefaults().Parse, columns, nil)}
 }
 
-func newWorker(r *Reader, parser Parser, columns []int) *worker {
-	w := &worker{reader: r, columns: columns, kernels: vector.Portable()}
-	w.batch = Batch{Columns: make([]Column, len(columns)), worker: w}
-	w.parse = parser(w)
-	return w
+// Batches yields the rows of data, which ends in a line feed and has [blocks.Padding] behind it. Lines count from 1.
+func (r *Rows) Batches(data []byte) iter.Seq[*Batch] {
+	r.worker.failed = nil
+	r.worker.begin(&blocks.Block{Data: data, Line: 1})
+	return r.worker.batches
 }
 
-// reject counts a bad row. A negative column blames the whole row.
-func (w *worker) reject(line int64, column int, cause error) {
-	err := &blocks.LineError{Input: w.reader.Name(), Line: line, Err: cause}
-	if column >= 0 {
-		err.Column = w.reader.describe(column)
-	}
-	w.summary.add(Summary{Bad: 1, FirstBad: []*blocks.LineError{err}})
-}
-
-func (w *worker) failure() error {
-	if w.summary.Bad == 0 || w.reader.format.SkipBad {
-		return w.cancelled()
-	}
-	return fmt.Errorf("%w (--skip-bad passes over such rows)", w.summary.FirstBad[0])
-}
-
-// badExamples is how many bad rows a summary describes.
-const badExamples = 5
-
-// Summary counts what a scan met.
-type Summary struct {
-	// Rows counts the rows that were in batches, rejected or not.
-	Rows int64
-	// Blank counts the rows that were left out because they were empty and of another width.
-	Blank int64
-	// Bad counts the rows that were malformed or rejected. FirstBad describes the first few.
-	Bad      int64
-	FirstBad []*blocks.LineError
-}
-
-// Append adds the summary of a later input.
-func (s *Summary) Append(later Summary) {
-	s.Rows, s.Blank, s.Bad = s.Rows+later.Rows, s.Blank+later.Blank, s.Bad+later.Bad
-	s.FirstBad = append(s.FirstBad, later.FirstBad...)[:min(s.Bad, badExamples)]
-}
-
-// add adds a summary of other rows from the same input.
-func (s *Summary) add(other Summary) {
-	s.FirstBad, other.FirstBad = append(s.FirstBad, other.FirstBad...), nil
-	slices.SortFunc(s.FirstBad, func(a, b *blocks.LineError) int { return cmp.Compare(a.Line, b.Line) })
-	s.Append(other)
-}
+// Err returns the error that ended the latest batches early, if one did.
+func (r *Rows) Err() error { return r.worker.failure() }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -78,7 +79,7 @@ func model(text string, width int, columns []int) (t table) {
 }
 
 func scanTable(t *testing.T, text, parser string, blockSize int, columns []int) (got table) {
-	r, err := Open(t.Context(), blocks.Stream("in", strings.NewReader(text)), Format{NoHeader: true, Delimiter: ',', SkipBad: true})
+	r, err := Open(t.Context(), blocks.Stream("in", strings.NewReader(text)), Format{NoHeader: true, Delimiter: ',', SkipBad: true, SkipLast: new(0)})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,6 +111,9 @@ func scanTable(t *testing.T, text, parser string, blockSize int, columns []int) 
 
 func checkParsers(t *testing.T, body string, extraFields uint8, blockSize uint16) {
 	width := int(extraFields%80) + 1
+	if width == 1 { // There a lone carriage return is an error.
+		body = regexp.MustCompile("\r+([^\r\n])").ReplaceAllString(body, "$1")
+	}
 	text := "x" + strings.Repeat(",x", width-1) + "\n" + body
 	columns := []int{width - 1, int(blockSize) % width}
 	want := model(text, width, columns)

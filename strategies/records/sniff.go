@@ -3,7 +3,6 @@ package records
 import (
 	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,61 +18,75 @@ const (
 
 // Layout is the form of a CSV text.
 type Layout struct {
-	Delimiter byte
-	// Fields is the width of every row, or zero if the text has no rows.
+	Syntax
+	// Fields is the number of columns, or zero if the text has no rows.
 	Fields int
 	// Names is the header without outer spaces, or nil if there is none.
 	Names []string
+	// SpareField says that rows may have one field more, if that is empty. RowFields is how many most have.
+	SpareField bool
+	RowFields  int
+	// Ragged says that rows may stop short.
+	Ragged bool
+	// QuotesInDoubt marks a tab file, whose quotes may be plain text, unless [Format.Quote] has settled that.
+	QuotesInDoubt bool
 	// HeaderStart and BodyStart are offsets. Blank, skipped, title and sep= lines lie before the first.
 	HeaderStart, BodyStart int
 	// Titles is the number of rows above the header that were taken for a title.
 	Titles int
 }
 
+// leastFields is the width of the shortest row that lacks nothing. An unnamed last column need not be there.
+func (l *Layout) leastFields() int {
+	if l.Fields > 1 && len(l.Names) == l.Fields && l.Names[l.Fields-1] == "" {
+		return l.Fields - 1
+	}
+	return l.Fields
+}
+
 // Sniff works out the layout from head, the start of a text whose lines end in LF
 // or CRLF. It passes over a last record with no line end, and compares bytes, so any
 // ASCII-compatible encoding will do. Wanted lists names that the header is expected to hold.
 func Sniff(head []byte, format Format, wanted ...string) (Layout, error) {
-	best, err := bestReading(head, format, wanted)
-	return best.Layout, err
+	best := bestReading(head, format, wanted, 0)
+	return best.Layout, best.problem
 }
 
 // A reading is what the head looks like under one delimiter.
 type reading struct {
 	Layout
 	rows []sampleRow // from the header on
-	// named counts the wanted names in the header, and even the rows as wide as it.
+	// named counts the wanted names in the header, and even the rows as wide as most.
 	named, even int
+	// problem is why the reading cannot be used, and problemAt the offset of the row at fault.
+	problem   error
+	problemAt int
 }
 
-type sampleRow struct {
-	start, end int
-	cells      []string
-}
-
-func bestReading(head []byte, format Format, wanted []string) (reading, error) {
+// bestReading chooses the delimiter. The caller has passed over so many lines before head.
+func bestReading(head []byte, format Format, wanted []string, linesAbove int) reading {
 	start, declared := preamble(head, format.Skip)
 	candidates := []byte(usualDelimiters)
 	if delimiter := cmp.Or(format.Delimiter, declared); delimiter != 0 {
 		candidates = []byte{delimiter}
 	}
 	var readings []reading
-	for _, delimiter := range candidates {
-		readings = append(readings, read(head, start, delimiter, format, wanted))
+	for _, format.Delimiter = range candidates {
+		readings = append(readings, read(head, start, format, wanted, linesAbove))
 	}
 	slices.SortStableFunc(readings, func(a, b reading) int { return b.compare(a) })
 	best := readings[0]
 	if len(readings) > 1 && best.Fields > 1 && best.compare(readings[1]) == 0 {
-		other := readings[1]
-		if best.Delimiter != ',' || !other.commasAreDecimal() {
-			return best, fmt.Errorf("both %q and %q could part the fields; say which with --delimiter", best.Delimiter, other.Delimiter)
+		if other := readings[1]; best.Delimiter == ',' && other.commasAreDecimal() {
+			best = other
+		} else if best.problem == nil {
+			best.problem = askf("both %q and %q could separate the fields; say which with %v", best.Delimiter, other.Delimiter, delimiterOption)
 		}
-		best = other
 	}
 	if best.Fields > MaxColumns {
-		return best, fmt.Errorf("the first row has too many columns: the limit is %d", MaxColumns)
+		best.problem = fmt.Errorf("the first row has too many columns: the limit is %d", MaxColumns)
 	}
-	return best, nil
+	return best
 }
 
 // preamble returns the offset after the lines to skip and any sep= line, and the delimiter that the latter declares.
@@ -81,7 +94,7 @@ func preamble(head []byte, skip int) (start int, delimiter byte) {
 	for line := range bytes.Lines(head) {
 		if skip--; skip < 0 {
 			text := strings.Trim(string(line[:min(len(line), 64)]), "\"\r\n")
-			if len(text) > 4 && strings.EqualFold(text[:4], "sep=") && strings.Trim(text[5:], text[4:5]+` "`) == "" && text[4] < 0x80 {
+			if len(text) > 4 && strings.EqualFold(text[:4], "sep=") && strings.Trim(text[5:], text[4:5]+` "`) == "" && canMark(text[4]) {
 				return start + len(line), text[4]
 			}
 			break
@@ -91,54 +104,97 @@ func preamble(head []byte, skip int) (start int, delimiter byte) {
 	return start, 0
 }
 
-func read(head []byte, at int, delimiter byte, format Format, wanted []string) reading {
-	r := reading{Layout: Layout{Delimiter: delimiter, HeaderStart: at, BodyStart: at}}
-	var record Record
-	for len(r.rows) < sampleRows {
-		length, err := record.Split(head[at:], delimiter)
-		if length == 0 {
-			break
-		}
-		if !record.Blank() {
-			r.rows = append(r.rows, sampleRow{at, at + length, cellsOf(&record, err)})
-		}
-		at += length
-	}
-	if len(r.rows) == 0 {
-		r.HeaderStart, r.BodyStart = at, at
+// read reads head from an offset on, with the format's delimiter.
+func read(head []byte, start int, format Format, wanted []string, linesAbove int) reading {
+	r := reading{Layout: Layout{Syntax: format.syntax(), Ragged: format.Ragged, HeaderStart: start, BodyStart: start}}
+	r.QuotesInDoubt = r.Delimiter == '\t' && format.Quote == "" && !format.AnyWidth
+	all, end := sample(head, start, r.Syntax, format.AnyWidth)
+	if len(all) == 0 {
+		r.HeaderStart, r.BodyStart, r.problemAt = end, end, end
 		return r
 	}
-	if !format.NoHeader {
-		r.Titles, r.named = findHeader(r.rows, wanted, format.Header)
+	proven := true
+	if !format.NoHeader && !format.Header {
+		r.Titles, proven = findHeader(all, wanted, format.Ragged)
 	}
-	r.rows = r.rows[r.Titles:]
-	first := r.rows[0]
-	r.Fields = len(first.cells)
-	if !format.NoHeader {
-		r.Names, r.HeaderStart, r.BodyStart = first.cells, first.start, first.end
+	r.rows, r.problemAt = all[r.Titles:], all[r.Titles].start
+	if format.NoHeader {
+		r.settleWidth(format)
+	} else {
+		r.takeHeader(wanted)
 	}
 	for _, row := range r.rows {
-		if len(row.cells) == r.Fields {
+		if n := len(row.cells); n == r.Fields || r.SpareField && n == r.Fields+1 {
 			r.even++
 		}
+	}
+	switch {
+	case r.opensWithComment(head, all, format):
+		r.problem, r.problemAt = errOpensWithComment, all[0].start
+	case !proven:
+		r.problem, r.problemAt = askAboutTitle(all[0], r.rows[0], linesAbove+countLines(head[:r.HeaderStart])), all[0].start
 	}
 	return r
 }
 
-// cellsOf trims a record's fields. Text after a quote is a sign of the wrong
-// delimiter, so such a record counts as a single cell.
-func cellsOf(record *Record, splitErr error) []string {
-	if splitErr != nil {
-		return []string{string(record.Fields[0][:min(len(record.Fields[0]), longestName)])}
+// sample returns the first rows that are not blank, and the offset at which it stopped.
+func sample(head []byte, at int, s Syntax, anyQuoting bool) (rows []sampleRow, end int) {
+	var record Record
+	afterBlank := false
+	for len(rows) < sampleRows {
+		length, err := record.SplitAs(head[at:], s)
+		if length == 0 {
+			break
+		}
+		blank := record.Blank()
+		if !blank {
+			rows = append(rows, sampleRow{at, at + length, cellsOf(&record, err != nil && !anyQuoting), afterBlank})
+		}
+		at, afterBlank = at+length, blank && len(record.Fields) > 0
 	}
-	cells := make([]string, len(record.Fields))
-	for i := range cells {
-		cells[i] = string(bytes.TrimSpace(record.Fields[i][:min(len(record.Fields[i]), longestName)]))
+	return rows, at
+}
+
+// cellsOf trims a record's fields. Text after a quote is a sign of the wrong
+// delimiter, so a spoiled record counts as a single cell.
+func cellsOf(record *Record, spoiled bool) []string {
+	fields := record.Fields
+	if spoiled {
+		fields = fields[:1]
+	}
+	cells := make([]string, len(fields))
+	for i, field := range fields {
+		cells[i] = string(bytes.TrimSpace(field[:min(len(field), longestName)]))
 	}
 	return cells
 }
 
-func (r reading) compare(other reading) int {
+// settleWidth is for a text with no header, whose first row sets the width unless rows may differ.
+func (r *reading) settleWidth(format Format) {
+	switch r.Fields = len(r.rows[0].cells); {
+	case format.AnyWidth:
+		r.Fields = min(usualWidth(r.rows), MaxColumns)
+	case format.Ragged:
+		r.Fields = greatestWidth(r.rows)
+	}
+	r.RowFields = r.Fields
+}
+
+// takeHeader names the columns, but for an empty last one that only the header or only the rows have.
+func (r *reading) takeHeader(wanted []string) {
+	header, body := r.rows[0], r.rows[1:]
+	r.Names, r.HeaderStart, r.BodyStart, r.named = header.cells, header.start, header.end, header.countNamed(wanted)
+	r.Fields, r.RowFields = len(r.Names), len(r.Names)
+	switch width := usualWidth(body); {
+	case len(body) == 0:
+	case width == r.Fields-1 && header.endsEmpty() && allEndEmpty(body, r.Fields):
+		r.Names, r.Fields, r.RowFields, r.SpareField = r.Names[:width], width, width, true
+	case width == r.Fields+1 && allEndEmpty(body, width):
+		r.RowFields, r.SpareField = width, true
+	}
+}
+
+func (r *reading) compare(other reading) int {
 	return cmp.Or(
 		cmp.Compare(r.named, other.named),
 		cmp.Compare(min(r.Fields, 2), min(other.Fields, 2)),
@@ -148,46 +204,8 @@ func (r reading) compare(other reading) int {
 }
 
 // commasAreDecimal reports whether every comma is part of a number, as in "Oslo;1,5".
-func (r reading) commasAreDecimal() bool {
+func (r *reading) commasAreDecimal() bool {
 	return !slices.ContainsFunc(r.rows, func(row sampleRow) bool {
 		return slices.ContainsFunc(row.cells, func(cell string) bool { return strings.Contains(cell, ",") && !isNumber(cell) })
 	})
 }
-
-var errHeaderLooksLikeData = errors.New("the first row looks like data, not like a header; say which it is with --no-header or --header")
-
-// headerLooksLikeData reports a header that no wanted name vouches for, and that
-// has a number above a number or a gap, a stamp above a like one, or only gaps above numbers.
-// With no row below it, a number or a stamp is enough.
-func (r reading) headerLooksLikeData() bool {
-	if r.named > 0 {
-		return false
-	}
-	if len(r.rows) == 1 {
-		return slices.ContainsFunc(r.Names, func(name string) bool { return isNumber(name) || isStamp(name) })
-	}
-	lone := r.rows[0].lone()
-	for _, below := range r.rows[1:] {
-		for i, cell := range below.cells[:min(len(r.Names), len(below.cells))] {
-			if isNumber(r.Names[i]) && (cell == "" || isNumber(cell)) || lone && i > 0 && isNumber(cell) || likeStamps(r.Names[i], cell) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// isStamp reports a cell that starts with a number and has more, as dates, times
-// and IPv4 addresses do. A name such as "2m_temperature" has only one.
-func isStamp(cell string) bool {
-	return startsWithDigit(cell) && len(strings.FieldsFunc(cell, func(c rune) bool { return !isDigit(c) })) > 1
-}
-
-// likeStamps reports two cells that start with a number and differ in nothing but their numbers.
-func likeStamps(a, b string) bool {
-	return startsWithDigit(a) && startsWithDigit(b) && slices.Equal(strings.FieldsFunc(a, isDigit), strings.FieldsFunc(b, isDigit))
-}
-
-func startsWithDigit(cell string) bool { return cell != "" && isDigit(rune(cell[0])) }
-
-func isDigit(c rune) bool { return '0' <= c && c <= '9' }

@@ -1,0 +1,124 @@
+// The questions about rows that parse well, and yet may not be what they seem.
+
+package records
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/dustin/go-humanize/english"
+)
+
+// totalLabels are the words with which reports label their sums.
+var totalLabels = []string{
+	"total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "gesamtsumme", "totale", "totaal", "итого",
+	"合计", "总计", "合計", "總計", "総計", "汇总", "합계",
+}
+
+// isTotal reports fields that start with a label such as "Total", "Total:" or "Sum of sales", and hold a number.
+func isTotal(fields [][]byte) bool {
+	first := slices.IndexFunc(fields, func(field []byte) bool { return len(bytes.TrimSpace(field)) > 0 })
+	if first < 0 {
+		return false
+	}
+	const longestLabel = 64
+	cell := bytes.TrimSpace(fields[first])
+	text := strings.ToLower(string(cell[:min(len(cell), longestLabel)]))
+	labelled := slices.ContainsFunc(totalLabels, func(label string) bool {
+		rest, found := strings.CutPrefix(text, label)
+		next, _ := utf8.DecodeRuneInString(rest)
+		return found && (rest == "" || strings.ContainsRune(" :(：（", next))
+	})
+	return labelled && slices.ContainsFunc(fields[first+1:], func(field []byte) bool { return isNumber(string(field)) })
+}
+
+func askAboutTotal(row []byte) error {
+	return askf("the row %s looks like a total; if it is the last, set %v to leave it out, or %v to keep it",
+		Excerpt(row), skipLastOption.To(1), skipLastOption.To(0))
+}
+
+// CheckLastRow asks about a file's last row that is not blank, if that lacks fields or is labelled as a total.
+func (l *Layout) CheckLastRow(row []byte) error {
+	var record Record
+	row = bytes.TrimRight(row, "\r\n")
+	length, err := record.SplitAs(append(slices.Clip(row), '\n'), l.Syntax)
+	switch fields := len(record.Fields); {
+	case length == 0 || err != nil || record.Blank(): // Faults of syntax have their own errors.
+		return nil
+	case isTotal(record.Fields):
+		return askAboutTotal(row)
+	case l.Ragged && fields == 1 && l.Fields > 2, !l.Ragged && fields < l.leastFields():
+		return askf("the last row, %s, has %s where the first has %d; if it is a footer, set %v to its number of lines, or %v to keep it",
+			Excerpt(row), english.Plural(fields, "field", ""), l.Fields, skipLastOption, skipLastOption.To(0))
+	}
+	return nil
+}
+
+// lastLine returns the offsets of the last line of data that is not blank. They are equal if there is none.
+func (s Syntax) lastLine(data []byte) (start, end int) {
+	for end = len(data); end > 0; end = start {
+		if start = bytes.LastIndexByte(data[:end-1], '\n') + 1; !s.isBlankLine(data[start:end]) {
+			break
+		}
+	}
+	return start, end
+}
+
+// CheckQuotes asks about the first of some whole rows in which two bare quotes may have swallowed the rows between them.
+func (l *Layout) CheckQuotes(rows []byte) error {
+	if !l.QuotesInDoubt || bytes.IndexByte(rows, '"') < 0 {
+		return nil
+	}
+	var record Record
+	for length := 1; length > 0; rows = rows[length:] {
+		length, _ = record.SplitAs(rows, l.Syntax) // Faults of syntax have their own errors.
+		for i, field := range record.Fields {
+			if record.Quoted[i] && bytes.IndexByte(field, '\t') >= 0 && bytes.IndexByte(field, '\n') >= 0 {
+				return askf("the quoted field %s holds both a tab and a line break, so it may be several rows; if quotes are plain text in this file, set %v, or else %v",
+					Excerpt(field), quoteOption.To(None), quoteOption.To(`"`))
+			}
+		}
+	}
+	return nil
+}
+
+// checkBatch asks about rows of the right width that may be several rows.
+func (w *worker) checkBatch() {
+	b, r := &w.batch, w.reader
+	checkQuotes := r.QuotesInDoubt && !b.consecutive
+	// Elsewhere, lines that a carriage return joins make a row too wide.
+	checkLineEnds := b.mayHoldCR && (r.Fields == 1 || r.Ragged || r.format.AnyWidth)
+	if !checkQuotes && !checkLineEnds {
+		return
+	}
+	for row := range b.Len {
+		var err error
+		if record := b.record(row); checkLineEnds && hasLoneCR(record, r.Syntax) {
+			err = askf("%w", ErrLineEnds)
+		} else if checkQuotes && countLines(record) > 1 {
+			err = r.CheckQuotes(record)
+		}
+		if err != nil {
+			w.reject(b.Line(row), Absent, err)
+			return
+		}
+	}
+}
+
+// CheckNulls asks about an unquoted \N or NULL, unless [Format.Null] is set. A task that stores text calls it for each batch.
+func (b *Batch) CheckNulls() {
+	if b.worker.reader.format.Null != nil {
+		return
+	}
+	for i := range b.Columns {
+		c := &b.Columns[i]
+		for row := range b.Len {
+			if text := c.Text(row); (string(text) == `\N` || string(text) == "NULL") && !c.Quoted(row) {
+				b.Reject(row, i, askf("%s may stand for no value; if so set %v, and if it is text set %v", string(text), nullOption.To(string(text)), nullOption.To("")))
+				break
+			}
+		}
+	}
+}

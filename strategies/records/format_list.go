@@ -1,0 +1,4 @@
+package records
+
+// logFormats holds the formats other than CSV.
+var logFormats []logFormat

@@ -1,0 +1,167 @@
+package records
+
+import (
+	"bytes"
+	"context"
+	"slices"
+
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
+)
+
+// A logFormat makes named columns of lines, for the same batches that CSV fills.
+type logFormat struct {
+	name string
+	// recognize reports whether a file that begins with head is plainly in this format.
+	recognize func(head []byte) bool
+	// names returns the columns of a file that begins with head. If it is nil or returns nil, any name is a column.
+	names func(head []byte) []string
+	// advance, if set, sees the blocks in order, and returns the state with which the next one starts.
+	advance func(state any, block []byte) any
+	// newParser returns one worker's parser of the named columns. That is given whole lines with padding behind them.
+	newParser func(columns []string) func(text []byte, rows *logRows)
+}
+
+// FormatNames lists the values of [Format.Name].
+func FormatNames() []string {
+	names := []string{CSV}
+	for _, log := range logFormats {
+		names = append(names, log.name)
+	}
+	return names
+}
+
+// log returns nil for CSV.
+func (f Format) log() *logFormat {
+	if i := slices.IndexFunc(logFormats, func(log logFormat) bool { return log.name == f.Name }); i >= 0 {
+		return &logFormats[i]
+	}
+	return nil
+}
+
+// askForLogFormat refuses to read a log as CSV, unless the format says how.
+func askForLogFormat(head []byte, format Format) error {
+	if format.Name != "" || format.Delimiter != 0 {
+		return nil
+	}
+	for _, log := range logFormats {
+		if log.recognize(head) {
+			return askf("this looks like a log in the %s format, not like CSV; set %v, or %v if it is CSV", log.name, formatOption.To(log.name), formatOption.To(CSV))
+		}
+	}
+	return nil
+}
+
+func (r *Reader) settleLog(ctx context.Context, wanted []string) error {
+	head, err := r.in.Peek(ctx, headSize)
+	if err != nil || len(head) == 0 {
+		return err
+	}
+	if r.log.names != nil {
+		r.Names = r.log.names(head)
+	}
+	if r.anyName = r.Names == nil; r.anyName {
+		r.Names = slices.Compact(slices.Sorted(slices.Values(wanted)))
+	}
+	r.Syntax = Syntax{Delimiter: ',', NoQuotes: true}
+	r.Fields = max(len(r.Names), 1)
+	return nil
+}
+
+// logRows collects the rows that a log's parser finds. A line for which it adds none is passed over.
+type logRows struct {
+	// state starts as what the format's advance made of the blocks before. The parser may update it.
+	state any
+	// bounds has for each row its start and that of the next line, and then for each column its start and its end plus one.
+	bounds []uint32
+
+	worker *worker
+	stride int
+	// decoded holds the values that are not spans of the text. Their offsets in bounds have inDecoded added.
+	decoded    []byte
+	hasDecoded []bool
+	// line is that of the offset counted.
+	line    int64
+	counted int
+}
+
+// inDecoded is above any offset in a window of text, which holds no more than one record of the greatest length.
+const inDecoded = 1 << 30
+
+// add adds the line from start up to next as a row, with all its columns empty.
+func (l *logRows) add(start, next int) {
+	l.bounds = append(l.bounds, uint32(start), uint32(next))
+	for range l.hasDecoded {
+		l.bounds = append(l.bounds, uint32(start), uint32(start)+1)
+	}
+}
+
+// set makes text[from:to] a column of the latest row.
+func (l *logRows) set(column, from, to int) {
+	at := len(l.bounds) - l.stride + 2 + 2*column
+	l.bounds[at], l.bounds[at+1] = uint32(from), uint32(to)+1
+}
+
+// setText is set for a value that does not stand in the text. It is copied.
+func (l *logRows) setText(column int, value []byte) {
+	from := inDecoded + len(l.decoded)
+	l.decoded, l.hasDecoded[column] = append(l.decoded, value...), true
+	l.set(column, from, from+len(value))
+}
+
+// drop takes back the latest row.
+func (l *logRows) drop() { l.bounds = l.bounds[:len(l.bounds)-l.stride] }
+
+// reject reports a bad line, which has no row. Calls come in the order of the text.
+func (l *logRows) reject(start int, cause error) {
+	l.line, l.counted = l.line+int64(countLines(l.worker.rest[l.counted:start])), start
+	l.worker.rejectMalformed(l.line, Absent, cause)
+}
+
+func newLogParser(w *worker) func() {
+	w.kernels = vector.Best()
+	names := make([]string, len(w.columns))
+	for i, column := range w.columns {
+		if column != Absent {
+			names[i] = w.reader.Names[column]
+		}
+	}
+	parse, indexes := w.reader.log.newParser(names), pairIndexes(w.columns)
+	l := &logRows{worker: w, stride: 2 + 2*len(names), hasDecoded: make([]bool, len(names))}
+	return func() {
+		text := w.rest
+		if len(text) > window {
+			text = text[:window+bytes.IndexByte(text[window:], '\n')+1]
+		}
+		l.state, l.bounds, l.decoded, l.line, l.counted = w.logState, l.bounds[:0], l.decoded[:0], w.line, 0
+		clear(l.hasDecoded)
+		parse(text, l)
+		rows, lines := len(l.bounds)/l.stride, countLines(text)
+		l.fillBatch(rows, parsedRows{
+			data: text, offset: w.offset(), firstLine: w.line,
+			bounds: l.bounds, stride: l.stride, rowEnd: 1, consecutive: lines == rows,
+		}, indexes)
+		w.rest, w.line, w.logState = w.rest[len(text):], w.line+int64(lines), l.state
+	}
+}
+
+func (l *logRows) fillBatch(rows int, parsed parsedRows, indexes []int) {
+	b := &l.worker.batch
+	if b.reset(rows, parsed, 0); rows == 0 {
+		return
+	}
+	for i, index := range indexes {
+		c := &b.Columns[i]
+		c.set(vector.Fields{Data: b.data, Bounds: b.bounds[index:], Stride: b.stride}, false)
+		if l.hasDecoded[i] {
+			c.rewrite(rows, func(dst []byte, fields *vector.Fields, row int) []byte {
+				if from, next := fields.Bounds[row*l.stride], fields.Bounds[row*l.stride+1]; from >= inDecoded {
+					return append(dst, l.decoded[from-inDecoded:next-inDecoded-1]...)
+				}
+				return append(dst, fields.Text(row)...)
+			})
+		}
+		if format := &l.worker.reader.format; format.Null != nil {
+			c.emptyNulls(rows, format)
+		}
+	}
+}
