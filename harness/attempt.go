@@ -19,10 +19,14 @@ import (
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 
+// partials stands for the folder of partial results in the command of an engine's row.
+const partials = "{partials}"
+
 // A workspace is the folder of one run.
 type workspace string
 
 func (w workspace) temp() string     { return filepath.Join(string(w), "temp") }
+func (w workspace) partials() string { return filepath.Join(string(w), "partials") }
 func (w workspace) stats() string    { return filepath.Join(string(w), "stats.json") }
 func (w workspace) stderr() string   { return filepath.Join(string(w), "stderr") }
 func (w workspace) profiles() string { return filepath.Join(string(w), "profiles") }
@@ -134,7 +138,7 @@ func (r *caseRun) commandOf(e *contender, w workspace, profiled bool) spawn.Comm
 		// With no cap, a contender is still stopped before the system has to swap or kill.
 		MaxAnon: scaled(machine.AvailableMemory(), 0.9),
 	}
-	placeholders := []string{Output, output}
+	placeholders := []string{Output, output, Stats, w.stats(), partials, w.partials()}
 	if e.usersOwn() {
 		command.Dir = "" // The user's relative paths must keep their meaning.
 		placeholders = append(placeholders, input, c.inputPath())
@@ -160,7 +164,7 @@ func (r *caseRun) commandOf(e *contender, w workspace, profiled bool) spawn.Comm
 		command.TempDir, command.Output, command.MaxOutput = w.temp(), output, c.outputLimit()
 		return command
 	}
-	command.Alone = true
+	command.Alone = e.Kind != record.Engine
 	const afterTask = len([...]string{"bench", "do", "TASK"})
 	command.Args = slices.Insert(command.Args, afterTask, "--stats="+w.stats())
 	if profiled {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bulkbench/bulkbench/harness/cluster"
 	"github.com/bulkbench/bulkbench/harness/internal/pagecache"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
@@ -88,9 +89,9 @@ func (r *caseRun) listRows(w *Workload) error {
 			rows = append(rows, &record.Result{Name: CeilingName + "-" + way, Kind: record.Ceiling})
 		}
 	}
-	if !r.Side && !r.plan.selection.NoPeers && r.plan.selection.Against == "" {
-		for _, peer := range w.Peers {
-			rows = append(rows, &record.Result{Name: peer.Name, Kind: record.Peer, Version: r.scrub(peer.Version)})
+	for _, peer := range w.Peers {
+		if !r.Side && r.plan.selection.admits(peer) {
+			rows = append(rows, &record.Result{Name: peer.Name, Kind: record.Peer, On: peer.On, Version: r.scrub(peer.Version)})
 		}
 	}
 	for _, row := range rows {
@@ -135,6 +136,8 @@ func (r *caseRun) programOf(e *contender) Peer {
 		return Peer{Command: s.Commands[slices.IndexFunc(s.Commands, func(c Command) bool { return c.Name == e.Name })].args}
 	case record.Ceiling:
 		return Peer{Command: slices.Concat([]string{r.Bench, "do", CeilingName}, r.flags(nil), []string{"--", r.task.Name}, w.ceilingArgs(e.Name))}
+	case record.Engine:
+		return r.engineProgram(e, w)
 	case record.Base:
 		if e.BaseOf == r.task.Strategies.Best {
 			return r.strategyProgram(s.Against, "", w) // Its users get its own default, whatever that is called.
@@ -150,6 +153,21 @@ func (r *caseRun) strategyProgram(bench, strategy string, w *Workload) Peer {
 		return Peer{Missing: err.Error()}
 	}
 	return Peer{Command: slices.Concat([]string{bench, "do", r.task.Name, "--strategy=" + strategy}, r.flags(r.task.Sweeps), w.Args)}
+}
+
+func (r *caseRun) engineProgram(e *contender, w *Workload) Peer {
+	engine, err := cluster.Find(e.On)
+	if err == nil {
+		err = engine.Check()
+	}
+	if err != nil {
+		return Peer{Missing: err.Error()}
+	}
+	command := []string{r.Bench, "do", r.task.Name, "--on=" + e.On, fmt.Sprint("--shards=", e.Shards), "--partials=" + partials}
+	for _, arg := range r.plan.selection.EngineArgs {
+		command = append(command, "--engine-arg="+arg)
+	}
+	return Peer{Command: slices.Concat(command, r.flags(r.task.Sweeps), w.Args)}
 }
 
 // flags passes on the number of workers, and those of the given parameters that are flags of `bench do`.

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/bulkbench/bulkbench/harness/record"
 )
 
 // Selection narrows or widens what a task would time. Its zero value, given a scale, is `bench all`.
@@ -29,13 +27,16 @@ type Selection struct {
 	Commands []Command
 	// Against, if set, is the path of another bench. Each strategy is then paired with itself in that program.
 	Against string
+	// Engines names those of a cluster on which the default strategy also runs, once for each number of Shards.
+	Engines []string
+	Shards  []int
 	// Budget, if set, replaces that of each case.
 	Budget time.Duration
 }
 
 // The cases' budgets are tight so that the whole suite fits its time. The user's own question
 // gets at least chosenBudget, a comparison of two builds pairedBudget,
-// and their own data, which nobody has sized to fit, ownBudget.
+// and their own data or cluster, which nobody has sized to fit, ownBudget.
 const (
 	chosenBudget = 20 * time.Second
 	pairedBudget = time.Minute
@@ -80,7 +81,15 @@ func (r Request) OwnData() bool { return len(r.Inputs) > 0 || len(r.Flags) > 0 }
 
 // chosen reports whether the user has a question of their own, rather than wanting the usual tables.
 func (s Selection) chosen() bool {
-	return len(s.Strategies) > 0 || len(s.Commands) > 0 || s.Against != "" || len(s.Sweep.changes()) > 0
+	return len(s.Strategies) > 0 || len(s.Commands) > 0 || s.Against != "" || len(s.Engines) > 0 || len(s.Sweep.changes()) > 0
+}
+
+// admits reports whether a peer takes part. A run on engines has only the peers on those.
+func (s Selection) admits(peer Peer) bool {
+	if s.NoPeers || s.Against != "" {
+		return false
+	}
+	return peer.On == "" && len(s.Engines) == 0 || slices.Contains(s.Engines, peer.On)
 }
 
 func (s Selection) casesOf(task Task) ([]Case, error) {
@@ -111,6 +120,9 @@ func (s Selection) casesOf(task Task) ([]Case, error) {
 			}
 			if s.Against != "" {
 				swept.Budget = max(swept.Budget, pairedBudget)
+			}
+			if len(s.Engines) > 0 {
+				swept.Budget = max(swept.Budget, ownBudget)
 			}
 			swept.Budget = cmp.Or(s.Budget, swept.Budget)
 			// A sweep can make two cases the same, such as those with and without a memory cap.
@@ -158,76 +170,10 @@ func (s Selection) named(declared []Case) ([]Case, error) {
 	if s.chosen() && slices.ContainsFunc(kept, func(c Case) bool { return !c.Side }) {
 		kept = slices.DeleteFunc(kept, func(c Case) bool { return c.Side })
 	}
+	if len(s.Engines) > 0 && len(s.Cases) == 0 {
+		kept = kept[:min(len(kept), 1)] // An engine's start-up makes each case take minutes.
+	}
 	return kept, nil
-}
-
-// withStrategies spells out a case's strategies, and widens its budget if the user asked for more of them.
-func (s Selection) withStrategies(task Task, c Case) (Case, error) {
-	if task.Strategies.Best == "" {
-		return c, nil
-	}
-	usual := c.Strategies
-	if usual == nil && s.Shapes {
-		usual = []string{"default"}
-	} else if usual == nil {
-		usual = slices.Concat(task.Strategies.Ladder, task.Strategies.Neighbours())
-	}
-	for _, question := range c.Questions {
-		usual = slices.Concat(usual, question.Strategies)
-	}
-	names, err := c.expand(task, usual, false)
-	if err != nil || len(names) == 0 {
-		c.Strategies = nil
-		return c, err
-	}
-	c.Strategies = names
-	switch {
-	case len(s.Strategies) > 0:
-		c.Strategies, err = c.expand(task, s.Strategies, s.Matrix)
-	case s.Against != "" && !s.Matrix:
-		c.Strategies, err = c.expand(task, []string{"default"}, false)
-	case s.Matrix && !c.Side:
-		c.Strategies, err = c.expand(task, append(slices.Clip(names), "*"), true)
-	}
-	if s.OwnData() {
-		c.Budget = max(c.Budget, ownBudget)
-		// The simplest strategy gives the answer that the others must match.
-		if !slices.Contains(c.Strategies, names[0]) && s.Against == "" {
-			c.Strategies = slices.Insert(c.Strategies, 0, names[0])
-		}
-	}
-	c.Budget = scaled(c.Budget, max(1, float64(len(c.Strategies)+len(s.Commands))/float64(len(names))))
-	c.Questions = c.answerable(task)
-	return c, err
-}
-
-// answerable spells out the strategies of the case's questions, and leaves out a question if some are not timed.
-func (c Case) answerable(task Task) (questions []record.Question) {
-	for _, question := range c.Questions {
-		question.Strategies, _ = c.expand(task, question.Strategies, false) // They were expanded with the case's own.
-		if !slices.ContainsFunc(question.Strategies, func(name string) bool { return !slices.Contains(c.Strategies, name) }) {
-			questions = append(questions, question)
-		}
-	}
-	return questions
-}
-
-// expand turns patterns into full names, without repeats or those that the case skips.
-func (c Case) expand(task Task, patterns []string, matrix bool) ([]string, error) {
-	var names []string
-	for _, pattern := range patterns {
-		selected, err := selectStrategies(task.Strategies, pattern, matrix)
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range selected {
-			skipped := slices.ContainsFunc(c.Skip, func(skip string) bool { return matches(skip, name) })
-			if !skipped && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	return names, nil
 }
 
 // scaled multiplies a time or a size. It stops at weeks or petabytes, so that sums cannot overflow.

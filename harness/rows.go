@@ -51,6 +51,12 @@ func (p *Plan) blankCase(c Case) *record.Case {
 			blank.Results = append(blank.Results, &record.Result{Name: "base:" + name, Kind: record.Base, BaseOf: name, Outcome: record.Pending})
 		}
 	}
+	for _, engine := range p.selection.Engines {
+		for _, n := range p.selection.Shards {
+			name := fmt.Sprintf("%s/shards=%d", engine, n)
+			blank.Results = append(blank.Results, &record.Result{Name: name, Kind: record.Engine, On: engine, Shards: n, Outcome: record.Pending})
+		}
+	}
 	for _, command := range p.selection.Commands {
 		add(command.Name, record.Command)
 	}

@@ -17,6 +17,9 @@ var ErrUnavailable = errors.New("unavailable")
 // mention it has its standard output sent there.
 const Output = "{output}"
 
+// Stats stands for the path at which a peer on an engine may write {"phases": {"work": NANOSECONDS}}: its time without the engine's start-up.
+const Stats = "{stats}"
+
 // Workload is an open case.
 //
 // Every run starts in an empty folder, which is also its TMPDIR.
@@ -71,6 +74,8 @@ type AnswerFunc func(ctx context.Context, output string) ([]byte, error)
 // Peer is another project's tool, set to do the same job.
 type Peer struct {
 	Name, Version string
+	// On, if set, names the engine that it runs on. It then takes part only in a run on that engine.
+	On string
 	// Missing, if set, says why it cannot run and how to install it.
 	Missing string
 	// Command is the program and its arguments. No shell reads it.

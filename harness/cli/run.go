@@ -24,13 +24,14 @@ func runCommand(tasks taskList) *cobra.Command {
 	}
 	for _, task := range tasks {
 		do, _ := task.Do()
-		cmd.AddCommand(runTaskCommand(task, do.Flags()))
+		cmd.AddCommand(runTaskCommand(task, do))
 	}
 	return tasks.asParent(cmd)
 }
 
-// runTaskCommand is `bench run TASK`. It also takes doFlags, those of `bench do TASK`, to describe the user's own data.
-func runTaskCommand(task harness.Task, doFlags *pflag.FlagSet) *cobra.Command {
+// runTaskCommand is `bench run TASK`. It also takes the flags of do, which is `bench do TASK`, to describe the user's own data.
+func runTaskCommand(task harness.Task, do *cobra.Command) *cobra.Command {
+	doFlags := do.Flags()
 	var (
 		b                benchmark
 		inputs, commands []string
@@ -62,6 +63,11 @@ Every contender must then agree with the simplest strategy that finishes.`,
 	flags.StringArrayVar(&inputs, "input", nil, "time your own file or folder at `PATH`; repeat it for several")
 	flags.StringArrayVar(&commands, "cmd", nil, "enter your own program as `NAME=COMMAND`, with {input} and {output}; may be repeated")
 	addSweepFlags(flags, &b.Sweep, task)
+	if command.AllowsShards(do) {
+		flags.Var(listOf(&b.Engines, engineName), "on", "also run the default strategy on each engine in `LIST`: slurm, spark")
+		flags.Var(listOf(&b.Shards, amount[int]), "shards", "with --on, split the input into each number of shards in `LIST` (default 2,16)")
+		flags.StringArrayVar(&b.EngineArgs, "engine-arg", nil, "with --on, give sbatch or spark-submit this `ARG`; may be repeated")
+	}
 	doFlags.VisitAll(func(f *pflag.Flag) {
 		// The harness decides where results and temporary files go, and in which form.
 		if flags.Lookup(f.Name) == nil && !slices.Contains([]string{"output", "temp-dir"}, f.Name) {

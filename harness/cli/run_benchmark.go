@@ -109,11 +109,19 @@ func (b *benchmark) settle(cmd *cobra.Command) (err error) {
 		return command.Usagef("--scale is smoke, small or full, not %q", b.Scale)
 	case c.Count < 1 && cmd.Flags().Changed("count"):
 		return command.Usagef("--count must be 1 or more")
+	case len(b.Engines) == 0 && len(b.Shards)+len(b.EngineArgs) > 0:
+		return command.Usagef("--shards and --engine-arg go with --on")
+	case len(b.Engines) > 1 && len(b.EngineArgs) > 0:
+		return command.Usagef("no --engine-arg suits both engines; time them one by one")
 	case c.Timeout < 0 || b.Budget < 0:
 		return command.Usagef("--timeout and --budget cannot be negative")
 	}
+	if len(b.Engines) > 0 && len(b.Shards) == 0 {
+		b.Shards = []int{2, 16} // From two counts follows the cost of a shard.
+	}
+	b.Engines, b.Shards = slices.Compact(slices.Sorted(slices.Values(b.Engines))), slices.Compact(slices.Sorted(slices.Values(b.Shards)))
 	const longest = 30 * time.Minute
-	if b.OwnData() || len(b.Sweep.Size) > 0 {
+	if b.OwnData() || len(b.Sweep.Size) > 0 || len(b.Engines) > 0 {
 		c.Timeout = cmp.Or(c.Timeout, longest)
 	}
 	c.Timeout = cmp.Or(c.Timeout, harness.ByScale(b.Scale, time.Minute, 2*time.Minute, longest))

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/harness/cluster"
 	"github.com/bulkbench/bulkbench/harness/command"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 )
@@ -91,4 +92,9 @@ func isCold(text string) (bool, error) {
 		return false, fmt.Errorf("%q is neither hot nor cold", text)
 	}
 	return text == "cold", nil
+}
+
+func engineName(text string) (string, error) {
+	_, err := cluster.Find(text)
+	return text, err
 }

@@ -113,7 +113,7 @@ func (j *Job) runOnEngine(ctx context.Context, missing func(context.Context) ([]
 	}
 	stored, err := shard.Inspect(ctx, s.Store, s.Count)
 	if err == nil && stored.Started.After(start) {
-		j.Phases = &record.Phases{Shards: s.Count, Work: stored.Finished.Sub(stored.Started), Busy: stored.Busy}
+		j.Phases = &record.Phases{Work: stored.Finished.Sub(stored.Started), Busy: stored.Busy}
 	}
 	return err
 }

@@ -47,6 +47,8 @@ func benchmarkName(task *Task, c *Case, r *Result) string {
 	case Strategy:
 	case Base:
 		contender = r.BaseOf
+	case Engine:
+		contender = "on=" + r.Name
 	case Twin, Ceiling:
 		contender = "control=" + r.Name
 	case Peer, Command:

@@ -14,6 +14,8 @@ const (
 	Twin Kind = "twin"
 	// Base is a strategy as the program of --against runs it.
 	Base Kind = "base"
+	// Engine is the default strategy in shards on a cluster's engine, named as in "slurm/shards=16".
+	Engine Kind = "engine"
 	// Peer is another project's tool.
 	Peer Kind = "peer"
 	// Command is the user's own program, from --cmd.
@@ -47,6 +49,9 @@ type Result struct {
 	TwinOf string `json:"twinOf,omitempty"`
 	// BaseOf names the row that a base is paired with. Their samples of equal index ran back to back.
 	BaseOf string `json:"baseOf,omitempty"`
+	// On names the engine that an engine's row or a peer runs on, and Shards is how many such a row has.
+	On     string `json:"on,omitempty"`
+	Shards int    `json:"shards,omitempty"`
 	// Resolved is the full name of the strategy that really ran, if that is not Name.
 	Resolved string `json:"resolved,omitempty"`
 	// SameAs names the row that holds the samples, if the outcome is Same.
@@ -101,7 +106,6 @@ type Sample struct {
 
 // Phases splits the time of a job on an engine. What the wall time has beyond Work and Combine is the engine's start and stop.
 type Phases struct {
-	Shards int `json:"shards,omitempty"`
 	// Work runs from the start of the first shard to the end of the last. Busy adds up the shards' own times.
 	Work    time.Duration `json:"work"`
 	Busy    time.Duration `json:"busy,omitempty"`

@@ -41,7 +41,7 @@ func (c *Case) validate() error {
 
 func (r *Result) validate(c *Case) error {
 	switch {
-	case !slices.Contains([]Kind{Strategy, Twin, Base, Peer, Command, Ceiling}, r.Kind):
+	case !slices.Contains([]Kind{Strategy, Twin, Base, Engine, Peer, Command, Ceiling}, r.Kind):
 		return fmt.Errorf("its kind %q is unknown", r.Kind)
 	case !slices.Contains([]Outcome{Pending, OK, Wrong, Crashed, TimedOut, OverMemory, Unavailable, Same}, r.Outcome):
 		return fmt.Errorf("its outcome %q is unknown", r.Outcome)
@@ -56,8 +56,9 @@ func (r *Result) validate(c *Case) error {
 		if s.Wall <= 0 {
 			return errors.New("a sample took no time")
 		}
-		if min(s.CPU, s.GCPause) < 0 || min(s.PeakRSS, s.PeakAnon, s.PeakMapped, s.AllocBytes, s.Allocs,
-			s.GCs, s.MinorFaults, s.MajorFaults, s.DiskRead, s.DiskWritten, s.TempDisk) < 0 {
+		if min(s.CPU, s.GCPause) < 0 || s.Phases != nil && min(s.Phases.Work, s.Phases.Busy, s.Phases.Combine) < 0 ||
+			min(s.PeakRSS, s.PeakAnon, s.PeakMapped, s.AllocBytes, s.Allocs,
+				s.GCs, s.MinorFaults, s.MajorFaults, s.DiskRead, s.DiskWritten, s.TempDisk) < 0 {
 			return errors.New("a sample has a negative time, size or count")
 		}
 	}
