@@ -19,7 +19,7 @@ func (r *Report) answers() []doc.Block {
 		for _, a := range answers {
 			times := list(a.Rows, func(row *analysis.Row) doc.Text { return doc.Textf("`%s` %s", answerName(a, row), timeAndCount(row)) })
 			card.Blocks = append(card.Blocks, doc.Finding{
-				Verdict:  doc.Join(": ", doc.Strong.Of(capital(a.Condition)), verdictOf(a)),
+				Verdict:  doc.Text(capital(string(doc.Join(": ", doc.Strong.Of(capital(a.Condition)), verdictOf(a))))),
 				Evidence: doc.Textf("%s, on %s.", times, r.input(a.Table())),
 			})
 		}
@@ -55,13 +55,13 @@ func verdictOf(a analysis.Answer) doc.Text {
 	slower := items.Filter(a.Rows, func(row *analysis.Row) bool { return !slices.Contains(leaders, row) })
 	switch {
 	case slices.ContainsFunc(leaders, func(row *analysis.Row) bool { return !row.Judged() }):
-		return doc.Textf("Not known: a verdict needs %d samples a side.", stats.MinSamples)
+		return doc.Textf("the winner is not known. A verdict needs %d samples a side.", stats.MinSamples)
 	case len(leaders) == 1:
 		return doc.Textf("%s is the fastest, at %s the speed of %s.", name(leaders[0]), formatRatio(leaders[0].SpeedOver(slower[0])), name(slower[0]))
 	}
 	verdict := doc.Textf("%s tie.", and(items.Map(leaders, name)))
 	if !known {
-		verdict = doc.Textf("Not known: noise hides the order of %s.", and(items.Map(leaders, name)))
+		verdict = doc.Textf("the winner is not known. Noise hides the order of %s.", and(items.Map(leaders, name)))
 	}
 	for _, row := range slower {
 		winner := items.Find(a.Rows, func(other *analysis.Row) bool { return other.Against(row) == stats.Less })
@@ -87,7 +87,7 @@ func (r *Report) answerCharts() []doc.Block {
 		first := answers[0]
 		blocks = append(blocks, doc.Heading{Level: 3, Text: chartHeading(first)}, doc.Gallery{{
 			Name: first.Text, Title: first.Text, Source: hardware(first.Table().Run.Machine), Chart: bars,
-			Caption: throughputCaption + " Each is judged against the first of its group.",
+			Caption: throughputCaption + ratiosTo("the first of each group"),
 		}})
 	}
 	if blocks == nil {

@@ -45,7 +45,7 @@ onload = () => {
       "clipped " + all("pre, p, li, h3, td, figcaption").filter(e => e.scrollWidth > e.clientWidth + 1).length,
       "names out of view " + all(".table").filter(losesNames).length,
       "dead links " + all("a[href^='#']").filter(a => !page.getElementById(a.hash.slice(1))).length,
-      "stray labels " + all("svg text").filter(sticksOut).length,
+      "stray labels:" + all("svg text").filter(sticksOut).map(text => text.textContent),
       "foreign elements " + all("script, img, link, iframe").length,
       "name shown " + page.body.innerText.includes("<img src=x onerror=alert(1)>"),
     ].join(", ") + "\n");
@@ -97,7 +97,7 @@ func TestPageInChromium(t *testing.T) {
 		}
 		sound := ", opens with Answers, theme " + theme +
 			", scrolls sideways false, charts drawn true, menu cut off false, clipped 0, names out of view 0, dead links 0, " +
-			"stray labels 0, foreign elements 0, name shown true"
+			"stray labels:, foreign elements 0, name shown true"
 		wantAll(t, html.UnescapeString(string(found[1])), "phone"+sound, "desktop"+sound)
 	}
 }

@@ -9,11 +9,14 @@ import (
 	"github.com/bulkbench/bulkbench/harness/internal/chart"
 	"github.com/bulkbench/bulkbench/harness/internal/doc"
 	"github.com/bulkbench/bulkbench/harness/internal/items"
-	"github.com/bulkbench/bulkbench/harness/internal/stats"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 
 const throughputCaption = "Bars show throughput: longer is faster. Whiskers span the 95% interval, and n counts the samples."
+
+func ratiosTo(reference string) string {
+	return " Ratios are to " + reference + "; ? means that the winner is not known."
+}
 
 // figure gives a chart of a table all that it needs to stand alone.
 func (r *Report) figure(t *analysis.Table, name, title, caption string, c chart.Chart) doc.Figure {
@@ -34,10 +37,10 @@ func (r *Report) figures(t *analysis.Table) doc.Gallery {
 			"Lower left is better. The dotted line is the Pareto front: nothing beats its points on both counts. Each point has "+countRange(rows)+".", c))
 	}
 	if c := ladder(t); len(c) > 1 {
-		gallery = append(gallery, r.figure(t, "ladder", "the ladder, from naive to default", throughputCaption+" Ratios are to the rung before.", c))
+		gallery = append(gallery, r.figure(t, "ladder", "the ladder, from naive to default", throughputCaption+ratiosTo("the rung before"), c))
 	}
 	if c := axisEffects(t); len(c) > 1 {
-		gallery = append(gallery, r.figure(t, "axes", "the effect of each axis", throughputCaption+" Each is the default with one choice changed.", c))
+		gallery = append(gallery, r.figure(t, "axes", "the effect of each axis", throughputCaption+ratiosTo("the default, of which each bar changes one choice"), c))
 	}
 	return gallery
 }
@@ -74,16 +77,10 @@ func bar(r, reference *analysis.Row) chart.Bar {
 	if lo, hi, ok := r.Time.Interval(); ok {
 		b.Lo, b.Hi = r.Work()/hi, r.Work()/lo
 	}
-	switch {
-	case !r.Whole():
+	if !r.Whole() {
 		b.Note += ", on a slice"
-	case reference == nil || reference == r || !reference.Whole():
-	case r.Against(reference) == stats.Tie:
-		b.Note = "tie · " + b.Note
-	case r.Against(reference) == stats.Unknown:
-		b.Note = "not known · " + b.Note
-	default:
-		b.Note = formatRatio(r.SpeedOver(reference)) + " · " + b.Note
+	} else if reference != nil && reference != r {
+		b.Note = doc.Join(" · ", lead(r, reference), doc.Plain(b.Note)).Bare()
 	}
 	return b
 }

@@ -183,6 +183,9 @@ func TestAnyRunCanBeReported(t *testing.T) {
 				c.Input = record.Input{}
 			}
 			for _, name := range []string{naive, locked, open, best, "twin", "ceiling", "duckdb", "base:" + best} {
+				if (name == "twin" || name == "base:"+best) && c.Result(best) == nil {
+					continue
+				}
 				ok := few(rapid.IntRange(1, 6).Draw(rt, "n"), timed(name, rapid.Float64Range(1, 50).Draw(rt, "ms"), rapid.Int64Range(0, 2).Draw(rt, "MB")))
 				c.Results = append(c.Results, rapid.SampledFrom([][]*record.Result{
 					{ok}, {ok}, {}, {failed(name, record.Pending)}, {failed(name, record.OverMemory)}, {sliced(10, timed(name, 1, 1))},

@@ -13,8 +13,8 @@ func TestAnswers(t *testing.T) {
 		"Hot cache: read=mmap is the fastest, at 2.00× the speed of read=bufio. read=mmap 102 ms (n=6), read=bufio 205 ms (n=6), on groupmax wide, 100 MB.": {
 			timed(best, 100, 10), timed(open, 200, 10)},
 		"Hot cache: read=bufio and read=mmap tie.": {timed(best, 102, 10), timed(open, 100, 10)},
-		"Not known: a verdict needs 3 samples":     {timed(best, 100, 10), few(2, timed(open, 900, 10))},
-		"Not known: noise hides the order":         {taking(best, 100, 110, 400), taking(open, 200, 300, 310)},
+		"not known. A verdict needs 3 samples":     {timed(best, 100, 10), few(2, timed(open, 900, 10))},
+		"not known. Noise hides the order":         {taking(best, 100, 110, 400), taking(open, 200, 300, 310)},
 	} {
 		c := plainCase(append(results, timed(naive, 1, 1))...)
 		c.Questions = []record.Question{{Text: "bufio or mmap?", Condition: "hot cache", Strategies: []string{open, best}}}

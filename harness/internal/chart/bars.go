@@ -30,7 +30,7 @@ func (c Bars) draw(d *drawing) {
 			class = "bold"
 		}
 		d.paragraph(0, class, b.Label)
-		if lines := wrap(b.Label, d.width); textWidth(lines[len(lines)-1]+"  "+b.Note) > d.width {
+		if lines := wrap(b.Label, d.width/scaleOf(class)); textWidth(lines[len(lines)-1])*scaleOf(class)+textWidth("  "+b.Note) > d.width {
 			d.height += lineHeight
 		}
 		d.text(100, d.height-3, 0, "end faint", b.Note)

@@ -72,9 +72,9 @@ func Inline(c Chart, title string) string {
 // File returns a whole SVG file, headed by a title and captions. It has its own background, so it can stand on any slide.
 func File(c Chart, title string, captions ...string) string {
 	const margin = 16
-	head, d := drawing{width: fileWidth * 0.8}, drawing{width: fileWidth} // The title's letters are larger.
+	head, d := drawing{width: fileWidth}, drawing{width: fileWidth}
 	head.paragraph(0, "title", title)
-	head.width, head.height = fileWidth, head.height+6
+	head.height += 6
 	for _, caption := range captions {
 		head.paragraph(0, "faint", caption)
 	}
@@ -94,7 +94,7 @@ func File(c Chart, title string, captions ...string) string {
 
 // paragraph adds text at the bottom, x percent from the left, on as many lines as it needs.
 func (d *drawing) paragraph(x float64, class, s string) {
-	for _, line := range wrap(s, d.width*(1-x/100)) {
+	for _, line := range wrap(s, d.width*(1-x/100)/scaleOf(class)) {
 		d.height += lineHeight
 		d.text(x, d.height-3, 0, class, line)
 	}
@@ -148,6 +148,18 @@ func textWidth(s string) float64 {
 		}
 	}
 	return width
+}
+
+// scaleOf is how much wider than plain text a class of the style sheet is.
+func scaleOf(class string) float64 {
+	switch {
+	case class == "title":
+		return 1.4
+	case strings.Contains(class, "bold"):
+		return 1.15
+	default:
+		return 1
+	}
 }
 
 // wrap breaks s into lines of a width in pixels: after a space or a slash, failing that anywhere.
