@@ -5,6 +5,7 @@ package cases
 import (
 	"cmp"
 	"runtime"
+	"strconv"
 	"strings"
 	"time"
 
@@ -39,12 +40,35 @@ func ShapeScale(scale harness.Scale) (size int64, budget time.Duration) {
 	return harness.ByScale[int64](scale, 1e6, 64e6, 1e9), Seconds(scale, 2, 25)
 }
 
-// Flags groups the values in [harness.Request.Flags] by the flag's name, without its dashes.
-func Flags(r harness.Request) map[string][]string {
-	values := map[string][]string{}
+// FlagValues holds the values that each flag was given, by its name without the dashes.
+type FlagValues map[string][]string
+
+// Flags takes [harness.Request.Flags] apart.
+func Flags(r harness.Request) FlagValues {
+	values := FlagValues{}
 	for _, flag := range r.Flags {
 		name, value, _ := strings.Cut(strings.TrimPrefix(flag, "--"), "=")
 		values[name] = append(values[name], value)
 	}
 	return values
+}
+
+// Text is a flag's last value, or empty if it was not given.
+func (f FlagValues) Text(name string) string {
+	if len(f[name]) == 0 {
+		return ""
+	}
+	return f[name][len(f[name])-1]
+}
+
+// Number is a flag's last value, or zero if it was not given.
+func (f FlagValues) Number(name string) int {
+	n, _ := strconv.ParseInt(f.Text(name), 0, 0) // The command line has checked it.
+	return int(n)
+}
+
+// On reports whether a switch is set.
+func (f FlagValues) On(name string) bool {
+	on, _ := strconv.ParseBool(f.Text(name))
+	return on
 }

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -38,29 +40,24 @@ func ReadCeiling(ctx context.Context, stdin io.Reader, workers int, args []strin
 	if len(args) < 2 {
 		return errors.New("name the way of reading, and then the inputs")
 	}
-	way, paths := args[0], args[1:]
-	if way == direct {
-		for _, path := range paths {
-			if err := readDirect(ctx, path); err != nil {
-				return err
-			}
-		}
-		return nil
+	way, source := args[0], blocks.Files(args[1:]...)
+	if args[1] == "-" {
+		source = blocks.Stream("standard input", stdin)
 	}
-	plan, err := blocks.NewPlan(axis.Choice{"read": way, "fanout": "errgroup"}, workers, 0)
+	inputs, err := blocks.ListInputs(source, blocks.ListOptions{})
 	if err != nil {
 		return err
 	}
-	for _, path := range paths {
-		source := blocks.File(path)
-		if path == "-" {
-			source = blocks.Stream("standard input", stdin)
-		}
-		if err := readLines(ctx, source, plan); err != nil {
-			return err
-		}
+	plan, err := blocks.NewPlan(axis.Choice{"read": strings.Replace(way, direct, "pread", 1), "fanout": "errgroup"}, workers, 0)
+	if err != nil {
+		return err
 	}
-	return nil
+	return inputs.Each(ctx, plan, func(i int, source blocks.Source, plan blocks.Plan) error {
+		if way == direct && inputs.IsFile(i) {
+			return readDirect(ctx, filepath.Join(inputs.Split(i)))
+		}
+		return readLines(ctx, source, plan)
+	})
 }
 
 func readLines(ctx context.Context, source blocks.Source, plan blocks.Plan) error {

@@ -84,9 +84,12 @@ func (f File) UsualShapes(size int64, budget time.Duration) (shapes []harness.Ca
 	return shapes
 }
 
+// Peers lists the other tools that can do a workload's job.
+type Peers func(context.Context, *harness.Workload, harness.Params) []harness.Peer
+
 // OwnFiles is the case of a task that scans the user's files, and whose ceiling is [ReadCeiling].
-// peers, if not nil, lists the other tools that can do the workload's job.
-func OwnFiles(r harness.Request, peers func(context.Context, *harness.Workload, harness.Params) []harness.Peer) harness.Case {
+// peers may be nil.
+func OwnFiles(r harness.Request, peers Peers) harness.Case {
 	return harness.Case{
 		Name:   "own",
 		Budget: harness.ByScale(r.Scale, 2*time.Second, time.Minute, 10*time.Minute),

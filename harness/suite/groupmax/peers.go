@@ -1,7 +1,9 @@
 package groupmax
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/bulkbench/bulkbench/datagen"
@@ -41,4 +43,23 @@ func peers(ctx context.Context, w *harness.Workload, table engines.Table, key, v
 	winners := layout{delimiter: rune(table.Delimiter), header: table.Header, key: table.Position(key), value: table.Position(value)}
 	check := cases.Accept("groupmax", w, func(got, want []byte) error { return sameMaxima(got, want, winners, top > 0) })
 	return table.Peers(ctx, engines.Query{DuckDB: sql, ClickHouse: sql, Polars: python}, check)
+}
+
+func ownPeers(r harness.Request) cases.Peers {
+	return engines.OwnPeers(func(ctx context.Context, w *harness.Workload, p harness.Params) ([]harness.Peer, error) {
+		flags := cases.Flags(r)
+		if len(flags["key"]) > 1 {
+			return nil, errors.New("it has several keys")
+		}
+		table, err := engines.NewOwnTable(ctx, r, p, []string{flags.Text("key"), flags.Text("value")}, "key", "value", "top")
+		if err != nil {
+			return nil, err
+		}
+		key, keyErr := table.Use(flags.Text("key"), engines.Text)
+		value, valueErr := table.Use(flags.Text("value"), engines.Float)
+		if err := cmp.Or(keyErr, valueErr); err != nil {
+			return nil, err
+		}
+		return peers(ctx, w, table.Table, key.Name, value.Name, flags.Number("top")), nil
+	})
 }

@@ -31,5 +31,5 @@ func ownCases(r harness.Request) ([]harness.Case, error) {
 	if len(r.Inputs) == 0 {
 		return nil, errors.New("name your file and its columns: --input FILE --key COL --value COL")
 	}
-	return []harness.Case{cases.OwnFiles(r, nil)}, nil
+	return []harness.Case{cases.OwnFiles(r, ownPeers(r))}, nil
 }

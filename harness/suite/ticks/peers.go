@@ -1,8 +1,11 @@
 package ticks
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/harness"
@@ -74,4 +77,26 @@ func peers(ctx context.Context, w *harness.Workload, table engines.Table, top in
 		DuckDB: fmt.Sprintf(duckDBQuery, top), ClickHouse: fmt.Sprintf(clickHouseQuery, top), Polars: fmt.Sprintf(polarsQuery, top),
 		InOrder: true,
 	}, cases.Accept("ticks", w, engines.SameRows))
+}
+
+func ownPeers(r harness.Request) cases.Peers {
+	return engines.OwnPeers(func(ctx context.Context, w *harness.Workload, p harness.Params) ([]harness.Peer, error) {
+		// Each flag names the column that the queries know by its usual name.
+		usual := map[string]string{"instrument": "InstrumentID", "time": "UpdateTime", "volume": "Volume", "exchange": "ExchangeID", "day": "TradingDay"}
+		flags, columnFlags := cases.Flags(r), slices.Sorted(maps.Keys(usual))
+		table, err := engines.NewOwnTable(ctx, r, p, nil, append(columnFlags, "top")...)
+		if err != nil {
+			return nil, err
+		}
+		for _, flag := range columnFlags {
+			column, err := table.Use(cmp.Or(flags.Text(flag), usual[flag]), queryColumns[usual[flag]])
+			if err != nil {
+				return nil, err
+			}
+			column.Name = usual[flag]
+		}
+		w.Notes = append(w.Notes, "the peers' queries take a time to begin with HH:MM, a contract never to return to a minute, "+
+			"and a minute's first tick to be its lowest; on other data they may differ")
+		return peers(ctx, w, table.Table, max(flags.Number("top"), 1)), nil
+	})
 }

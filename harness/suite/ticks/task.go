@@ -66,5 +66,5 @@ func ownCases(r harness.Request) ([]harness.Case, error) {
 	if len(r.Inputs) == 0 {
 		return nil, errors.New("name the tick file with --input FILE")
 	}
-	return []harness.Case{cases.OwnFiles(r, nil)}, nil
+	return []harness.Case{cases.OwnFiles(r, ownPeers(r))}, nil
 }

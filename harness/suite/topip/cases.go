@@ -40,7 +40,7 @@ func usualCases(r harness.Request) []harness.Case {
 	capped.Disk = capped.Params.Size
 
 	log := addresses("log", datagen.Addresses{Shape: datagen.AddressLog}).Case(
-		harness.Params{Size: harness.ByScale[int64](scale, 1e6, 600e6, 1500e6)}, cases.Seconds(scale, 5, 50))
+		harness.Params{Size: harness.ByScale[int64](scale, 1e6, 500e6, 1500e6)}, cases.Seconds(scale, 5, 50))
 
 	if scale != harness.Full {
 		const slow, slower = 20e6, 4e6

@@ -13,6 +13,7 @@ import (
 	"github.com/bulkbench/bulkbench/harness/cases"
 	"github.com/bulkbench/bulkbench/harness/peer"
 	"github.com/bulkbench/bulkbench/harness/suite/internal/engines"
+	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/topip"
 )
 
@@ -55,6 +56,18 @@ func fixturePeers(ctx context.Context, w *harness.Workload, in engines.Input, a 
 	pipeline := sortPeer(ctx, in, a)
 	pipeline.Answer = check
 	return append(peers, pipeline)
+}
+
+func ownPeers(r harness.Request) cases.Peers {
+	return engines.OwnPeers(func(ctx context.Context, w *harness.Workload, p harness.Params) ([]harness.Peer, error) {
+		in, err := engines.OwnInput(ctx, r, p, blocks.ListOptions{}, "top")
+		if err != nil {
+			return nil, err
+		}
+		w.Notes = append(w.Notes, "the peers count each line's first word as it is spelled; where that is no plain address they may differ")
+		query := rankingQuery(cmp.Or(cases.Flags(r).Number("top"), topip.DefaultK))
+		return firstField(in).Peers(ctx, query, cases.Accept("topip", w, sameRanking)), nil
+	})
 }
 
 func sortPeer(ctx context.Context, in engines.Input, a datagen.Addresses) harness.Peer {

@@ -3,11 +3,11 @@ package topip
 
 import (
 	"errors"
-	"os"
 
 	"github.com/bulkbench/bulkbench/docs/lessons"
 	"github.com/bulkbench/bulkbench/harness"
 	"github.com/bulkbench/bulkbench/harness/cases"
+	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/topip"
 )
 
@@ -32,17 +32,9 @@ func ownCases(r harness.Request) ([]harness.Case, error) {
 	if len(r.Inputs) == 0 {
 		return nil, errors.New("topip's flags describe your own file: give --input FILE too")
 	}
-	c := cases.OwnFiles(r, nil)
-	c.Disk = sizeOfFiles(r.Inputs)
-	return []harness.Case{c}, nil
-}
-
-// sizeOfFiles passes over those that are missing, which the run itself reports.
-func sizeOfFiles(paths []string) (size int64) {
-	for _, path := range paths {
-		if info, err := os.Stat(path); err == nil {
-			size += info.Size()
-		}
+	c := cases.OwnFiles(r, ownPeers(r))
+	if files, err := blocks.ListInputs(blocks.Files(r.Inputs...), blocks.ListOptions{}); err == nil { // The run tells of an error.
+		c.Disk, _ = files.TextSize()
 	}
-	return size
+	return []harness.Case{c}, nil
 }

@@ -17,7 +17,7 @@ const (
 	// MarketSize keeps the fastest strategies busy for 150 ms on two cores.
 	MarketSize = 1600e6
 	// MediumSlice and the smaller ones take the slower strategies about 100 ms.
-	MediumSlice = 640e6
+	MediumSlice = 500e6
 	SmallSlice  = 100e6
 	TinySlice   = 25e6
 )

@@ -56,7 +56,7 @@ func (t Table) clickHouseSource() string {
 	for needed > 0 && t.Columns[needed-1].Type == Unused {
 		needed--
 	}
-	if !t.Quotes && len(t.Columns)-needed >= unreadColumns {
+	if !t.Quotes && (t.Wider || len(t.Columns)-needed >= unreadColumns) {
 		return t.clickHouseSplit(needed)
 	}
 	format := "CSV"

@@ -37,7 +37,9 @@ type Input struct {
 	Paths       []string
 	Compression datagen.Compression
 	// Pipe says that the text comes on standard input.
-	Pipe   bool
+	Pipe bool
+	// Own says that the files are the user's. ClickHouse, which is given a single one, then does not race.
+	Own    bool
 	Params harness.Params
 }
 
@@ -101,7 +103,7 @@ func (in Input) PeersOn(ctx context.Context, from Sources, q Query, check harnes
 	if q.Polars != "" {
 		peers = append(peers, in.polars(ctx, from.Polars, q))
 	}
-	if q.ClickHouse != "" {
+	if q.ClickHouse != "" && !in.Own {
 		peers = append(peers, in.clickHouse(ctx, from.ClickHouse, q))
 	}
 	for i := range peers {
