@@ -76,7 +76,7 @@ func (a Addresses) WriteFile(ctx context.Context, w io.Writer, answers Answers) 
 	if err := a.Check(); err != nil {
 		return 0, err
 	}
-	v := a.visitors()
+	v := a.source()
 	stream := Stream[int]{Seed: a.Seed, Size: a.Size, Row: func(buf []byte, r *Rand, row int64) ([]byte, int) {
 		key := v.draw(r, row)
 		return a.appendLine(buf, v.address(key), r, row), key
@@ -93,24 +93,24 @@ func (a Addresses) WriteFile(ctx context.Context, w io.Writer, answers Answers) 
 	return rows, tally.save(ctx, answers, rows)
 }
 
-// visitors chooses each line's key, and gives each key its address.
-type visitors struct {
+// addressSource chooses each line's key, and gives each key its address.
+type addressSource struct {
 	Addresses
 	picker *Picker
 	run    int64 // lines for each key, when sorted
 	salt   uint64
 }
 
-func (a Addresses) visitors() *visitors {
+func (a Addresses) source() *addressSource {
 	lines := a.Info().Bytes / a.lineBytes()
 	if a.Keys == 0 {
 		a.Keys = int(min(max(lines/5, 1), 1<<32))
 	}
-	return &visitors{a, NewPicker(a.Keys, a.Skew), max(lines/int64(a.Keys), 1), Mix(a.Seed + golden)}
+	return &addressSource{a, NewPicker(a.Keys, a.Skew), max(lines/int64(a.Keys), 1), Mix(a.Seed + golden)}
 }
 
 // draw must be the first to use a row's generator, so that the keys can be replayed alone.
-func (v *visitors) draw(r *Rand, row int64) int {
+func (v *addressSource) draw(r *Rand, row int64) int {
 	if v.Sorted {
 		return int(row/v.run) % v.Keys
 	}
@@ -122,7 +122,7 @@ func (v *visitors) draw(r *Rand, row int64) int {
 }
 
 // address gives different keys different addresses.
-func (v *visitors) address(key int) netip.Addr {
+func (v *addressSource) address(key int) netip.Addr {
 	mixed := Mix(uint64(key) + v.salt)
 	consecutive := v.Dense || v.Sorted
 	if float64(mixed>>32) < v.IPv6*(1<<32) {

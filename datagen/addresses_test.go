@@ -65,7 +65,7 @@ func TestAddressAnswersMatchTheText(t *testing.T) {
 				t.Errorf("answer: %v\n%s\nwant\n%s", err, got, want)
 			}
 
-			tally := newAddressTally(a.visitors(), 256)
+			tally := newAddressTally(a.source(), 256)
 			for row := range int64(rows) {
 				r := NewRand(a.Seed, uint64(row))
 				_ = tally.keep([]int{tally.draw(&r, row)})

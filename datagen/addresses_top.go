@@ -22,7 +22,7 @@ const (
 // window of key numbers while the lines are written, and only bounds the others.
 // If one of those might rank, it draws the keys again for each further window.
 type addressTally struct {
-	*visitors
+	*addressSource
 	counts []uint64
 	// bounds[i] sums the keys beyond the first window that are i modulo its length.
 	bounds []uint64
@@ -35,7 +35,7 @@ type addressCount struct {
 }
 
 func newAddressTally(v *visitors, window int) *addressTally {
-	return &addressTally{visitors: v, counts: make([]uint64, min(window, v.Keys)), bounds: make([]uint64, window/8)}
+	return &addressTally{addressSource: v, counts: make([]uint64, min(window, v.Keys)), bounds: make([]uint64, window/8)}
 }
 
 // keep takes the keys of the lines that were written. The length of bounds is a power of two.

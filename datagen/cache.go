@@ -59,12 +59,12 @@ func settings(spec Spec) []byte {
 
 // Get returns the fixture, making it first if it is missing or has been changed.
 func (c Cache) Get(ctx context.Context, spec Spec) (*Fixture, error) {
-	e, err := c.hold(ctx, ID(spec))
+	e, err := c.acquire(ctx, ID(spec))
 	if err != nil {
 		return nil, err
 	}
 	var fixture *Fixture
-	err = e.alone(ctx, func() (err error) {
+	err = e.exclusively(ctx, func() (err error) {
 		if fixture, err = load(e.dir, spec); err == nil {
 			return nil
 		}
@@ -113,8 +113,8 @@ func load(dir string, spec Spec) (*Fixture, error) {
 }
 
 func describe(dir string, spec Spec) (manifest, error) {
-	data, dataErr := survey(filepath.Join(dir, spec.Info().Name))
-	answers, answersErr := survey(filepath.Join(dir, answersName))
+	data, dataErr := contentsOf(filepath.Join(dir, spec.Info().Name))
+	answers, answersErr := contentsOf(filepath.Join(dir, answersName))
 	return manifest{Spec: settings(spec), Data: data, Answers: answers}, errors.Join(dataErr, answersErr)
 }
 

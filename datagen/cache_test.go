@@ -102,7 +102,7 @@ func TestFailureLeavesNothing(t *testing.T) {
 		if _, err := cache.Get(t.Context(), spec); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
-		if left, err := survey(cache.Dir); err != nil || left.Bytes != 0 {
+		if left, err := contentsOf(cache.Dir); err != nil || left.Bytes != 0 {
 			t.Errorf("%s: left %+v, %v", want, left, err)
 		}
 	}
@@ -140,7 +140,7 @@ func TestCleanRemovesOnlyItsOwnUnusedEntries(t *testing.T) {
 func TestScratchSweepsWhatKilledRunsLeft(t *testing.T) {
 	cache := Cache{Dir: t.TempDir()}
 	cached := getFixture(t, cache, newTinyTree("abc"))
-	killed, err := cache.hold(t.Context(), scratchPrefix+strings.Repeat("00", idBytes))
+	killed, err := cache.acquire(t.Context(), scratchPrefix+strings.Repeat("00", idBytes))
 	mustDo(t, err)
 	mustDo(t, os.Mkdir(killed.dir, 0o777), killed.use.Close(), cached.Close())
 	unfinished := filepath.Join(filepath.Dir(killed.dir), unfinishedFolder)

@@ -40,7 +40,7 @@ type contents struct {
 	Modified     int64 // the latest change to a file, in Unix nanoseconds
 }
 
-func survey(path string) (contents, error) {
+func contentsOf(path string) (contents, error) {
 	var c contents
 	err := filepath.WalkDir(path, func(_ string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {

@@ -57,8 +57,8 @@ func (c Cache) Root() (string, error) {
 	return root, nil
 }
 
-// hold marks an entry as in use, whether or not it exists yet.
-func (c Cache) hold(ctx context.Context, id string) (*entry, error) {
+// acquire marks an entry as in use, whether or not it exists yet.
+func (c Cache) acquire(ctx context.Context, id string) (*entry, error) {
 	root, err := c.Root()
 	if err != nil {
 		return nil, err
@@ -86,8 +86,8 @@ func stillNamed(lock *flock.Flock) bool {
 	return heldErr == nil && namedErr == nil && os.SameFile(held, named)
 }
 
-// alone runs fn while no other process is building the entry.
-func (e *entry) alone(ctx context.Context, fn func() error) error {
+// exclusively runs fn while no other process is building the entry.
+func (e *entry) exclusively(ctx context.Context, fn func() error) error {
 	making := flock.New(e.dir + makingSuffix)
 	if _, err := making.TryLockContext(ctx, lockRetry); err != nil {
 		return err
@@ -128,7 +128,7 @@ func remove(dir string, done *Cleaned) error {
 		return use.Close()
 	}
 	for _, path := range []string{dir, dir + makingSuffix} {
-		found, _ := survey(path) // Only for the tally; most paths do not exist.
+		found, _ := contentsOf(path) // Only for the tally; most paths do not exist.
 		if err := os.RemoveAll(path); err != nil {
 			return errors.Join(err, use.Close())
 		}
@@ -181,7 +181,7 @@ func (c Cache) Scratch(ctx context.Context) (dir string, discard func() error, e
 	}
 	id := make([]byte, idBytes)
 	rand.Read(id)
-	e, err := c.hold(ctx, scratchPrefix+hex.EncodeToString(id))
+	e, err := c.acquire(ctx, scratchPrefix+hex.EncodeToString(id))
 	if err != nil {
 		return "", nil, err
 	}

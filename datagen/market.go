@@ -61,7 +61,7 @@ func (m Market) WriteFile(ctx context.Context, w io.Writer, answers Answers) (in
 	if err := m.Check(); err != nil {
 		return 0, err
 	}
-	f := feed{
+	f := marketWriter{
 		seed:      m.Seed,
 		contracts: m.Keys,
 		picker:    NewPicker(m.Keys, m.Skew),
@@ -89,8 +89,8 @@ func (m Market) WriteFile(ctx context.Context, w io.Writer, answers Answers) (in
 	return rows, errors.Join(saveWinners(answers, best, stream), busiest.save(answers, &f))
 }
 
-// feed makes the rows of a [Market].
-type feed struct {
+// marketWriter makes the rows of a [Market].
+type marketWriter struct {
 	seed      uint64
 	contracts int
 	picker    *Picker
@@ -98,7 +98,7 @@ type feed struct {
 	out       *csvWriter
 }
 
-func (f *feed) appendRow(buf []byte, r *Rand, row int64) ([]byte, tick) {
+func (f *marketWriter) appendRow(buf []byte, r *Rand, row int64) ([]byte, tick) {
 	c, now, out := f.contract(f.picker.Pick(r)), f.calendar.at(row), f.out
 	volume := c.volume(now)
 	swing := c.price / 64

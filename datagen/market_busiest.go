@@ -19,12 +19,12 @@ const (
 
 // busiest works out the answers of ticks by following the rule one tick at a time.
 type busiest struct {
-	contracts []tally
+	contracts []contractState
 	top       []tradedMinute
 }
 
-// tally is one contract's state.
-type tally struct {
+// contractState is one contract's state.
+type contractState struct {
 	open                  tradedMinute
 	first, high, previous int
 	best                  tradedMinute
@@ -40,7 +40,7 @@ func busierFirst(a, b tradedMinute) int {
 	return cmp.Or(cmp.Compare(b.volume, a.volume), cmp.Compare(a.firstRow, b.firstRow))
 }
 
-func newBusiest(contracts int) *busiest { return &busiest{contracts: make([]tally, contracts)} }
+func newBusiest(contracts int) *busiest { return &busiest{contracts: make([]contractState, contracts)} }
 
 func (b *busiest) see(t tick, row int64) {
 	c := &b.contracts[t.contract]
@@ -52,7 +52,7 @@ func (b *busiest) see(t tick, row int64) {
 	c.high = max(c.high, t.volume)
 }
 
-func (b *busiest) closeMinute(c *tally) {
+func (b *busiest) closeMinute(c *contractState) {
 	m, isFirst := c.open, c.best.firstRow == 0
 	switch {
 	case m.firstRow == 0, c.high == 0 && !isFirst:
@@ -72,7 +72,7 @@ func (b *busiest) closeMinute(c *tally) {
 	}
 }
 
-func (b *busiest) save(answers Answers, f *feed) error {
+func (b *busiest) save(answers Answers, f *marketWriter) error {
 	var each []tradedMinute
 	for i := range b.contracts {
 		c := &b.contracts[i]

@@ -29,7 +29,7 @@ type contract struct {
 	seed                   uint64
 }
 
-func (f *feed) contract(number int) contract {
+func (f *marketWriter) contract(number int) contract {
 	// Low numbers are the most active, so they go to the nearest month.
 	products := (f.contracts + 11) / 12
 	c := contract{number: number, product: number % products, month: number/products + 1}

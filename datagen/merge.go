@@ -44,7 +44,7 @@ type Devices struct {
 	Unended bool
 	// Reordered reverses the columns of every second file.
 	Reordered bool
-	// Gzip compresses each file. It keeps its name, since only .csv files are looked for in a folder.
+	// Gzip compresses each file. It keeps its name.
 	Gzip bool `json:",omitzero"`
 }
 

@@ -164,7 +164,7 @@ func TestTicksAnswers(t *testing.T) {
 }
 
 func TestContractsDiffer(t *testing.T) {
-	f, seen := feed{contracts: 100_000}, map[string]bool{}
+	f, seen := marketWriter{contracts: 100_000}, map[string]bool{}
 	for number := range f.contracts {
 		c := f.contract(number)
 		seen[strings.ToLower(string(c.appendID(nil)))] = true
