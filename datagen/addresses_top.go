@@ -34,7 +34,7 @@ type addressCount struct {
 	count uint64
 }
 
-func newAddressTally(v *visitors, window int) *addressTally {
+func newAddressTally(v *addressSource, window int) *addressTally {
 	return &addressTally{addressSource: v, counts: make([]uint64, min(window, v.Keys)), bounds: make([]uint64, window/8)}
 }
 

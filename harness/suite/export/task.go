@@ -67,8 +67,7 @@ func usualCases(req harness.Request) (all []harness.Case) {
 		}
 		if scale == harness.Full && (dialect == database.Postgres || req.DB != "") {
 			c = loginsCase{dialect: dialect, userDB: req.DB}.describe(string(dialect), 10*rows)
-			c.Strategies, c.Budget = []string{""}, 90*time.Second
-			all = append(all, c)
+			all = append(all, cases.SideOf(c, harness.Params{}, 90*time.Second, ""))
 		}
 	}
 	return all
