@@ -75,7 +75,7 @@ type OwnTable struct {
 // NewOwnTable settles the files' form as the strategies do. wanted lists names that the header may hold,
 // and followed those of the task's own flags that its queries follow.
 func NewOwnTable(ctx context.Context, r harness.Request, p harness.Params, wanted []string, followed ...string) (*OwnTable, error) {
-	in, err := OwnInput(ctx, r, p, csvFiles, append(followed, "header", "no-header", "delimiter", "skip")...)
+	in, err := OwnInput(ctx, r, p, records.Format{}.ListOptions(), append(followed, "header", "no-header", "delimiter", "skip")...)
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +90,7 @@ func NewOwnTable(ctx context.Context, r harness.Request, p harness.Params, wante
 			return nil, err
 		case first == nil:
 			first, t.Input = t, in
-		case t.Delimiter != first.Delimiter || t.Skip != first.Skip || len(t.Columns) != len(first.Columns) || !slices.Equal(t.names, first.names):
+		case t.Delimiter != first.Delimiter || t.Skip != first.Skip || !slices.Equal(t.names, first.names):
 			return nil, errors.New("its files differ in form")
 		}
 		first.Quotes = first.Quotes || t.Quotes
@@ -98,18 +98,19 @@ func NewOwnTable(ctx context.Context, r harness.Request, p harness.Params, wante
 	return first, nil
 }
 
-var csvFiles = blocks.ListOptions{Extensions: []string{".csv", ".tsv"}, OrAll: true}
-
 func settle(ctx context.Context, path string, format records.Format, wanted []string) (*OwnTable, error) {
 	reader, err := records.Open(ctx, blocks.File(path), format, wanted...)
 	if err != nil {
 		return nil, errors.New("its form could not be settled") // The strategies tell why.
 	}
 	defer reader.Close()
-	if reader.LineEnd == "\r" || reader.Titles > 0 {
-		return nil, errors.New("it has a title, or lines that end in CR alone")
+	if reader.LineEnd == "\r" || reader.Titles > 0 || reader.SpareField {
+		return nil, errors.New("it has a title, a spare field after each row, or lines that end in CR alone")
 	}
 	t := &OwnTable{Table{Delimiter: reader.Delimiter, Header: reader.Names != nil, Skip: format.Skip}, reader.Names}
+	if !t.Header {
+		t.names = make([]string, reader.Fields) // Only positions find a column.
+	}
 	for i := range reader.Fields {
 		t.Columns = append(t.Columns, Column{Name: fmt.Sprint("c", i+1)})
 	}
@@ -138,7 +139,7 @@ func hasQuotes(ctx context.Context, path string) (bool, error) {
 // One that is used both as text and as a number stays text.
 func (t *OwnTable) Use(name string, as Type) (*Column, error) {
 	i, err := records.FindColumn(t.names, records.Field{Name: name})
-	if err != nil || i >= len(t.Columns) {
+	if err != nil {
 		return nil, fmt.Errorf("it has no column %q", name)
 	}
 	if t.Columns[i].Type != Text {
