@@ -33,7 +33,7 @@ type Input struct {
 	size    int64
 
 	span       *span // the source's range, until a scan enters it
-	stopsEarly bool
+	afterRange int64 // the bytes between the range's end and the file's
 	endLine    *int64
 	decoded    bool
 	closers    []func()

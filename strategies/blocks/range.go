@@ -29,7 +29,7 @@ func (in *Input) enterRange() error {
 		// Counting the lines above would mean reading them.
 		in.Name, in.line = fmt.Sprintf("%s from byte %d", in.Name, start), 1
 	}
-	in.stopsEarly = end < in.end
+	in.afterRange = in.end - end
 	in.narrow(start, end)
 	return errors.Join(startErr, endErr)
 }
@@ -52,5 +52,19 @@ func (in *Input) lineStart(offset int64) (int64, error) {
 	}
 }
 
-// StopsEarly reports whether a scan ended with the source's range, before the end of the file.
-func (in *Input) StopsEarly() bool { return in.stopsEarly }
+// KeepWhole says that the input cannot be read from the middle. Like a compressed one, it then falls whole to the range that holds offset zero.
+func (in *Input) KeepWhole() {
+	if in.span != nil {
+		in.Filter(func(text io.Reader) io.Reader { return text })
+	}
+}
+
+// AfterRange returns up to n of the bytes that follow the range that was scanned.
+func (in *Input) AfterRange(n int) []byte {
+	if in.afterRange == 0 {
+		return nil
+	}
+	text := make([]byte, min(int64(n), in.afterRange))
+	n, _ = in.file.ReadAt(text, in.end) // The scan of the next range reports the error.
+	return text[:n]
+}

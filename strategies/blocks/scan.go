@@ -168,7 +168,7 @@ func (s *scan) finish() error {
 		return nil
 	}
 	cause := ErrOpenQuote
-	if s.in.stopsEarly {
+	if s.in.afterRange > 0 {
 		cause = ErrRangeInQuotes
 	}
 	return &LineError{Input: s.in.Name, Line: s.joiner.line, Err: cause}

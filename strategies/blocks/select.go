@@ -23,6 +23,9 @@ func (s Source) Select(choose func(*List) error) Source {
 // in the list and can be opened for their headers, but [List.Each] passes over them.
 func (l *List) Narrow(s Selection) { l.selection = &s }
 
+// Narrowed reports whether scans read only a selection.
+func (l *List) Narrowed() bool { return l.selection != nil }
+
 // selected returns the indexes of the inputs that are to be read: from first up to end.
 func (l *List) selected() (first, end int) {
 	switch s := l.selection; {

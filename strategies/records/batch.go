@@ -89,7 +89,7 @@ func (b *Batch) Reject(row, column int, cause error) {
 		return
 	}
 	w.rejected[line] = true
-	if r := w.reader; r.log == nil && r.format.SkipLast == nil && !r.format.SkipBad {
+	if r := w.reader; r.log == nil && r.Format.SkipLast == nil && !r.Format.SkipBad {
 		if _, _ = w.record.SplitAs(b.record(row), r.Syntax); isTotal(w.record.Fields) { // Rows in a batch are well formed.
 			cause = askAboutTotal(b.Row(row))
 		}
@@ -140,8 +140,8 @@ func (b *Batch) fill(rows int, parsed parsedRows, indexes []int, traits vector.T
 		if last := w.columns[i] == r.RowFields-1; quotes || last && b.mayHoldCR {
 			c.unwrap(rows, last)
 		}
-		if r.format.Null != nil {
-			c.emptyNulls(rows, &r.format)
+		if r.Format.Null != nil {
+			c.emptyNulls(rows, &r.Format)
 		}
 		if quotes && traits&vector.DoubledQuotes != 0 || r.Escape && !w.plain {
 			c.decode(rows, r.Syntax)

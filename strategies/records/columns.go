@@ -155,7 +155,7 @@ func ListNames(names []string) string {
 // Column is [FindColumn] for this file.
 func (r *Reader) Column(field Field) (int, error) {
 	width := r.Fields
-	if r.format.AnyWidth {
+	if r.Format.AnyWidth {
 		width = MaxColumns
 	}
 	index, err := findColumn(r.Names, width, field)

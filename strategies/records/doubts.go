@@ -89,7 +89,7 @@ func (w *worker) checkBatch() {
 	b, r := &w.batch, w.reader
 	checkQuotes := r.QuotesInDoubt && !b.consecutive
 	// Elsewhere, lines that a carriage return joins make a row too wide.
-	checkLineEnds := b.mayHoldCR && (r.Fields == 1 || r.Ragged || r.format.AnyWidth)
+	checkLineEnds := b.mayHoldCR && (r.Fields == 1 || r.Ragged || r.Format.AnyWidth)
 	if !checkQuotes && !checkLineEnds {
 		return
 	}
@@ -109,7 +109,7 @@ func (w *worker) checkBatch() {
 
 // CheckNulls asks about an unquoted \N or NULL, unless [Format.Null] is set. A task that stores text calls it for each batch.
 func (b *Batch) CheckNulls() {
-	if b.worker.reader.format.Null != nil {
+	if b.worker.reader.Format.Null != nil {
 		return
 	}
 	for i := range b.Columns {

@@ -73,11 +73,11 @@ func (r *Reader) explainMalformed(record []byte, c *cut) error {
 		return option.Errorf("%w; if quotes are plain text in this file, set %v", problem, quoteOption.To(None))
 	case c.spoiled > 0:
 		return fmt.Errorf(`%w; inside a quoted field, write a quote as ""`, problem)
-	case record[0] == '#' && r.format.Comment == "":
+	case record[0] == '#' && r.Format.Comment == "":
 		return option.Errorf("%w; if such lines are comments, set %v", problem, commentOption.To("#"))
 	case c.fields > r.Fields:
 		return option.Errorf("%w; check its quotes, %v and %v (%v passes over such rows)", problem, delimiterOption, skipOption, skipBadOption)
-	case r.format.SkipLast != nil && *r.format.SkipLast == 0:
+	case r.Format.SkipLast != nil && *r.Format.SkipLast == 0:
 		return option.Errorf("%w; if rows may stop short, set %v", problem, raggedOption)
 	}
 	return option.Errorf("%w; if rows may stop short, set %v; if this is a footer, set %v to its number of lines", problem, raggedOption, skipLastOption)

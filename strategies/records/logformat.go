@@ -160,7 +160,7 @@ func (l *logRows) fillBatch(rows int, parsed parsedRows, indexes []int) {
 				return append(dst, fields.Text(row)...)
 			})
 		}
-		if format := &l.worker.reader.format; format.Null != nil {
+		if format := &l.worker.reader.Format; format.Null != nil {
 			c.emptyNulls(rows, format)
 		}
 	}

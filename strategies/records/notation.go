@@ -76,7 +76,7 @@ type markEvidence struct {
 
 func (r *Reader) settleNotation(column int, unit *columnUnit) (n settledNotation) {
 	seen := r.sampleNumbers(column, unit)
-	switch mark := r.format.Decimal; {
+	switch mark := r.Format.Decimal; {
 	case mark == ',' || mark == 0 && seen.onlyComma > 0 && seen.onlyPoint == 0:
 		n.Notation = commaNotation
 	case mark == '.' || seen.onlyPoint > 0 && seen.onlyComma == 0:
@@ -88,7 +88,7 @@ func (r *Reader) settleNotation(column int, unit *columnUnit) (n settledNotation
 	default:
 		n.Point, n.Wary, n.doubt = '.', r.Delimiter == ';', seen.doubt
 	}
-	n.unit, n.noNulls = unit, len(r.format.Null) == 1 && r.format.Null[0] == ""
+	n.unit, n.noNulls = unit, len(r.Format.Null) == 1 && r.Format.Null[0] == ""
 	return n
 }
 
@@ -116,7 +116,7 @@ func (r *Reader) sampleNumbers(column int, unit *columnUnit) (seen markEvidence)
 			seen.onlyComma++
 		// "1.234" is in doubt only among semicolons, which decimal commas bring with them.
 		case point && seen.doubt == nil && (bytes.IndexByte(text, ',') >= 0 || r.Delimiter == ';' && bytes.IndexByte(text, '.') >= 0):
-			line := r.bodyLine + int64(countLines(sample[:at]))
+			line := r.BodyLine + int64(countLines(sample[:at]))
 			seen.doubt = &blocks.LineError{Input: r.Name(), Line: line, Column: r.describe(column), Err: aboutValue(text, errDoubtfulMark)}
 		}
 	}

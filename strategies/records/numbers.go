@@ -36,7 +36,7 @@ func (b *Batch) Notation(column int) Notation {
 // numberText returns a field without outer spaces. A null marker is empty even in quotes, since it can be no number.
 func (b *Batch) numberText(row, column int) []byte {
 	text := bytes.TrimSpace(b.Columns[column].Text(row))
-	if b.worker.reader.format.IsNull(text) {
+	if b.worker.reader.Format.IsNull(text) {
 		return nil
 	}
 	return text

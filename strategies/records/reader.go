@@ -15,22 +15,16 @@ const headSize = 64 << 10
 
 // A Reader is one open file whose form is settled.
 type Reader struct {
-	Layout
-	// Header is the header row as it stands in the input, without its line end.
-	Header string
-	// LineEnd is "\n", "\r\n" or "\r", as the first row ended in the input.
-	LineEnd string
+	Form
 	// Index is the file's place among the inputs of its [Table].
 	Index int
 
-	in     *blocks.Input
-	format Format
-	log    *logFormat // nil for CSV
+	in  *blocks.Input
+	log *logFormat // nil for CSV
 	// anyName says that the log has a column for any name, so Names holds just the wanted ones.
 	anyName bool
-	// sample holds whole records from the start of the body, which starts on bodyLine.
-	sample   []byte
-	bodyLine int64
+	// sample holds whole records from the start of the body.
+	sample []byte
 
 	// A later file of a table has first set, and from holds the index here of each of that one's columns.
 	first *Reader
@@ -53,7 +47,7 @@ func Open(ctx context.Context, source blocks.Source, format Format, wanted ...st
 
 // open takes the first file of a table, if there is one, as a hint.
 func open(ctx context.Context, source blocks.Source, format Format, wanted []string, first *Reader) (*Reader, error) {
-	r := &Reader{format: format, log: format.log(), LineEnd: "\n", first: first}
+	r := &Reader{Form: Form{Format: format, LineEnd: "\n"}, log: format.log(), first: first}
 	var err error
 	settle := r.settleCSV
 	if r.log != nil {
@@ -69,7 +63,7 @@ func open(ctx context.Context, source blocks.Source, format Format, wanted []str
 		r.Close()
 		return nil, r.explainOpenQuote(err)
 	}
-	r.bodyLine = r.in.Line()
+	r.BodyLine = r.in.Line()
 	return r, nil
 }
 
@@ -102,7 +96,7 @@ func (r *Reader) ValidText(text []byte) bool { return r.in.ValidText(text) }
 // A task calls it if it uses the whole header.
 func (r *Reader) CheckHeader() error {
 	if header := []byte(r.Header); !r.ValidText(header) {
-		return &blocks.LineError{Input: r.Name(), Line: max(r.bodyLine-1-int64(countLines(header)), 1), Err: blocks.ErrEncoding}
+		return &blocks.LineError{Input: r.Name(), Line: max(r.BodyLine-1-int64(countLines(header)), 1), Err: blocks.ErrEncoding}
 	}
 	return nil
 }
@@ -111,7 +105,7 @@ func (r *Reader) settleCSV(ctx context.Context, wanted []string) error {
 	if err := r.settleLineEnd(ctx, wanted); err != nil {
 		return err
 	}
-	if err := skipLines(ctx, r.in, r.format); err != nil {
+	if err := skipLines(ctx, r.in, r.Format); err != nil {
 		return err
 	}
 	for size := headSize; ; size = min(size*4, blocks.MaxRecord+headSize) {
@@ -142,7 +136,7 @@ func (r *Reader) settleCSV(ctx context.Context, wanted []string) error {
 
 // settleLineEnd has carriage returns turned into line feeds, if one ends the first line.
 func (r *Reader) settleLineEnd(ctx context.Context, wanted []string) error {
-	syntax := r.format.syntax()
+	syntax := r.Format.syntax()
 	for size := headSize; ; size *= 4 {
 		head, err := r.in.Peek(ctx, size)
 		if err != nil {
@@ -154,7 +148,7 @@ func (r *Reader) settleLineEnd(ctx context.Context, wanted []string) error {
 		}
 		if syntax.endsLinesWithCR(head) {
 			// Which quotes open a field depends on the delimiter.
-			syntax.Delimiter = bestReading(append(bytes.ReplaceAll(head, crlf[:1], crlf[1:]), '\n'), r.format, wanted, 0).Delimiter
+			syntax.Delimiter = bestReading(append(bytes.ReplaceAll(head, crlf[:1], crlf[1:]), '\n'), r.Format, wanted, 0).Delimiter
 			endLinesAtCR(r.in, syntax)
 			r.LineEnd = "\r"
 			return nil
@@ -168,7 +162,7 @@ func (r *Reader) settleLineEnd(ctx context.Context, wanted []string) error {
 // formatFor returns the format for what is left after the skipped lines.
 // A file that opens with the first file's header needs no search for its own.
 func (r *Reader) formatFor(head []byte) Format {
-	format := r.format
+	format := r.Format
 	format.Skip = 0
 	if f := r.first; f != nil && f.Names != nil && bytes.HasPrefix(head, []byte(f.Header+f.LineEnd)) {
 		format.Delimiter, format.Header = f.Delimiter, true

@@ -61,9 +61,9 @@ func (p *rowwise) parse(size int, split func(data []byte)) {
 // acceptsIrregular reports whether the file's form allows a record that is not just as wide as the header.
 func (p *rowwise) acceptsIrregular(record []byte) bool {
 	switch r, c := p.reader, &p.cut; {
-	case c.fields == 0 || c.spoiled > 0 && !r.format.AnyWidth:
+	case c.fields == 0 || c.spoiled > 0 && !r.Format.AnyWidth:
 		return false
-	case r.format.AnyWidth, c.fields < r.Fields && (r.Ragged || c.fields >= r.leastFields()):
+	case r.Format.AnyWidth, c.fields < r.Fields && (r.Ragged || c.fields >= r.leastFields()):
 		return !p.isBlank(record)
 	default:
 		return r.SpareField && c.fields == r.Fields+1 && r.endsEmpty(record)

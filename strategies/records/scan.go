@@ -34,6 +34,9 @@ func (r *Reader) scan(ctx context.Context, plan Plan, columns []int, workers []*
 	frame := r.Framer()
 	if r.log != nil {
 		frame, plan.Advance = blocks.Lines, r.log.advance
+		if r.log.advance != nil {
+			r.in.KeepWhole()
+		}
 	} else {
 		plan.Guess = func(i int, data []byte) (length, lines int) { return workerAt(i).frame(data, frame) }
 	}
@@ -45,19 +48,26 @@ func (r *Reader) scan(ctx context.Context, plan Plan, columns []int, workers []*
 		return cmp.Or(w.failure(), err)
 	})
 
-	var total Summary
+	total := Summary{Titled: r.Titles > 0}
 	var last lastRow
 	for _, w := range workers[plan.FirstWorker():][:plan.Workers] {
 		if w != nil && w.reader == r {
-			if total.add(w.summary); w.last.line > last.line {
+			if total.interleave(w.summary); w.last.line > last.line {
 				last = w.last
 			}
 		}
 	}
-	if err == nil && last.question != nil && !r.in.StopsEarly() {
+	if err == nil && last.question != nil && r.scannedLastRow() {
 		return total, &blocks.LineError{Input: r.Name(), Line: last.line, Err: last.question}
 	}
 	return total, r.explainOpenQuote(err)
+}
+
+// scannedLastRow reports whether only blank lines follow what was scanned, which may be a range.
+func (r *Reader) scannedLastRow() bool {
+	following := r.in.AfterRange(headSize)
+	start, end := r.lastLine(following)
+	return start == end && len(following) < headSize
 }
 
 // A lastRow is the last row of a block, and what to ask about it if it turns out to be the last of its file.
@@ -68,7 +78,7 @@ type lastRow struct {
 
 func (w *worker) noteLastRow(b *blocks.Block) {
 	r := w.reader
-	if r.format.SkipLast != nil || r.format.AnyWidth || r.log != nil {
+	if r.Format.SkipLast != nil || r.Format.AnyWidth || r.log != nil {
 		return
 	}
 	start, end := r.lastLine(b.Data)

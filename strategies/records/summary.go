@@ -24,9 +24,18 @@ type Summary struct {
 	FirstBad []*blocks.LineError
 	// Malformed counts those of the bad rows that were in no batch.
 	Malformed int64
+	// Titled says that lines above a header were taken for a title.
+	Titled bool
 
+	units []columnUnitSeen
 	// badFiles holds the index of the file of each in FirstBad.
 	badFiles []int
+}
+
+// A columnUnitSeen is the unit that some rows gave a wanted column.
+type columnUnitSeen struct {
+	Index      int
+	Name, Unit string
 }
 
 // Reject accounts for a bad row that has been counted in Rows, for a task that reads lines by itself.
@@ -35,44 +44,71 @@ func (s *Summary) Reject(format Format, bad *blocks.LineError) error {
 	if !format.skips(bad) {
 		return withSkipBadHint(bad)
 	}
-	s.Append(Summary{Bad: 1, FirstBad: []*blocks.LineError{bad}})
+	s.Add(Summary{Bad: 1, FirstBad: []*blocks.LineError{bad}})
 	return nil
 }
 
 func (f *Format) skips(bad error) bool { return f.SkipBad && !errors.Is(bad, ErrAmbiguous) }
 
-// Check returns [ErrAllSkipped] if there were rows, and all were bad.
+// Check judges the whole input. It returns [ErrAllSkipped] if there were rows and all were
+// bad, and an error if the summaries that were added up gave one column two units.
 func (s Summary) Check() error {
+	for i, seen := range s.units {
+		if other := slices.IndexFunc(s.units[:i], func(u columnUnitSeen) bool { return u.Index == seen.Index }); other >= 0 {
+			return option.Errorf("column %s: a value %w", seen.Name, twoUnits(seen.Unit, s.units[other].Unit))
+		}
+	}
 	if s.Bad == 0 || s.Bad < s.Rows+s.Malformed {
 		return nil
 	}
 	return fmt.Errorf("%w, so none is left; the first: %w", ErrAllSkipped, s.FirstBad[0])
 }
 
-// Notices tells of the bad rows that were skipped.
-func (s Summary) Notices() []option.Message {
-	if s.Bad == 0 {
-		return nil
+// Notices tells of titles and of the bad rows that were skipped.
+func (s Summary) Notices() (notices []option.Message) {
+	if s.Titled {
+		notices = append(notices, option.Messagef("lines above a header were taken for a title and left out; %v takes the first line as the header", headerOption))
 	}
-	notices := []option.Message{option.Messagef("bad rows skipped: %d, starting with", s.Bad)}
+	if s.Bad > 0 {
+		notices = append(notices, option.Messagef("bad rows skipped: %d, starting with", s.Bad))
+	}
 	for _, bad := range s.FirstBad {
 		notices = append(notices, option.Messagef("  %w", bad))
 	}
 	return notices
 }
 
-// Append adds the summary of a later input.
-func (s *Summary) Append(later Summary) {
+// Renumber passes the line of each bad row through line, for a scan that did not know its true lines.
+func (s *Summary) Renumber(line func(int64) int64) {
+	s.FirstBad = slices.Clone(s.FirstBad)
+	for i := 0; line != nil && i < len(s.FirstBad); i++ {
+		bad := *s.FirstBad[i]
+		bad.Line = line(bad.Line)
+		s.FirstBad[i] = &bad
+	}
+}
+
+// Append is [Summary.Add].
+func (s *Summary) Append(later Summary) { s.Add(later) }
+
+// Add adds the summary of later rows.
+func (s *Summary) Add(later Summary) {
 	s.addCounts(later)
+	for _, seen := range later.units {
+		if !slices.Contains(s.units, seen) {
+			s.units = append(s.units, seen)
+		}
+	}
 	s.FirstBad = append(s.FirstBad, later.FirstBad[:min(len(later.FirstBad), badExamples-len(s.FirstBad))]...)
 }
 
 func (s *Summary) addCounts(other Summary) {
 	s.Rows, s.Blank, s.Bad, s.Malformed = s.Rows+other.Rows, s.Blank+other.Blank, s.Bad+other.Bad, s.Malformed+other.Malformed
+	s.Titled = s.Titled || other.Titled
 }
 
-// add adds a summary of other rows from the same table, which may lie before its own.
-func (s *Summary) add(other Summary) {
+// interleave adds a summary of other rows from the same table, which may lie before its own.
+func (s *Summary) interleave(other Summary) {
 	s.addCounts(other)
 	for i, bad := range other.FirstBad {
 		s.addExample(other.badFiles[i], bad)

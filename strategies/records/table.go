@@ -28,8 +28,6 @@ type Table struct {
 	wanted []string
 	// columns holds the index of each wanted column in the first file.
 	columns []int
-	// titled counts the files whose title was passed over.
-	titled int
 }
 
 // OpenTable opens the first of the files that source stands for, and finds the fields in it.
@@ -84,7 +82,6 @@ func (t *Table) open(ctx context.Context, source blocks.Source) (_ *Table, err e
 		const enough = 8
 		t.wanted = t.First.Names[:min(len(t.First.Names), enough)]
 	}
-	t.titled = min(t.First.Titles, 1)
 	return t, nil
 }
 
@@ -174,7 +171,7 @@ func (r *Reader) checkSameColumns() error {
 
 // Scan hands the rows of all files to do, block by block, with the columns in the order of the table's fields.
 // Each worker meets rows in rising position. Of several failures it returns the first in the input.
-// A table can be scanned once.
+// It ends with [Summary.Check], unless the inputs were narrowed to a part. A table can be scanned once.
 func (t *Table) Scan(ctx context.Context, plan Plan, do func(worker int, b *Block) error) (Summary, error) {
 	if err := plan.Validate(); err != nil {
 		return Summary{}, err
@@ -200,12 +197,11 @@ func (t *Table) Scan(ctx context.Context, plan Plan, do func(worker int, b *Bloc
 		summary, err := r.scan(ctx, Plan{share, plan.Parse}, columns, workers, do)
 		mu.Lock()
 		defer mu.Unlock()
-		if total.add(summary); r != t.First && r.Titles > 0 {
-			t.titled++
-		}
+		total.interleave(summary)
 		return err
 	})
-	if err != nil {
+	total.units, total.badFiles = t.First.unitsSeen(), nil
+	if err != nil || t.Inputs.Narrowed() {
 		return total, err
 	}
 	return total, total.Check()
@@ -213,9 +209,5 @@ func (t *Table) Scan(ctx context.Context, plan Plan, do func(worker int, b *Bloc
 
 // Notices returns what the user should be told after a scan: files and titles that were left out, and rows that were skipped.
 func (t *Table) Notices(summary Summary) []option.Message {
-	notices := slices.Clone(t.Inputs.Notices)
-	if t.titled > 0 {
-		notices = append(notices, option.Messagef("lines above a header were taken for a title and left out; %v takes the first line as the header", headerOption))
-	}
-	return append(notices, summary.Notices()...)
+	return slices.Concat(t.Inputs.Notices, summary.Notices())
 }

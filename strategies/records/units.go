@@ -2,6 +2,8 @@ package records
 
 import (
 	"bytes"
+	"maps"
+	"slices"
 	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
@@ -73,7 +75,21 @@ func (u *columnUnit) admit(unit []byte) error {
 		u.first.CompareAndSwap(nil, new(string(unit)))
 	}
 	if first := *u.first.Load(); first != string(unit) {
-		return askf("is in %s, but other values in the column are in %s; convert them to one unit", string(unit), first)
+		return twoUnits(string(unit), first)
 	}
 	return nil
+}
+
+func twoUnits(unit, first string) error {
+	return askf("is in %s, but other values in the column are in %s; convert them to one unit", unit, first)
+}
+
+// unitsSeen lists the units that a scan found in the file's columns, or in theirs in later files.
+func (r *Reader) unitsSeen() (seen []columnUnitSeen) {
+	for _, column := range slices.Sorted(maps.Keys(r.notations)) {
+		if settled := r.notations[column]; settled.unit.first.Load() != nil {
+			seen = append(seen, columnUnitSeen{column, r.describe(column), *settled.unit.first.Load()})
+		}
+	}
+	return seen
 }

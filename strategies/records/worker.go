@@ -108,7 +108,7 @@ func (w *worker) reject(line int64, column int, cause error) {
 	if column != Absent {
 		bad.Column = w.reader.describe(column)
 	}
-	if !w.reader.format.skips(cause) {
+	if !w.reader.Format.skips(cause) {
 		w.fail(bad)
 		return
 	}
