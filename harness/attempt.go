@@ -97,7 +97,7 @@ func (r *caseRun) attempt(ctx context.Context, e *contender, profiles *profileSe
 		e.fail(outcome, r.scrub(detail))
 		return exit.Sample, nil
 	case profiles != nil:
-		return sample, profiles.add(w.profiles())
+		return sample, profiles.add(w.profiles(), exit)
 	}
 	if c := e.dataset; e.Kind != record.Ceiling && len(e.Samples) == 0 {
 		c.outputBytes, c.outputSeen = max(c.outputBytes, spawn.Size(w.output(c))), true
@@ -153,7 +153,7 @@ func (r *caseRun) commandOf(e *contender, w workspace, profiled bool) spawn.Comm
 		command.Stdin, command.Pipe = c.Inputs[0], true
 	}
 	// A strategy syncs its own output, so the others' time must count that too.
-	if mentionsOutput(c.Args) && (!e.ours || e.Kind == record.Ceiling && command.Stdout == "") {
+	if mentionsOutput(c.Args) && (!e.ours || e.Kind == record.Naive || e.Kind == record.Ceiling && command.Stdout == "") {
 		command.Sync = output
 	}
 	if e.Kind == record.Peer && r.Params.Memory > 0 && procmem.TellsAnon {
@@ -170,7 +170,7 @@ func (r *caseRun) commandOf(e *contender, w workspace, profiled bool) spawn.Comm
 	if profiled {
 		command.Args = slices.Insert(command.Args, afterTask, "--profile="+w.profiles())
 		// The profiler's time and memory are not the strategy's.
-		command.MaxResident, command.Timeout = 0, 2*r.Timeout
+		command.MaxResident, command.Timeout, command.Count = 0, 2*r.Timeout, true
 	}
 	return command
 }
@@ -183,5 +183,5 @@ func addStats(s *record.Sample, stats child.Stats) {
 	s.PeakRSS = max(s.PeakRSS, stats.PeakRSS)
 	s.PeakAnon, s.PeakMapped = max(s.PeakAnon, stats.Anon), max(s.PeakMapped, stats.Mapped)
 	s.AllocBytes, s.Allocs, s.GCs, s.GCPause = stats.AllocBytes, stats.Allocs, stats.GCs, stats.GCPause
-	s.TempDisk, s.Phases = max(s.TempDisk, stats.TempBytes), stats.Phases
+	s.TempDisk, s.ReadBytes, s.Phases = max(s.TempDisk, stats.TempBytes), stats.ReadBytes, stats.Phases
 }

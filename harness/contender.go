@@ -78,7 +78,7 @@ func (r *caseRun) open(ctx context.Context) error {
 	return nil
 }
 
-// listRows adds the rows that only the open workload knows of: ceilings and peers.
+// listRows adds the rows that only the open workload knows of: ceilings, the naive program and peers.
 func (r *caseRun) listRows(w *Workload) error {
 	var rows []*record.Result
 	if r.task.Ceiling != nil && r.plan.selection.Against == "" {
@@ -88,6 +88,9 @@ func (r *caseRun) listRows(w *Workload) error {
 		for _, way := range slices.Sorted(maps.Keys(w.Ceilings)) {
 			rows = append(rows, &record.Result{Name: CeilingName + "-" + way, Kind: record.Ceiling})
 		}
+	}
+	if s := r.plan.selection; r.task.Naive != nil && w.Naive != nil && s.wantsNaive() {
+		rows = append(rows, &record.Result{Name: NaiveName, Kind: record.Naive})
 	}
 	for _, peer := range w.Peers {
 		if !r.Side && r.plan.selection.admits(peer) {
@@ -138,6 +141,8 @@ func (r *caseRun) programOf(e *contender) Peer {
 		return Peer{Command: slices.Concat([]string{r.Bench, "do", CeilingName}, r.flags(nil), []string{"--", r.task.Name}, w.ceilingArgs(e.Name))}
 	case record.Engine:
 		return r.engineProgram(e, w)
+	case record.Naive:
+		return Peer{Command: slices.Concat([]string{r.Bench, "do", NaiveName, "--", r.task.Name}, w.Naive), Answer: w.NaiveAnswer}
 	case record.Base:
 		if e.BaseOf == r.task.Strategies.Best {
 			return r.strategyProgram(s.Against, "", w) // Its users get its own default, whatever that is called.

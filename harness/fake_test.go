@@ -138,6 +138,8 @@ func fakeProfiles(dir string) error {
 	var data bytes.Buffer
 	return errors.Join(p.Write(&data), os.Mkdir(dir, 0o777),
 		os.WriteFile(filepath.Join(dir, child.CPUProfile), data.Bytes(), 0o666),
+		os.WriteFile(filepath.Join(dir, child.MutexProfile), data.Bytes(), 0o666),
+		os.WriteFile(filepath.Join(dir, child.BlockProfile), data.Bytes(), 0o666),
 		os.WriteFile(filepath.Join(dir, child.HeapProfile), data.Bytes(), 0o666))
 }
 

@@ -92,6 +92,11 @@ func (s Selection) admits(peer Peer) bool {
 	return peer.On == "" && len(s.Engines) == 0 || slices.Contains(s.Engines, peer.On)
 }
 
+// wantsNaive reports whether the run times a ladder, of which the naive program is the foot.
+func (s Selection) wantsNaive() bool {
+	return s.Against == "" && len(s.Engines) == 0 && !s.Shapes && (len(s.Strategies) == 0 || slices.Contains(s.Strategies, "ladder"))
+}
+
 func (s Selection) casesOf(task Task) ([]Case, error) {
 	if err := s.Sweep.check(task, s.OwnData()); err != nil {
 		return nil, err

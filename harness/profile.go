@@ -3,7 +3,6 @@ package harness
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -17,6 +16,7 @@ import (
 	"github.com/google/pprof/profile"
 
 	"github.com/bulkbench/bulkbench/harness/internal/child"
+	"github.com/bulkbench/bulkbench/harness/internal/spawn"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 
@@ -29,50 +29,22 @@ const (
 // own buffers and the program's start-up would top the list of a frugal strategy.
 const notTheJob = `^runtime/pprof\.|^runtime\.(doInit|schedinit|allocm|malg)|/harness/cli\.newRoot|/pflag\.`
 
-// profileAll profiles each strategy in the task's first case that it finishes.
-func (r *caseRun) profileAll(ctx context.Context) error {
-	for _, e := range r.contenders {
-		profiled := func(c *record.Case) bool {
-			earlier := c.Result(e.Name)
-			return earlier != nil && earlier.CPUProfile != nil
-		}
-		if e.live() && e.Kind == record.Strategy && !r.tooLongToRepeat(e) && !slices.ContainsFunc(r.recordedTask.Cases, profiled) {
-			if err := r.profile(ctx, e); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+// A profileSet holds the CPU profile of all of a strategy's profiled runs, and the rest of the latest.
+type profileSet struct {
+	cpu, heap  *profile.Profile
+	evidence   *record.Evidence
+	noCounters error
 }
-
-// profile runs a strategy under the profiler, and again until its samples are enough to show, if the time allows that.
-func (r *caseRun) profile(ctx context.Context, e *contender) error {
-	var set profileSet
-	for runs := 1.0; ; runs++ {
-		if _, err := r.attempt(ctx, e, &set); err != nil || !e.live() {
-			return err
-		}
-		runsNeeded := runs * record.LeastProfileSamples / float64(set.samples())
-		if runs >= runsNeeded || scaled(e.cost, runsNeeded) > r.profileTime(e) {
-			return set.keep(r.Out, r.task.Name, e.Result)
-		}
-	}
-}
-
-// profileTime caps the profiled runs of a strategy. A run of usual cases has time only for the two ends of the ladder.
-func (r *caseRun) profileTime(e *contender) time.Duration {
-	s := r.plan.selection
-	if s.Scale == Full || s.chosen() || s.OwnData() || r.isDefault(e) || e == r.contenders[0] {
-		return ByScale(s.Scale, 0, 4*time.Second, time.Minute)
-	}
-	return 0
-}
-
-// A profileSet holds the CPU profile of all of a strategy's profiled runs, and the heap profile of the latest.
-type profileSet struct{ cpu, heap *profile.Profile }
 
 // add takes in the profiles that one run wrote into dir.
-func (s *profileSet) add(dir string) (err error) {
+func (s *profileSet) add(dir string, exit spawn.Exit) (err error) {
+	s.evidence, s.noCounters = &record.Evidence{Counters: exit.Counters}, exit.NoCounters
+	if s.evidence.LockWait, err = totalDelay(filepath.Join(dir, child.MutexProfile), `\(\*(RW)?Mutex\)`); err != nil {
+		return err
+	}
+	if s.evidence.Blocked, err = totalDelay(filepath.Join(dir, child.BlockProfile), `^runtime\.(chan|select)|\(\*Cond\)`); err != nil {
+		return err
+	}
 	if s.heap, err = readProfile(filepath.Join(dir, child.HeapProfile)); err != nil {
 		return err
 	}
@@ -84,6 +56,19 @@ func (s *profileSet) add(dir string) (err error) {
 	return err
 }
 
+// totalDelay adds up the waits of a mutex or block profile that were in a function whose name matches.
+func totalDelay(path, functions string) (total time.Duration, err error) {
+	p, err := readProfile(path)
+	if err != nil {
+		return 0, err
+	}
+	p.FilterSamplesByName(regexp.MustCompile(functions), nil, nil, nil)
+	for _, sample := range p.Sample {
+		total += time.Duration(sample.Value[1]) // The count comes before the delay.
+	}
+	return total, nil
+}
+
 func (s *profileSet) samples() (n int64) {
 	for _, sample := range s.cpu.Sample {
 		n += sample.Value[0] // In a CPU profile of Go, the count comes before the time.
@@ -92,14 +77,16 @@ func (s *profileSet) samples() (n int64) {
 }
 
 // keep writes both profiles into the run's folder, and records them.
-func (s *profileSet) keep(runDir, task string, r *record.Result) error {
+func (s *profileSet) keep(runDir, task string, r *record.Result, withStacks bool) error {
 	stem := path.Join(profilesDir, task, strings.NewReplacer("/", "_", "=", "-").Replace(r.Name))
 	cpu, cpuErr := writeProfile(s.cpu, runDir, stem+".cpu.pprof", "cpu")
 	heap, heapErr := writeProfile(s.heap, runDir, stem+".heap.pprof", "alloc_space")
 	if err := cmp.Or(cpuErr, heapErr); err != nil {
 		return err // Unrecorded, they are taken again by a resumed run.
 	}
-	cpu.Samples = s.samples()
+	if cpu.Samples = s.samples(); withStacks && cpu.Samples >= record.LeastProfileSamples {
+		cpu.Stacks = foldStacks(s.cpu)
+	}
 	r.CPUProfile, r.HeapProfile = cpu, heap
 	return nil
 }
@@ -157,6 +144,27 @@ func trimPaths(p *profile.Profile) {
 		pkg, _, _ := strings.Cut(rest, ".")
 		f.Filename = path.Join(dir, pkg, path.Base(f.Filename))
 	}
+}
+
+// foldStacks counts the samples of each call stack, without the packages' folders and the command line's own frames.
+func foldStacks(p *profile.Profile) map[string]int64 {
+	stacks := map[string]int64{}
+	for _, s := range p.Sample {
+		var frames []string
+	stack:
+		for _, location := range s.Location {
+			for _, line := range location.Line {
+				name, _, _ := strings.Cut(line.Function.Name, "[")
+				if strings.Contains(name, "/harness/cli.") {
+					break stack
+				}
+				frames = append(frames, path.Base(name))
+			}
+		}
+		slices.Reverse(frames)
+		stacks[cmp.Or(strings.Join(frames, ";"), "other")] += s.Value[0]
+	}
+	return stacks
 }
 
 // hottest ranks functions by the samples taken in the function itself, not in those it calls.

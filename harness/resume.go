@@ -34,7 +34,7 @@ func plannedRows(run *record.Run) (rows []string) {
 	for _, task := range run.Tasks {
 		for _, c := range task.Cases {
 			for _, r := range c.Results {
-				if r.Kind != record.Peer && r.Kind != record.Ceiling && r.Kind != record.Twin {
+				if !slices.Contains([]record.Kind{record.Peer, record.Ceiling, record.Naive, record.Twin}, r.Kind) {
 					rows = append(rows, task.Name+" "+c.Label()+" "+r.Name)
 				}
 			}

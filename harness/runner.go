@@ -137,7 +137,7 @@ func Failures(run *record.Run) (n int) {
 	for _, task := range run.Tasks {
 		for _, c := range task.Cases {
 			for _, r := range c.Results {
-				counts := task.Best == "" || slices.Contains([]record.Kind{record.Strategy, record.Twin, record.Engine, record.Ceiling}, r.Kind)
+				counts := task.Best == "" || slices.Contains([]record.Kind{record.Strategy, record.Naive, record.Twin, record.Engine, record.Ceiling}, r.Kind)
 				if counts && (r.Outcome == record.Wrong || r.Outcome == record.Crashed) {
 					n++
 				}

@@ -1,6 +1,8 @@
 package harness
 
 import (
+	"io"
+	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -43,6 +45,27 @@ func TestTheEndsOfTheLadderAreProfiledUntilTheSamplesAreEnough(t *testing.T) {
 		if got := c.Result(name).CPUProfile.Samples; got != want {
 			t.Errorf("the profile of %s has %d samples, want %d", name, got, want)
 		}
+	}
+}
+
+func TestTheNaiveProgramIsCheckedAndKeepsItsStacks(t *testing.T) {
+	t.Parallel()
+	task := sumTask(func(_ *Env, _ Params, w *Workload) error {
+		w.Naive = []string{"numbers.txt"}
+		return nil
+	})
+	task.Naive = func([]string, io.Writer) error { return nil }
+	c := newFakeSystem(t, nil).complete(t, task, Selection{}).Tasks[0].Cases[0]
+	if got, want := c.Result(NaiveName).CPUProfile.Stacks, map[string]int64{"sum.cool": 60, "sum.hot": 180}; !maps.Equal(got, want) {
+		t.Errorf("its stacks are %v, want %v", got, want)
+	}
+	wrong := newFakeSystem(t, func(name string, _ int, a *fakeRun) {
+		if name == NaiveName {
+			a.output = "41\n"
+		}
+	})
+	if n := Failures(wrong.complete(t, task, Selection{})); n != 1 {
+		t.Errorf("a wrong naive program counts as %d failures", n)
 	}
 }
 

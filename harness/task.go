@@ -48,6 +48,8 @@ type Task struct {
 	// Cases when the request has an input or flags.
 	Own func(Request) ([]Case, error)
 
+	// Naive does the job as a beginner would, for clean input. It runs in a fresh process, on the arguments in Workload.Naive.
+	Naive func(args []string, stdout io.Writer) error
 	// Ceiling does no more than read or copy the bytes. It runs in a fresh
 	// process, on the arguments in Workload.Ceiling.
 	Ceiling func(ctx context.Context, stdin io.Reader, workers int, args []string) error
@@ -56,6 +58,7 @@ type Task struct {
 // The names of the contenders that the harness adds itself.
 const (
 	CeilingName = "ceiling"
+	NaiveName   = "naive"
 	TwinName    = "twin"
 )
 
@@ -115,7 +118,7 @@ type Case struct {
 	Questions []record.Question
 	// Skip holds patterns of strategies that make no sense here, even under --matrix.
 	Skip []string
-	// Slices maps patterns of slow strategies, or names of slow peers, to a smaller
+	// Slices maps patterns of slow strategies, or names of slow peers, or "naive", to a smaller
 	// Params.Size. Open is called again for that size, and the results are marked.
 	Slices map[string]int64
 

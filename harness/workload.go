@@ -47,6 +47,10 @@ type Workload struct {
 	Pipe bool
 	// OutputName is the last element of the output's path, where its extension matters.
 	OutputName string
+	// Naive holds the arguments of Task.Naive. Nil leaves it out, as for an input that is not clean.
+	Naive []string
+	// NaiveAnswer, if set, replaces Answer for its output.
+	NaiveAnswer AnswerFunc
 	// Ceiling holds the arguments of Task.Ceiling. Nil means Inputs, unless there are Ceilings.
 	Ceiling []string
 	// Ceilings holds the arguments for other plain ways of moving the bytes, since which is best

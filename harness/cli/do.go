@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"os/signal"
 
 	"github.com/spf13/cobra"
 
@@ -29,7 +30,7 @@ func doCommand(tasks taskList, line []string) *cobra.Command {
 		}
 		cmd.AddCommand(jobCommand(named(do, task), run))
 	}
-	cmd.AddCommand(ceilingCommand(tasks))
+	cmd.AddCommand(ceilingCommand(tasks), naiveCommand(tasks))
 	return tasks.asParent(cmd)
 }
 
@@ -54,6 +55,28 @@ func ceilingCommand(tasks taskList) *cobra.Command {
 	})
 }
 
+// naiveCommand is how the harness runs a task's naive program in a fresh process.
+func naiveCommand(tasks taskList) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     harness.NaiveName + " TASK ARG...",
+		Short:   "Do a task as a beginner would",
+		Example: "  bench do naive topip addresses.txt",
+		Args:    cobra.MinimumNArgs(1),
+		Hidden:  true,
+	}
+	return jobCommand(cmd, func(_ context.Context, _ *command.Job, args []string) error {
+		task, err := tasks.find(args[0])
+		if err != nil {
+			return err
+		}
+		if task.Naive == nil {
+			return command.Usagef("%s has no naive program", task.Name)
+		}
+		signal.Reset() // It knows no context, so an interrupt has to end the process.
+		return task.Naive(args[1:], cmd.OutOrStdout())
+	})
+}
+
 // jobCommand gives cmd the flags that all tasks share, and makes it call run.
 func jobCommand(cmd *cobra.Command, run command.Runner) *cobra.Command {
 	var (
@@ -65,7 +88,7 @@ func jobCommand(cmd *cobra.Command, run command.Runner) *cobra.Command {
 	flags.IntVar(&job.Workers, "workers", 0, "use `N` workers (default: one per core)")
 	flags.BoolVar(&job.JSON, "json", false, "print the result as JSON")
 	flags.StringVar(&statsFile, "stats", "", "write rows, peak memory, allocations and GC work to `FILE` as JSON")
-	flags.StringVar(&profileDir, "profile", "", "write CPU and heap profiles into `DIR`")
+	flags.StringVar(&profileDir, "profile", "", "write CPU, heap, mutex and block profiles into `DIR`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := option.AtMost("Workers", job.Workers, blocks.MaxWorkers); err != nil {
 			return err

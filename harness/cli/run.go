@@ -105,7 +105,7 @@ func (b *benchmark) enter(inputs, commands []string) (err error) {
 
 func parseCommands(texts []string) ([]harness.Command, error) {
 	var commands []harness.Command
-	taken := []string{harness.TwinName, harness.CeilingName}
+	taken := []string{harness.NaiveName, harness.TwinName, harness.CeilingName}
 	for _, text := range texts {
 		parsed, err := harness.ParseCommand(text)
 		if err != nil {

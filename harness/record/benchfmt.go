@@ -49,7 +49,7 @@ func benchmarkName(task *Task, c *Case, r *Result) string {
 		contender = r.BaseOf
 	case Engine:
 		contender = "on=" + r.Name
-	case Twin, Ceiling:
+	case Naive, Twin, Ceiling:
 		contender = "control=" + r.Name
 	case Peer, Command:
 		contender = string(r.Kind) + "=" + strings.ReplaceAll(r.Name, "/", "_")

@@ -56,6 +56,8 @@ type Machine struct {
 	FileSystem string `json:"fileSystem"`
 	Go         string `json:"go"`
 	Commit     string `json:"commit"`
+	// NoCounters says why the processor's counters could not be read, if so.
+	NoCounters string `json:"noCounters,omitempty"`
 }
 
 // Warning is a reason to doubt some figures.

@@ -9,6 +9,8 @@ type Kind string
 const (
 	// Strategy is one of ours, run by `bench do`.
 	Strategy Kind = "strategy"
+	// Naive is the task's program as a beginner would write it, and the baseline of its ladder.
+	Naive Kind = "naive"
 	// Twin is a strategy entered again under another name. Its distance from
 	// the original is the machine's noise floor.
 	Twin Kind = "twin"
@@ -75,6 +77,25 @@ type Result struct {
 	// A strategy is profiled once per task, in the first case that it finishes.
 	CPUProfile  *Profile `json:"cpuProfile,omitempty"`
 	HeapProfile *Profile `json:"heapProfile,omitempty"`
+	// Evidence is taken with the profiles, and in every case that answers a question or sets a block size.
+	Evidence *Evidence `json:"evidence,omitempty"`
+}
+
+// Evidence says where one untimed run spent its time. Times add up over all goroutines.
+type Evidence struct {
+	// LockWait is the wait for mutexes, from the mutex profile.
+	LockWait time.Duration `json:"lockWait"`
+	// Blocked is the wait for channels and condition variables, from the block profile.
+	Blocked time.Duration `json:"blocked"`
+	// Counters is nil where [Machine.NoCounters] says why.
+	Counters *Counters `json:"counters,omitempty"`
+}
+
+// Counters holds what the processor counted outside the kernel.
+type Counters struct {
+	Instructions int64 `json:"instructions"`
+	Cycles       int64 `json:"cycles"`
+	CacheMisses  int64 `json:"cacheMisses"`
 }
 
 // Sample is one timed run of a fresh process. Times are in nanoseconds and
@@ -83,6 +104,8 @@ type Sample struct {
 	Wall time.Duration `json:"wall"`
 	// CPU is user plus system time of the process and its children, but not of a database server.
 	CPU time.Duration `json:"cpu"`
+	// System is the part of CPU that was spent in the kernel.
+	System time.Duration `json:"system,omitempty"`
 	// PeakRSS counts anonymous and mapped pages. Each of those has its own peak too.
 	PeakRSS    int64 `json:"peakRSS"`
 	PeakAnon   int64 `json:"peakAnon,omitempty"`
@@ -95,6 +118,11 @@ type Sample struct {
 
 	MinorFaults int64 `json:"minorFaults,omitempty"`
 	MajorFaults int64 `json:"majorFaults,omitempty"`
+	// A thread leaves its core voluntarily to wait, and by force when its time is up.
+	VoluntarySwitches int64 `json:"voluntarySwitches,omitempty"`
+	ForcedSwitches    int64 `json:"forcedSwitches,omitempty"`
+	// ReadBytes is what read calls copied into the process.
+	ReadBytes   int64 `json:"readBytes,omitempty"`
 	DiskRead    int64 `json:"diskRead,omitempty"`
 	DiskWritten int64 `json:"diskWritten,omitempty"`
 	TempDisk    int64 `json:"tempDisk,omitempty"`
@@ -120,6 +148,9 @@ type Profile struct {
 	Samples int64 `json:"samples,omitempty"`
 	// Top lists the hottest functions, hottest first.
 	Top []Function `json:"top,omitempty"`
+	// Stacks counts the samples of each call stack, written from the root as in "main;run;parse".
+	// It is kept for the CPU profiles of the naive program and the default strategy.
+	Stacks map[string]int64 `json:"stacks,omitempty"`
 }
 
 // Function is one function's own part of a profile: CPU time, or bytes allocated.

@@ -41,7 +41,7 @@ func (c *Case) validate() error {
 
 func (r *Result) validate(c *Case) error {
 	switch {
-	case !slices.Contains([]Kind{Strategy, Twin, Base, Engine, Peer, Command, Ceiling}, r.Kind):
+	case !slices.Contains([]Kind{Strategy, Naive, Twin, Base, Engine, Peer, Command, Ceiling}, r.Kind):
 		return fmt.Errorf("its kind %q is unknown", r.Kind)
 	case !slices.Contains([]Outcome{Pending, OK, Wrong, Crashed, TimedOut, OverMemory, Unavailable, Same}, r.Outcome):
 		return fmt.Errorf("its outcome %q is unknown", r.Outcome)

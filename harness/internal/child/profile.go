@@ -8,14 +8,17 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"time"
 
 	"github.com/pkg/profile"
 )
 
 // The files that StartProfiles writes.
 const (
-	CPUProfile  = "cpu.pprof"
-	HeapProfile = "mem.pprof"
+	CPUProfile   = "cpu.pprof"
+	HeapProfile  = "mem.pprof"
+	MutexProfile = "mutex.pprof"
+	BlockProfile = "block.pprof"
 )
 
 // StartProfiles profiles this process until stop is called, into the folder dir.
@@ -27,6 +30,9 @@ func StartProfiles(dir string) (stop func() error, err error) {
 		// The shutdown hook would turn an interrupt into exit status 0.
 		return profile.Start(append(mode, profile.ProfilePath(dir), profile.NoShutdownHook, profile.Quiet)...)
 	}
+	// Both are sampled thinly, so as to leave the CPU profile as it would be.
+	runtime.SetMutexProfileFraction(10)
+	runtime.SetBlockProfileRate(int(100 * time.Microsecond))
 	cpu := start(profile.CPUProfile)
 	return func() error {
 		cpu.Stop()
@@ -34,7 +40,13 @@ func StartProfiles(dir string) (stop func() error, err error) {
 		// allocations all along, at its own rate. A collection publishes them.
 		runtime.GC()
 		start(profile.MemProfileRate(runtime.MemProfileRate), profile.MemProfileAllocs).Stop()
-		return cmp.Or(checkWhole(filepath.Join(dir, CPUProfile)), checkWhole(filepath.Join(dir, HeapProfile)))
+		start(profile.MutexProfile).Stop()
+		start(profile.BlockProfile).Stop()
+		var err error
+		for _, name := range []string{CPUProfile, HeapProfile, MutexProfile, BlockProfile} {
+			err = cmp.Or(err, checkWhole(filepath.Join(dir, name)))
+		}
+		return err
 	}, nil
 }
 

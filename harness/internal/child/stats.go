@@ -29,6 +29,7 @@ type Stats struct {
 	// Anon and Mapped are what was resident at the end.
 	Anon       int64         `json:"anon"`
 	Mapped     int64         `json:"mapped"`
+	ReadBytes  int64         `json:"readBytes"`
 	AllocBytes int64         `json:"allocBytes"`
 	Allocs     int64         `json:"allocs"`
 	GCs        int64         `json:"gcs"`
@@ -64,6 +65,7 @@ func (s Stats) Save(path string) error {
 	runtime.ReadMemStats(&heap)
 	s.AllocBytes, s.Allocs = int64(heap.TotalAlloc), int64(heap.Mallocs)
 	s.GCs, s.GCPause = int64(heap.NumGC), time.Duration(heap.PauseTotalNs)
+	s.ReadBytes = procmem.BytesRead()
 	memory := procmem.Of(os.Getpid())
 	s.PeakRSS, s.Anon, s.Mapped = memory.Peak, memory.Anon, memory.Mapped
 

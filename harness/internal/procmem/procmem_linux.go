@@ -27,6 +27,13 @@ func Of(pid int) Usage {
 	}
 }
 
+// BytesRead returns how much read calls have copied into this process.
+func BytesRead() (n int64) {
+	text, _ := os.ReadFile("/proc/self/io")
+	_, _ = fmt.Sscanf(string(text), "rchar: %d", &n) // Some kernels do not count it.
+	return n
+}
+
 // children asks each thread, since Linux lists a child under the thread that started it.
 func children(pid int) []int {
 	var pids []int

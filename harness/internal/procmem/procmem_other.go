@@ -16,6 +16,9 @@ func Of(pid int) Usage {
 	return Usage{Resident: int64(info.RSS), Peak: int64(info.RSS)}
 }
 
+// BytesRead returns zero, since only Linux tells it.
+func BytesRead() int64 { return 0 }
+
 func children(pid int) []int {
 	var pids []int
 	found, _ := (&process.Process{Pid: int32(pid)}).Children()

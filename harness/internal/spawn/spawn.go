@@ -36,6 +36,9 @@ type Command struct {
 	// Alone promises that the program starts no others, which makes it cheaper to watch.
 	Alone bool
 
+	// Count asks for the processor's counters. In a virtual machine they slow the command down.
+	Count bool
+
 	// The limits. Zero is none.
 	Timeout                         time.Duration
 	MaxResident, MaxAnon, MaxOutput int64
@@ -44,6 +47,9 @@ type Command struct {
 // Exit tells how a command ended.
 type Exit struct {
 	Sample record.Sample
+	// Counters is set if the command asked for them, unless NoCounters says why not.
+	Counters   *record.Counters
+	NoCounters error
 	// Stopped is "timed out", "over memory" or, for too much output, "wrong" if the command was ended for passing a limit.
 	Stopped record.Outcome
 	// Failure is empty if the command succeeded, and otherwise like "exit status 3".
@@ -57,7 +63,7 @@ const grace = 2 * time.Second
 
 // Run runs the command to its end. The error is about the measuring, or is that
 // of ctx: what goes wrong with the command itself is in the Exit.
-func Run(ctx context.Context, c Command) (Exit, error) {
+func Run(ctx context.Context, c Command) (exit Exit, err error) {
 	cmd := exec.Command(c.Args[0], c.Args[1:]...) //nolint:noctx // supervise ends the whole group.
 	cmd.Dir = c.Dir
 	cmd.Env = append(cmd.Environ(), c.Env...)
@@ -73,6 +79,14 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 	}
 	defer g.close()
 
+	if c.Count {
+		read, err := openCounters()
+		defer func() {
+			if exit.NoCounters = err; err == nil {
+				exit.Counters = read()
+			}
+		}()
+	}
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
 		if errno, ok := errors.AsType[syscall.Errno](err); ok && errno.Temporary() {
@@ -90,9 +104,10 @@ func Run(ctx context.Context, c Command) (Exit, error) {
 	wall := time.Since(start)
 	close(ended)
 
-	exit := <-watched
+	exit = <-watched
 	exit.Sample.Wall = wall
-	exit.Sample.CPU = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
+	exit.Sample.System = cmd.ProcessState.SystemTime()
+	exit.Sample.CPU = cmd.ProcessState.UserTime() + exit.Sample.System
 	addUsage(&exit.Sample, cmd.ProcessState)
 	if failure != nil {
 		exit.Failure, exit.Status = failure.Error(), cmd.ProcessState.ExitCode()

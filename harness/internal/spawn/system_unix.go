@@ -91,6 +91,7 @@ func (g *group) close() {
 func addUsage(s *record.Sample, state *os.ProcessState) {
 	usage := state.SysUsage().(*syscall.Rusage)
 	s.MinorFaults, s.MajorFaults = usage.Minflt, usage.Majflt
+	s.VoluntarySwitches, s.ForcedSwitches = usage.Nvcsw, usage.Nivcsw
 	peakUnit := int64(1)
 	if runtime.GOOS == "linux" {
 		peakUnit = 1024
