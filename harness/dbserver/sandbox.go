@@ -13,19 +13,19 @@ import (
 // No handler runs on kill -9, but the kernel does close our pipes. So the
 // cleaning up is left to small shells that wait for the end of a pipe.
 const (
-	// janitorScript removes the folder once every holder of its standard input is gone.
-	janitorScript = `read -r _; rm -rf -- "$1"`
-	// leashScript becomes the program, and leaves a watcher that signals their process group when standard input ends.
-	leashScript = `signal=$1; shift; exec 4<&0; ( (read -r _ <&4; kill -s "$signal" 0) & ); exec "$@" </dev/null 4<&-`
+	// cleanupScript removes the folder once every holder of its standard input is gone.
+	cleanupScript = `read -r _; rm -rf -- "$1"`
+	// watchScript becomes the program, and leaves a watcher that signals their process group when standard input ends.
+	watchScript = `signal=$1; shift; exec 4<&0; ( (read -r _ <&4; kill -s "$signal" 0) & ); exec "$@" </dev/null 4<&-`
 )
 
 // sandbox is a private folder that outlives neither this process nor the programs run in it.
 type sandbox struct {
 	dir        string
 	attributes *syscall.SysProcAttr
-	// lease keeps the janitor waiting. Every program inherits it.
-	lease  *os.File
-	remove func()
+	// cleanerPipe keeps the cleaner waiting. Every program inherits it.
+	cleanerPipe *os.File
+	remove      func()
 }
 
 // newSandbox makes the folder. If notAsRoot is set, root runs its programs as another user.
@@ -34,16 +34,16 @@ func newSandbox(notAsRoot bool) (*sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	janitor := exec.Command("/bin/sh", "-c", janitorScript, "janitor", dir)
-	janitor.SysProcAttr = ownGroup()
-	lease, err := startWithPipe(janitor)
+	cleaner := exec.Command("/bin/sh", "-c", cleanupScript, "cleaner", dir)
+	cleaner.SysProcAttr = ownGroup()
+	cleanerPipe, err := startWithPipe(cleaner)
 	if err != nil {
 		_ = os.Remove(dir)
 		return nil, err
 	}
-	box := &sandbox{dir: dir, attributes: ownGroup(), lease: lease, remove: sync.OnceFunc(func() {
-		_ = lease.Close()
-		_ = janitor.Wait()
+	box := &sandbox{dir: dir, attributes: ownGroup(), cleanerPipe: cleanerPipe, remove: sync.OnceFunc(func() {
+		_ = cleanerPipe.Close()
+		_ = cleaner.Wait()
 	})}
 	if notAsRoot && os.Geteuid() == 0 {
 		if err := box.handOver(); err != nil {
@@ -85,11 +85,11 @@ func startWithPipe(cmd *exec.Cmd) (*os.File, error) {
 	return w, nil
 }
 
-// process is a program on a leash.
+// process is a program that is stopped when its pipe is closed.
 type process struct {
-	leash  *os.File
-	exited chan struct{}
-	err    error
+	stopPipe *os.File
+	exited   chan struct{}
+	err      error
 }
 
 func (b *sandbox) start(command []string, stopSignal string) (*process, error) {
@@ -98,18 +98,18 @@ func (b *sandbox) start(command []string, stopSignal string) (*process, error) {
 		return nil, err
 	}
 	defer log.Close()
-	cmd := exec.Command("/bin/sh", append([]string{"-c", leashScript, "leash", stopSignal}, command...)...)
+	cmd := exec.Command("/bin/sh", append([]string{"-c", watchScript, "watcher", stopSignal}, command...)...)
 	cmd.Dir, cmd.SysProcAttr = b.dir, b.attributes
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "LC_ALL=C", "TMPDIR=" + b.dir}
-	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = log, log, []*os.File{b.lease}
-	leash, err := startWithPipe(cmd)
+	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = log, log, []*os.File{b.cleanerPipe}
+	stopPipe, err := startWithPipe(cmd)
 	if err != nil {
 		return nil, err
 	}
-	p := &process{leash: leash, exited: make(chan struct{})}
+	p := &process{stopPipe: stopPipe, exited: make(chan struct{})}
 	go func() {
 		p.err = cmd.Wait()
-		_ = leash.Close()
+		_ = stopPipe.Close()
 		close(p.exited)
 	}()
 	return p, nil
@@ -125,7 +125,7 @@ func (p *process) wait(ctx context.Context) error {
 }
 
 func (p *process) stop() {
-	_ = p.leash.Close()
+	_ = p.stopPipe.Close()
 	<-p.exited
 }
 

@@ -118,7 +118,7 @@ func (r *reader) describe() (err error) {
 	}
 	r.relation, err = r.conn.Table(r.src.Table)
 	if advice, ok := r.src.DB.Dialect.SchemaAdvice(r.src.Table); ok && err != nil {
-		return option.Errorf("%w (%v)", err, advice)
+		return option.Errorf("%w (%v, or name it in a %v)", err, advice, option.Name("Query"))
 	}
 	return err
 }

@@ -205,6 +205,18 @@ func TestComputedDecimalsAreNumbersAndLongStoredOnesText(t *testing.T) {
 	}
 }
 
+func TestMoneyIsANumber(t *testing.T) {
+	u := dbtest.New(t, database.Postgres)
+	dbtest.Open(t, u, "CREATE TABLE t (price money)", "INSERT INTO t VALUES (-1234.5), (-0.05), (12.5)")
+	for _, src := range []Source{
+		{DB: u, Query: "SELECT price FROM t WHERE price < 0::money"},
+		{DB: u, Table: "t", Filters: []Filter{{"price", "lt", []string{"12.5"}}}, OrderBy: []Order{{Column: "price"}}},
+	} {
+		parts, _ := exported(t, src, Options{})
+		wantRows(t, src.Query, parts[0], []string{`"price"`, "-1234.5", "-0.05"})
+	}
+}
+
 func TestDecimalsAreShownWithTheirScale(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, u database.URL) {
 		dbtest.Open(t, u, "CREATE TABLE t (a decimal(10,2), b decimal(10,3), c decimal(10,0))", "INSERT INTO t VALUES (1234.5, -7, 12)")

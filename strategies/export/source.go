@@ -8,6 +8,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/database/snapshot"
 	"github.com/bulkbench/bulkbench/strategies/option"
+	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
 var (
@@ -25,7 +26,7 @@ type Source struct {
 	// Table names a table or view, and Query is a SELECT. Exactly one must be set.
 	Table, Query string
 
-	// Columns picks columns by name. Empty means those of SELECT *.
+	// Columns picks columns by name, or by position from 1. Empty means those of SELECT *.
 	Columns []string
 	// Where is a condition in SQL. Like Query, it must never be built from a request: use Filters.
 	Where string
@@ -64,20 +65,11 @@ func (s Source) validate() error {
 	}
 }
 
-// findColumn returns the place of the name that is wanted or, failing that, of the only one that
-// differs from it in no more than case and outer spaces.
+// findColumn returns the index of the column that has a name or position.
 func findColumn(names []string, wanted string) (int, error) {
-	var alike []int
-	for i, name := range names {
-		if name == wanted {
-			return i, nil
-		}
-		if strings.EqualFold(strings.TrimSpace(name), strings.TrimSpace(wanted)) {
-			alike = append(alike, i)
-		}
+	i, err := records.FindColumn(names, records.Field{Name: wanted})
+	if err != nil {
+		return 0, fmt.Errorf("%w: %w", ErrSelection, err)
 	}
-	if len(alike) != 1 {
-		return 0, fmt.Errorf("%w: there is no column %q; the columns are %s", ErrSelection, wanted, strings.Join(names, ", "))
-	}
-	return alike[0], nil
+	return i, nil
 }

@@ -202,7 +202,7 @@ func explainSnapshotError(err error) error {
 }
 
 func (c *snapshotConn) Compare(column snapshot.Column, operator string, placeholders ...string) string {
-	value := database.Postgres.Quote(column.Name)
+	value := column.SQL(database.Postgres)
 	if operator == "LIKE" {
 		return snapshot.Condition(value+"::text", "ILIKE", placeholders)
 	}

@@ -71,6 +71,8 @@ func (c *snapshotConn) describe(query string) (columns snapshotColumns, err erro
 		case pgtype.NumericOID:
 			column.Computed, err = c.isComputed(stmt, i, views)
 		case snapshotMoneyOID:
+			// A filter's value would be read as money in the server's locale.
+			column.Conversion = column.SQL(database.Postgres) + "::numeric"
 			decoder.moneyScale, err = c.moneyScale()
 		}
 		if err != nil {

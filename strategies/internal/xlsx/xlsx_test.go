@@ -27,6 +27,21 @@ func TestDecimalCountsSignificantDigits(t *testing.T) {
 	}
 }
 
+func TestComputedDecimalsAreNumbersIfTheirWholePartFits(t *testing.T) {
+	var cells Cells
+	for text, want := range map[string]Cell{
+		"1234.50":                 {[]byte("1234.50"), LongInteger + 2},
+		"12.5000000000000000":     {[]byte("12.5"), Number},
+		"0.33333333333333333333":  {[]byte("0.3333333333333333"), Number},
+		"-123456789012345.25":     {[]byte("-123456789012345.25"), LongInteger + 2},
+		"1234567890123456.000000": {[]byte("1234567890123456.000000"), Text},
+	} {
+		if got, _ := cells.Computed([]byte(text)); got.Kind != want.Kind || !bytes.Equal(got.Value, want.Value) {
+			t.Errorf("%s became %s of kind %d", text, got.Value, got.Kind)
+		}
+	}
+}
+
 func TestDatesAreSerialsOnlyWhereAllProgramsAgree(t *testing.T) {
 	var cells Cells
 	for text, want := range map[string]string{

@@ -18,16 +18,16 @@ const (
 type splitter struct {
 	matcher
 	columns []column
-	twins   []uint32
+	repeats []uint32
 	values  [1 << valueBits]uint64 // where each whole value last began, below more bits of its hash
 }
 
 // column is what a splitter remembers of one.
 type column struct {
 	above Field
-	// debt grows with the bytes searched and shrinks with those saved. It stops most searches in
+	// wasted grows with the bytes searched and shrinks with those saved. It stops most searches in
 	// a column of random text, such as hashes.
-	debt, skipped int
+	wasted, skipped int
 }
 
 func (s *splitter) split(text []byte, fields []Field) []token {
@@ -37,7 +37,7 @@ func (s *splitter) split(text []byte, fields []Field) []token {
 	for len(fields) > 0 && int(fields[len(fields)-1].End)+8 > len(text) {
 		fields = fields[:len(fields)-1]
 	}
-	for i, twin := range s.findTwins(fields) {
+	for i, repeat := range s.findRepeats(fields) {
 		f := fields[i]
 		for int(f.Column) >= len(s.columns) {
 			s.columns = append(s.columns, column{})
@@ -47,10 +47,10 @@ func (s *splitter) split(text []byte, fields []Field) []token {
 
 		// A repeated value comes with the same markup on both sides: one match takes all three.
 		// A new one still has the markup of the value above, and often its first bytes.
-		if twin == 0 {
-			twin = c.above.Start
+		if repeat == 0 {
+			repeat = c.above.Start
 		}
-		distance := start - int(twin)
+		distance := start - int(repeat)
 		from, to := s.extend(start, distance)
 		if from-s.done > minMatch {
 			s.search(from) // in a sparse table, the markup before is more like that of this row
@@ -70,24 +70,24 @@ func (s *splitter) split(text []byte, fields []Field) []token {
 	return s.finish()
 }
 
-// findTwins returns, for each field, where the same value seems to have last begun within reach,
+// findRepeats returns, for each field, where the same value seems to have last begun within reach,
 // or 0. In a loop of their own, the look-ups overlap.
-func (s *splitter) findTwins(fields []Field) []uint32 {
+func (s *splitter) findRepeats(fields []Field) []uint32 {
 	clear(s.values[:])
-	text, twins := s.text, slices.Grow(s.twins[:0], len(fields))[:len(fields)]
+	text, repeats := s.text, slices.Grow(s.repeats[:0], len(fields))[:len(fields)]
 	for i, f := range fields {
 		hash := hashValue(text, f)
 		slot := &s.values[hash>>(64-valueBits)]
 		// With the hash above the place, another value seems far away.
 		entry := hash<<valueBits&^math.MaxUint32 | uint64(f.Start)
-		twin := uint32(*slot)
+		repeat := uint32(*slot)
 		if entry-*slot > window {
-			twin = 0
+			repeat = 0
 		}
-		*slot, twins[i] = entry, twin
+		*slot, repeats[i] = entry, repeat
 	}
-	s.twins = twins
-	return twins
+	s.repeats = repeats
+	return repeats
 }
 
 // hashValue looks at a value's size, and its first and last eight bytes.
@@ -115,7 +115,7 @@ func (s *splitter) matchNeighbour(earlier []Field, end int) bool {
 // searchValue searches up to the end of a value, unless that has not paid in its column.
 func (s *splitter) searchValue(c *column, start, end int) {
 	const patience, retry, worth = 256, 32, 8
-	if markupDone := start-s.done < minSearch; markupDone && c.debt >= patience {
+	if markupDone := start-s.done < minSearch; markupDone && c.wasted >= patience {
 		if c.skipped++; c.skipped%retry != 0 {
 			return
 		}
@@ -123,5 +123,5 @@ func (s *splitter) searchValue(c *column, start, end int) {
 	searched, tokens := end-s.done, len(s.tokens)
 	s.search(end)
 	saved := searched - (len(s.tokens) - tokens) - (end - s.done)
-	c.debt = min(max(c.debt+searched-worth*saved, -16*patience), patience)
+	c.wasted = min(max(c.wasted+searched-worth*saved, -16*patience), patience)
 }
