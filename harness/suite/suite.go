@@ -5,6 +5,7 @@ package suite
 import (
 	"github.com/bulkbench/bulkbench/harness"
 	"github.com/bulkbench/bulkbench/harness/suite/export"
+	"github.com/bulkbench/bulkbench/harness/suite/groupby"
 	"github.com/bulkbench/bulkbench/harness/suite/groupmax"
 	"github.com/bulkbench/bulkbench/harness/suite/load"
 	"github.com/bulkbench/bulkbench/harness/suite/merge"
@@ -14,5 +15,5 @@ import (
 
 // Tasks lists every task, in the order that `bench all` runs them.
 func Tasks() []harness.Task {
-	return []harness.Task{groupmax.Task(), ticks.Task(), topip.Task(), merge.Task(), load.Task(), export.Task()}
+	return []harness.Task{groupby.Task(), groupmax.Task(), ticks.Task(), topip.Task(), merge.Task(), load.Task(), export.Task()}
 }

@@ -75,10 +75,7 @@ func everyStrategy(t *testing.T, test func(t *testing.T, options groupmax.Option
 			Key: "KEY", Value: "3", Strategy: name,
 			Workers: []int{1, 2, 3, 7, 64}[i%5], BlockSize: []int{5, 64, 300, 4096, 0, 1000, 17}[i%7],
 		}
-		t.Run(name, func(t *testing.T) {
-			defer groupmax.ShareEarly(i % 13)()
-			test(t, options)
-		})
+		t.Run(name, func(t *testing.T) { test(t, options) })
 	}
 }
 
@@ -98,19 +95,22 @@ func TestEveryStrategyIsRight(t *testing.T) {
 	}
 }
 
-// With 64 workers and large blocks, a few outgrow their own tables and others do not.
 func TestManyGroups(t *testing.T) {
 	for _, values := range [][]string{shortValues, hardValues[:3]} {
 		text, want := awkward(rand.New(rand.NewPCG(3, 4)), 70_000, 60_000, values, "\n")
 		source := writeFile(t, text)
 		for _, options := range []groupmax.Options{
 			{Workers: 64, BlockSize: len(text) * 9 / 20},
-			{Workers: 2, BlockSize: 100_000, Top: 10},
+			{Workers: 1, BlockSize: 100_000, Top: 10},
+			{Memory: 64e6, BlockSize: 1 << 20, Top: 20_000},
+			{Memory: 64e6, BlockSize: 1 << 20},
 		} {
 			options.Key, options.Value = "key", "value"
 			result, err := groupmax.Run(t.Context(), source, options)
 			if err != nil || !slices.Equal(result.Rows, want[:cmp.Or(options.Top, len(want))]) {
 				t.Errorf("%+v is wrong: %v", options, err)
+			} else if spilled := result.TempBytes > 0; spilled != (options.Memory > 0) {
+				t.Errorf("%+v spilled %d bytes", options, result.TempBytes)
 			}
 		}
 	}

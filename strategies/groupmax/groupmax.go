@@ -1,20 +1,22 @@
-// Package groupmax finds each group's largest row in a CSV input of any size.
+// Package groupmax finds each group's largest row in CSV files or logs of any size.
 //
 // Values compare exactly, and the earliest row wins a tie, within a group and
 // between groups. An empty key is a group of its own. A row with an empty value
-// takes no part. Memory grows with the number of groups, not of rows.
+// takes no part. Groups that do not fit in memory go to temporary files.
 package groupmax
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"iter"
+	"runtime"
 	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/internal/groupscan"
+	"github.com/bulkbench/bulkbench/strategies/option"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
@@ -22,10 +24,18 @@ import (
 type Options struct {
 	// Key and Value are columns, each by header name or by position from 1.
 	Key, Value string
+	// MoreKeys lists further columns to group by.
+	MoreKeys []string
+	// Where lists conditions that a row must all meet, as [records.ParseFilter] reads them.
+	Where []string
 	// Top keeps only that many groups. Zero keeps all.
 	Top    int
 	Format records.Format
 
+	// Memory caps the size of a process that does nothing else, at 64 MB or more.
+	// The default is half of the free memory. Groups that do not fit go to TempDir.
+	Memory  int64
+	TempDir string
 	// Strategy is a name from [Strategies]. Empty means the best.
 	Strategy string
 	// Workers defaults to one per core, and BlockSize to [blocks.DefaultBlockSize].
@@ -34,126 +44,138 @@ type Options struct {
 
 // Result is the outcome of [Run].
 type Result struct {
-	// Header is the header row as it stands in the input, or empty if there is none.
+	// Header is the header row as it stands in the first file, or empty if there is none.
 	Header string
 	// Rows holds each group's winner, largest value first.
 	Rows []Row
 	// Summary counts the rows read and skipped.
 	Summary records.Summary
+	// TempBytes is the most that temporary files held at once.
+	TempBytes int64
+	// Notices holds what the user should be told, and Strategy the full name of what ran.
+	Notices  []option.Message
+	Strategy string
+
+	err error
 }
+
+// Err returns what ended the rows of [Iterate] early: cancellation, or a temporary file that could not be read.
+func (r *Result) Err() error { return r.err }
 
 // Row is a group's winning row.
 type Row struct {
-	// Key and Value are its fields, without quotes.
+	// Key and Value are its fields, without quotes. Several keys are given as a row of CSV.
 	Key   string `json:"key"`
 	Value string `json:"value"`
-	// Text is the row as it stands in the input, without its line end, and Line is where it starts.
+	// Text is the row without its line end, in the form of the first file.
 	Text string `json:"row"`
+	// Line is where it starts. File names its input if there are several.
 	Line int64  `json:"line"`
+	File string `json:"file,omitempty"`
 }
 
-var tables = axis.Of[func(workers int) table]{Name: "table", Values: []axis.Value[func(int) table]{
-	{Name: "locked", Impl: newLockedTable},
-	{Name: "sharded", Impl: newShardedTable},
-	{Name: "private", Impl: newPrivateTable},
-	{Name: "open", Impl: newOpenTable},
-	{Name: "hybrid", Impl: newHybridTable},
-}}
-
 // Strategies returns the ways in which the task can be done. All give the same result.
-func Strategies() axis.Space {
-	const best = "read=mmap/fanout=errgroup/parse=simd/table=hybrid"
-	return axis.Space{
-		Axes: []axis.Axis{blocks.Read, blocks.FanOut, records.Parse, tables},
-		Best: best,
-		Ladder: []string{
-			"read=bufio/fanout=serial/parse=csv/table=locked",
-			"read=bufio/fanout=channel/parse=csv/table=locked",
-			"read=bufio/fanout=channel/parse=bytes/table=locked",
-			"read=bufio/fanout=channel/parse=bytes/table=private",
-			"read=mmap/fanout=errgroup/parse=bytes/table=private",
-			"read=mmap/fanout=errgroup/parse=simd/table=private",
-			"read=mmap/fanout=errgroup/parse=simd/table=open",
-			best,
-		},
+func Strategies() axis.Space { return groupscan.Strategies() }
+
+// Validate refuses options that no input could meet.
+func (o Options) Validate() error {
+	if o.Key == "" || o.Value == "" {
+		return option.Invalidf("name the columns with %v and %v", option.Name("Key"), option.Name("Value"))
+	}
+	return cmp.Or(option.NotNegative("Top", o.Top), o.scan().Validate())
+}
+
+func (o Options) scan() groupscan.Options {
+	keys := []records.Field{{Name: o.Key, Option: "Key"}}
+	for _, key := range o.MoreKeys {
+		keys = append(keys, records.Field{Name: key, Option: "MoreKeys"})
+	}
+	return groupscan.Options{
+		Keys: keys, Values: []records.Field{{Name: o.Value, Option: "Value"}}, Where: o.Where, Format: o.Format,
+		Memory: o.Memory, TempDir: o.TempDir, Strategy: o.Strategy, Workers: o.Workers, BlockSize: o.BlockSize,
 	}
 }
 
 // Run reads source and returns each group's largest row.
 func Run(ctx context.Context, source blocks.Source, options Options) (*Result, error) {
-	found, err := run(ctx, source, options)
+	result, rows, err := Iterate(ctx, source, options)
 	if err != nil {
 		return nil, err
 	}
-	result := found.Result
-	result.Rows = slices.AppendSeq(make([]Row, 0, len(found.places)), found.rows)
-	return &result, nil
+	if result.Rows = slices.AppendSeq([]Row{}, rows); result.err != nil {
+		return nil, result.err
+	}
+	return result, nil
 }
 
-// Iterate is [Run] for millions of groups. It saves the memory of Result.Rows by yielding the rows instead.
+// Iterate is [Run] for more groups than fit in memory. It yields the rows instead of listing them, and
+// frees its memory and temporary files as the loop ends. So loop over them once, and then check [Result.Err].
 func Iterate(ctx context.Context, source blocks.Source, options Options) (*Result, iter.Seq[Row], error) {
-	found, err := run(ctx, source, options)
+	partial, err := Scan(ctx, source, options)
 	if err != nil {
 		return nil, nil, err
 	}
-	return new(found.Result), found.rows, nil
+	ranked, err := partial.Result(ctx, nil)
+	if err != nil {
+		partial.Close()
+		return nil, nil, err
+	}
+	neverRead := runtime.AddCleanup(ranked, (*Partial).Close, partial)
+	return ranked.Result, func(yield func(Row) bool) {
+		neverRead.Stop()
+		defer partial.Close()
+		ranked.All(yield)
+	}, nil
 }
 
-func run(ctx context.Context, source blocks.Source, options Options) (*ranking, error) {
-	if options.Key == "" || options.Value == "" || options.Top < 0 {
-		return nil, errors.New("groupmax needs a Key, a Value, and a Top of zero or more")
-	}
-	choice, err := Strategies().Parse(options.Strategy)
-	if err != nil {
-		return nil, err
-	}
-	plan, err := records.NewPlan(choice, options.Workers, options.BlockSize)
-	if err != nil {
-		return nil, err
-	}
-	in, err := records.Open(ctx, source, options.Format, options.Key, options.Value)
-	if err != nil {
-		return nil, err
-	}
-	defer in.Close()
-	columns, notation, err := settle(in, options)
-	if err != nil {
-		return nil, err
-	}
-
-	groups := tables.Pick(choice)(plan.Workers)
-	perWorker := make([]*rows, plan.Workers)
-	summary, err := in.Scan(ctx, plan, columns, func(worker int, block *records.Block) error {
-		if perWorker[worker] == nil {
-			perWorker[worker] = &rows{in: in, notation: notation}
-		}
-		r := perWorker[worker]
-		for r.Batch = range block.Batches() {
-			r.convert()
-			groups.add(worker, r)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	found := &ranking{Result: Result{Header: in.Header, Summary: summary}, sets: groups.merge(notation), notation: notation}
-	if options.Top > 0 {
-		found.keepTop(options.Top)
-	}
-	return found, found.sort(ctx, plan.Plan, in)
+// A Partial holds the winners of an input, or of a part of one, before they are put in order.
+type Partial struct {
+	scan      *groupscan.Scan[*winners]
+	keys, top int
 }
 
-// settle returns the indexes of the key and value columns, and how the values are written.
-func settle(in *records.Reader, options Options) (columns []int, notation records.Notation, err error) {
-	if in.Fields == 0 {
-		return nil, notation, fmt.Errorf("%s has no rows", in.Name())
+// Scan is the first half of [Iterate]: it reads source. The partial result must be closed.
+func Scan(ctx context.Context, source blocks.Source, options Options) (*Partial, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
 	}
-	key, keyErr := in.Find(options.Key, "--key")
-	value, valueErr := in.Find(options.Value, "--value")
-	if err := cmp.Or(in.CheckHeader(), keyErr, valueErr); err != nil {
-		return nil, notation, err
+	scan, err := groupscan.Open(ctx, source, options.scan(), func() *winners { return new(winners) })
+	if err != nil {
+		return nil, err
 	}
-	notation, err = in.Notation(value)
-	return []int{keyColumn: key, valueColumn: value}, notation, err
+	if first := scan.Table.First; first.Fields == 0 {
+		scan.Close()
+		return nil, fmt.Errorf("%s has no rows", first.Name())
+	}
+	p := &Partial{scan, 1 + len(options.MoreKeys), options.Top}
+	if err := scan.Run(ctx, func(w *groupscan.Worker[*winners]) func() error { return newWorker(w, p.keys, p.top).add }); err != nil {
+		return nil, err
+	}
+	return p, nil
 }
+
+// Ranked is a [Result] whose rows are yet to be read.
+type Ranked struct {
+	*Result
+	// All yields the rows, once, until the partial result is closed. Check [Result.Err] after it.
+	All iter.Seq[Row]
+}
+
+// Result puts the winners in order, and ends the merging. Line, if not nil,
+// gives the true number of a line that a part of the input counted.
+func (p *Partial) Result(ctx context.Context, line func(int64) int64) (*Ranked, error) {
+	notices, err := p.scan.Finish(line)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Header: p.scan.Table.First.Header, Summary: p.scan.Summary, Notices: notices, Strategy: p.scan.Strategy}
+	rows, err := p.rank(ctx, line, &result.err)
+	if err != nil {
+		return nil, err
+	}
+	result.TempBytes = p.scan.Groups.TempBytes()
+	return &Ranked{result, rows}, nil
+}
+
+// Close frees the memory and the temporary files.
+func (p *Partial) Close() { p.scan.Close() }

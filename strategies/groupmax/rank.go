@@ -1,101 +1,122 @@
 package groupmax
 
 import (
-	"cmp"
 	"context"
+	"encoding/binary"
+	"iter"
 	"slices"
+	"strings"
+	"sync/atomic"
+	"unicode/utf8"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
-	"github.com/bulkbench/bulkbench/strategies/internal/shortlist"
-	"github.com/bulkbench/bulkbench/strategies/internal/slab"
+	"github.com/bulkbench/bulkbench/strategies/groups"
+	"github.com/bulkbench/bulkbench/strategies/internal/groupscan"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
-// A ranking puts the winners in order, largest first.
-type ranking struct {
-	Result
-	notation records.Notation
-	sets     []*winners
-	places   []place
-}
-
-func (r *ranking) at(p place) *winner { return r.sets[p.set()].at(refIn(p.where)) }
-
-func (r *ranking) compare(a, b *winner) int {
-	if a.nearest != b.nearest {
-		return cmp.Compare(b.nearest, a.nearest)
-	}
-	return cmp.Or(r.notation.Compare(b.value(), a.value()), cmp.Compare(a.line, b.line))
-}
-
-// keepTop copies out the best n winners, so that a short result does not hold on to all the rest.
-func (r *ranking) keepTop(n int) {
-	best := shortlist.New(n, r.compare)
-	for _, set := range r.sets {
-		for _, w := range set.all() {
-			best.Add(w)
-		}
-	}
-	var kept winners
-	for _, w := range best.Sorted() {
-		kept.offer(0, new(w.entrant()), r.notation)
-	}
-	r.sets = []*winners{&kept}
-}
-
-// sort sets the places. It fails if a winning row is not valid text.
-func (r *ranking) sort(ctx context.Context, plan blocks.Plan, in *records.Reader) error {
-	starts := make([]int, len(r.sets)+1)
-	for i, set := range r.sets {
-		starts[i+1] = starts[i] + set.count
-	}
-	r.places = slab.Make[place](starts[len(r.sets)])
-	invalid := make([][]int64, len(r.sets))
-	err := plan.FanOut.Each(ctx, plan.Workers, len(r.sets), func(_, i int) error {
-		places := r.places[starts[i]:starts[i]]
-		for at, w := range r.sets[i].all() {
-			p := place{descending(w.nearest), uint64(w.line), uint64(i)<<refBits | uint64(at)}
-			if !records.Faithful(w.value(), w.nearest) {
-				p.where |= blurredBit
+// rank returns the winners in order. It fails if one that would be printed is not UTF-8.
+// The sequence leaves any error of its own in failure.
+func (p *Partial) rank(ctx context.Context, line func(int64) int64, failure *error) (iter.Seq[Row], error) {
+	var invalid atomic.Bool
+	entries, err := p.scan.Groups.Rank(ctx, p.top, func(r *groups.Ranker, part groups.Part[*winners]) error {
+		var entry []byte
+		for id := range part.Len {
+			w := part.State.of(uint32(id))
+			if len(w) == 0 || !r.Passes(w.sortKey()) {
+				continue
 			}
-			places = append(places, p)
-			if !in.ValidText(w.row()) {
-				invalid[i] = append(invalid[i], w.line)
+			if !utf8.Valid(w.row()) {
+				invalid.Store(true)
+			}
+			entry = appendEntry(entry[:0], part.Keys.Text(id), w)
+			if err := r.Add(w.sortKey(), entry); err != nil {
+				return err
 			}
 		}
 		return nil
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if lines := slices.Concat(invalid...); len(lines) > 0 {
-		return &blocks.LineError{Input: in.Name(), Line: slices.Min(lines), Err: blocks.ErrEncoding}
+	reader := &rowReader{entries: entries, table: p.scan.Table, keys: p.keys, line: line}
+	if invalid.Load() {
+		return reader.checkAll(p.top)
 	}
-	sortPlaces(r.places, plan.Workers)
-	r.sortTiesByDigits()
-	return nil
+	return func(yield func(Row) bool) {
+		for more := true; more && entries.Next(); {
+			more = yield(reader.row())
+		}
+		*failure = entries.Err()
+	}, nil
 }
 
-// sortTiesByDigits orders the values that have the same nearest float64, where one of them is blurred.
-func (r *ranking) sortTiesByDigits() {
-	for rest := r.places; len(rest) > 0; {
-		n, marks := 0, uint64(0)
-		for ; n < len(rest) && rest[n].order == rest[0].order; n++ {
-			marks |= rest[n].where
-		}
-		if marks&blurredBit != 0 {
-			slices.SortFunc(rest[:n], func(a, b place) int { return r.compare(r.at(a), r.at(b)) })
-		}
-		rest = rest[n:]
+// appendEntry appends a winner's line and the lengths of its key and value, as varints, and then its key, value and row.
+func appendEntry(dst, key []byte, w winner) []byte {
+	for _, n := range [...]uint64{uint64(w.line()), uint64(len(key)), uint64(len(w.value()))} {
+		dst = binary.AppendUvarint(dst, n)
 	}
+	return append(append(dst, key...), w[w.keyEnd():]...)
 }
 
-// rows yields the winners in order.
-func (r *ranking) rows(yield func(Row) bool) {
-	for i, p := range r.places {
-		r.at(r.places[min(i+lookahead, len(r.places)-1)]).prefetch()
-		if !yield(r.at(p).final()) {
-			return
+// A rowReader turns entries into rows.
+type rowReader struct {
+	entries *groups.Entries
+	table   *records.Table
+	keys    int
+	line    func(int64) int64
+	// text holds the strings of many rows, which saves an allocation for each.
+	text strings.Builder
+}
+
+func (r *rowReader) row() Row {
+	entry := r.entries.Value()
+	var numbers [3]int
+	for i := range numbers {
+		n, size := binary.Uvarint(entry)
+		numbers[i], entry = int(n), entry[size:]
+	}
+	line, keyEnd, valueEnd := numbers[0], numbers[1], numbers[1]+numbers[2]
+	if r.text.Cap()-r.text.Len() < len(entry) {
+		r.text.Reset()
+		r.text.Grow(max(len(entry), 8<<10))
+	}
+	r.text.Write(entry)
+	text := r.text.String()[r.text.Len()-len(entry):]
+	row := Row{Key: text[:keyEnd], Value: text[keyEnd:valueEnd], Text: text[valueEnd:], Line: int64(line)}
+	if r.line != nil {
+		row.Line = r.line(row.Line)
+	}
+	if r.keys > 1 {
+		row.Key = string(groupscan.AppendCSV(nil, groups.SplitKey(nil, entry[:keyEnd], r.keys)))
+	}
+	if r.table.Inputs.Len() > 1 {
+		row.File = r.file()
+	}
+	return row
+}
+
+func (r *rowReader) file() string {
+	name, _ := r.table.Locate(positionIn(r.entries.Key()))
+	return name
+}
+
+// checkAll reads the rows ahead, and names the earliest that is not UTF-8. With a top, there may be none among them.
+func (r *rowReader) checkAll(top int) (iter.Seq[Row], error) {
+	var rows []Row
+	var first *blocks.LineError
+	var firstAt records.Position
+	for r.entries.Next() {
+		row := r.row()
+		if at := positionIn(r.entries.Key()); !utf8.ValidString(row.Text) && (first == nil || at < firstAt) {
+			first, firstAt = &blocks.LineError{Input: r.file(), Line: row.Line, Err: blocks.ErrEncoding}, at
+		}
+		if top > 0 && first == nil {
+			rows = append(rows, row)
 		}
 	}
+	if first != nil {
+		return nil, first
+	}
+	return slices.Values(rows), r.entries.Err()
 }

@@ -1,149 +1,107 @@
 package groupmax
 
 import (
-	"iter"
+	"bytes"
+	"encoding/binary"
 	"math"
-	"unsafe"
 
+	"github.com/bulkbench/bulkbench/strategies/groups"
+	"github.com/bulkbench/bulkbench/strategies/internal/groupscan"
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"
-	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
-// An entrant is a row that may be its group's best.
-type entrant struct {
-	// nearest is the value's nearest float64.
-	nearest         float64
-	line            int64
-	key, value, row []byte
+// A winner is a group's best row so far, in one run of bytes: where its sort key and its value
+// end, its line, and then its sort key, value and row. Of two winners, the smaller sort key is better.
+type winner []byte
+
+const headerSize = 16
+
+func (w winner) keyEnd() uint32   { return binary.LittleEndian.Uint32(w) }
+func (w winner) valueEnd() uint32 { return binary.LittleEndian.Uint32(w[4:]) }
+func (w winner) line() int64      { return int64(binary.LittleEndian.Uint64(w[8:])) }
+func (w winner) sortKey() []byte  { return w[headerSize:w.keyEnd()] }
+func (w winner) value() []byte    { return w[w.keyEnd():w.valueEnd()] }
+func (w winner) row() []byte      { return w[w.valueEnd():] }
+
+func (w winner) nearest() float64 {
+	return groupscan.FromDescending(binary.BigEndian.Uint64(w[headerSize:]))
 }
 
-// A winner is a group's best row so far. Its key, value and row follow it in
-// memory, so one cache miss brings all that a challenger is compared with.
-type winner struct {
-	nearest                     float64 // NaN once the winner has moved
-	line                        int64
-	keyEnd, valueEnd, end, room uint32
+func (w winner) set(sortKey, value, row []byte, line int64) {
+	keyEnd := headerSize + copy(w[headerSize:], sortKey)
+	valueEnd := keyEnd + copy(w[keyEnd:], value)
+	copy(w[valueEnd:], row)
+	binary.LittleEndian.PutUint32(w, uint32(keyEnd))
+	binary.LittleEndian.PutUint32(w[4:], uint32(valueEnd))
+	binary.LittleEndian.PutUint64(w[8:], uint64(line))
 }
 
-const winnerSize = int(unsafe.Sizeof(winner{}))
-
-func (w *winner) text() []byte {
-	return unsafe.Slice((*byte)(unsafe.Add(unsafe.Pointer(w), winnerSize)), w.room)
-}
-
-func (w *winner) key() []byte   { return w.text()[:w.keyEnd] }
-func (w *winner) value() []byte { return w.text()[w.keyEnd:w.valueEnd] }
-func (w *winner) row() []byte   { return w.text()[w.valueEnd:w.end] }
-
-func (w *winner) entrant() entrant { return entrant{w.nearest, w.line, w.key(), w.value(), w.row()} }
-
-// final returns a winner that will not change again. The strings share its memory.
-func (w *winner) final() Row {
-	text := unsafe.String(&w.text()[0], w.end)
-	return Row{Key: text[:w.keyEnd], Value: text[w.keyEnd:w.valueEnd], Text: text[w.valueEnd:], Line: w.line}
-}
-
-// prefetch starts to load a winner, which is all of a short row.
-func (w *winner) prefetch() {
-	words := (*[(winnerSize + leastRoom) / 8]uint64)(unsafe.Pointer(w))
-	vector.Prefetch(&words[0], &words[len(words)-1])
-}
-
-// losesTie decides between equal floats: by the digits, and then for the earlier line.
-func (w *winner) losesTie(e *entrant, notation records.Notation) bool {
-	order := notation.Compare(e.value, w.value())
-	return order > 0 || order == 0 && e.line < w.line
-}
-
-// A ref says where in a set a winner lies: a page, and a word in it. Zero is no winner.
-type ref uint64
-
-// refIn returns the ref in the low bits of a word.
-func refIn(word uint64) ref { return ref(word & (1<<refBits - 1)) }
-
-const (
-	// A ref takes refBits in all, and the word takes wordBits of them.
-	refBits, wordBits = 38, 20
-	// leastPage counts words, and leastRoom bytes.
-	leastPage, leastRoom = 1 << 9, 40
-	// lookahead is how many winners a loop prefetches before it needs them.
-	lookahead = 16
-)
-
-// winners is a set of them. It grows by pages, so nothing is copied as it does,
-// and they hold no pointers, so the collector has nothing to trace.
+// winners is the [groups.State] of the task. It holds no pointers, so the collector has nothing to trace.
 type winners struct {
-	pages [][]uint64
-	count int
+	// best repeats each winner's nearest float64. Most rows lose to that, and touch nothing else.
+	best   []float64
+	places []place
+	text   []byte
+
+	// latest is the position of the last row offered. Inexact says that a float64 did not stand for its value alone.
+	latest  records.Position
+	inexact bool
+	bounds  []uint32
 }
 
-func (s *winners) at(r ref) *winner {
-	return (*winner)(unsafe.Pointer(&s.pages[r>>wordBits][r&(1<<wordBits-1)]))
+// A place is where a winner lies in the text. A group with none has a size of zero.
+type place struct{ start, size, room uint32 }
+
+func (s *winners) of(id uint32) winner {
+	p := s.places[id]
+	return s.text[p.start : p.start+p.size]
 }
 
-// offer enters a row in the group whose winner is at r, and returns where the winner is now.
-func (s *winners) offer(r ref, e *entrant, notation records.Notation) ref {
-	size := len(e.key) + len(e.value) + len(e.row)
-	if r == 0 {
-		r = s.allot(size, e.key)
-		s.count++
-	} else if w := s.at(r); e.nearest < w.nearest || e.nearest == w.nearest && !w.losesTie(e, notation) {
-		return r
-	} else if size > int(w.room) {
-		// Growing by a quarter keeps the room that a group leaves behind to a few times its last.
-		w.nearest = math.NaN()
-		r = s.allot(max(size, int(w.room+w.room/4)), e.key)
+// beats reports whether a row with a sort key, and a float64 no less than the group's best, is better than its winner.
+func (s *winners) beats(id uint32, nearest float64, sortKey []byte) bool {
+	return nearest > s.best[id] || s.places[id].size == 0 || bytes.Compare(sortKey, s.of(id).sortKey()) < 0
+}
+
+// replace returns the room for a group's new winner.
+func (s *winners) replace(id uint32, nearest float64, size int) winner {
+	p := &s.places[id]
+	if size > int(p.room) {
+		// A little to spare saves most moves, and growing by a quarter keeps what a group leaves behind to a few times its last.
+		room := max(size+size/16, int(p.room+p.room/4))
+		p.start, p.room = uint32(len(s.text)), uint32(room)
+		s.text = slab.Grow(s.text, room)[:len(s.text)+room]
 	}
-	w := s.at(r)
-	w.nearest, w.line, w.valueEnd, w.end = e.nearest, e.line, w.keyEnd+uint32(len(e.value)), uint32(size)
-	text := w.text()[w.keyEnd:]
-	copy(text[copy(text, e.value):], e.row)
-	return r
+	s.best[id], p.size = nearest, uint32(size)
+	return s.of(id)
 }
 
-// allot sets aside a winner with its key and room for size bytes in all. A little to spare saves most moves.
-func (s *winners) allot(size int, key []byte) ref {
-	room := max((size+size/16+9)&^7, leastRoom)
-	r := s.reserve((winnerSize + room) / 8)
-	w := s.at(r)
-	w.keyEnd, w.room = uint32(len(key)), uint32(room)
-	copy(w.text(), key)
-	return r
+func (s *winners) Grow(n int) {
+	s.best, s.places = slab.Extend(s.best, n, math.Inf(-1)), slab.Extend(s.places, n, place{})
 }
 
-// open makes the set's first page. It starts with a winner that has moved, to take the zero ref.
-func (s *winners) open() {
-	s.pages = [][]uint64{make([]uint64, (winnerSize+leastRoom)/8, leastPage)}
-	*s.at(0) = winner{nearest: math.NaN(), room: leastRoom}
+func (s *winners) Reset() { s.best, s.places, s.text = s.best[:0], s.places[:0], s.text[:0] }
+
+func (s *winners) Size() int {
+	return len(slab.Bytes(s.best)) + len(slab.Bytes(s.places)) + len(s.text)
 }
 
-func (s *winners) reserve(words int) ref {
-	if s.pages == nil {
-		s.open()
+func (s *winners) Encode(from, to int) groups.Fields {
+	s.bounds = s.bounds[:0]
+	for _, p := range s.places[from:to] {
+		s.bounds = append(s.bounds, p.start, p.start+p.size+1)
 	}
-	last := len(s.pages) - 1
-	if page := s.pages[last]; len(page)+words > cap(page) {
-		s.pages = append(s.pages, slab.Make[uint64](max(min(4*cap(page), 1<<wordBits), words))[:0])
-		last++
-	}
-	start := len(s.pages[last])
-	s.pages[last] = s.pages[last][:start+words]
-	return ref(last<<wordBits | start)
+	return groups.Fields{Data: s.text, Bounds: s.bounds, Stride: 2}
 }
 
-// all yields the winners in the order in which they lie.
-func (s *winners) all() iter.Seq2[ref, *winner] {
-	return func(yield func(ref, *winner) bool) {
-		for i, page := range s.pages {
-			for word := 0; word < len(page); {
-				r := ref(i<<wordBits | word)
-				w := s.at(r)
-				if !math.IsNaN(w.nearest) && !yield(r, w) {
-					return
-				}
-				word += (winnerSize + int(w.room)) / 8
-			}
+func (s *winners) Merge(ids []uint32, encoded groups.Fields) {
+	for i, id := range ids {
+		w := winner(encoded.Text(i))
+		if len(w) == 0 {
+			continue
+		}
+		if nearest := w.nearest(); nearest >= s.best[id] && s.beats(id, nearest, w.sortKey()) {
+			copy(s.replace(id, nearest, len(w)), w)
 		}
 	}
 }

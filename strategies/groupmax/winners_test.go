@@ -1,23 +1,15 @@
 package groupmax
 
-import (
-	"testing"
-
-	"github.com/bulkbench/bulkbench/strategies/records"
-)
+import "testing"
 
 func TestGrowingWinnerLeavesLittleBehind(t *testing.T) {
-	var set winners
-	var at ref
-	text := make([]byte, 20_000)
-	for size := range text {
-		at = set.offer(at, &entrant{nearest: float64(size), key: []byte("k"), row: text[:size+1]}, records.Notation{})
+	const longest = 20_000
+	var s winners
+	s.Grow(1)
+	for size := range longest {
+		s.replace(0, float64(size), size+1)
 	}
-	used := 0
-	for _, page := range set.pages {
-		used += 8 * len(page)
-	}
-	if w := set.at(at); set.count != 1 || string(w.key()) != "k" || len(w.row()) != len(text) || used > 6*len(text) {
-		t.Errorf("%d winners take %d bytes, and the row has %d", set.count, used, len(w.row()))
+	if s.Size() > 7*longest || len(s.of(0)) != longest {
+		t.Errorf("a winner of %d bytes takes %d", len(s.of(0)), s.Size())
 	}
 }

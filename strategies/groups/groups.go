@@ -57,6 +57,7 @@ type Grouper[S State] struct {
 	memory int64
 	out    partitions
 	sorter *extsort.Sorter
+	closed bool
 
 	mu     sync.Mutex
 	shards []*Shard
@@ -131,8 +132,8 @@ func (g *Grouper[S]) TempBytes() int64 { return g.out.dir.Peak() }
 // Close frees the memory and the temporary files. It may be called twice.
 func (g *Grouper[S]) Close() {
 	g.out.close()
-	if g.sorter != nil {
+	if g.sorter != nil && !g.closed {
 		g.sorter.Close()
-		g.sorter = nil
 	}
+	g.closed = true
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"math/rand/v2"
 	"path/filepath"
@@ -193,17 +192,15 @@ func TestSharesOfPartialResultsMergeApart(t *testing.T) {
 	changed := bytes.Clone(whole)
 	changed[len(changed)/2]++
 	for _, damaged := range [][]byte{nil, whole[:len(whole)-4], changed} {
-		if err := newCounter(t, groups.Options{}).MergePartial(t.Context(), 0, bytes.NewReader(damaged)); !errors.Is(err, groups.ErrDamaged) {
+		if err := newCounter(t, groups.Options{}).MergePartial(t.Context(), bytes.NewReader(damaged)); !errors.Is(err, groups.ErrDamaged) {
 			t.Errorf("%d damaged bytes: %v", len(damaged), err)
 		}
 	}
 	got := map[string]int64{}
 	for share := range 3 {
 		g := newCounter(t, groups.Options{Workers: 2})
-		for worker, file := range []io.Reader{&files[0][share], &files[1][share]} {
-			if err := g.MergePartial(t.Context(), worker, file); err != nil {
-				t.Fatal(err)
-			}
+		if err := g.MergePartial(t.Context(), &files[0][share], &files[1][share]); err != nil {
+			t.Fatal(err)
 		}
 		collect(t, g, got)
 	}

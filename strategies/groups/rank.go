@@ -31,7 +31,7 @@ func (g *Grouper[S]) Rank(ctx context.Context, top int, do func(r *Ranker, part 
 	if err != nil {
 		return nil, err
 	}
-	return &Entries{rows: ranges[0], top: top}, nil
+	return &Entries{rows: ranges[0], top: top, closed: &g.closed}, nil
 }
 
 // A Ranker takes one worker's entries for [Grouper.Rank].
@@ -50,9 +50,12 @@ type entry struct{ key, value []byte }
 // A job can spare itself the making of entries that will not.
 func (r *Ranker) Bar() []byte { return r.bar }
 
-// Add copies an entry. No two may have the same key, and none an empty one unless it is alone.
+// Passes reports whether an entry with a sort key may yet be among the top.
+func (r *Ranker) Passes(key []byte) bool { return r.bar == nil || bytes.Compare(key, r.bar) < 0 }
+
+// Add copies an entry. Those with equal keys come in no set order.
 func (r *Ranker) Add(key, value []byte) error {
-	if r.bar != nil && bytes.Compare(key, r.bar) > 0 {
+	if !r.Passes(key) {
 		return nil
 	}
 	if r.best == nil {
@@ -88,12 +91,13 @@ func (r *Ranker) drain() error {
 type Entries struct {
 	rows      *extsort.Rows
 	top, read int
+	closed    *bool
 }
 
 // Next moves to the next entry. It returns false at the end, and on an error or cancellation.
 func (e *Entries) Next() bool {
 	e.read++
-	return (e.top == 0 || e.read <= e.top) && e.rows.Next()
+	return !*e.closed && (e.top == 0 || e.read <= e.top) && e.rows.Next()
 }
 
 // Key returns the entry's sort key, which is valid until the next call of Next.

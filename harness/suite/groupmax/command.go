@@ -2,8 +2,9 @@ package groupmax
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"iter"
 
 	"github.com/spf13/cobra"
@@ -11,79 +12,81 @@ import (
 	"github.com/bulkbench/bulkbench/harness/command"
 	"github.com/bulkbench/bulkbench/harness/suite/internal/inputflags"
 	"github.com/bulkbench/bulkbench/strategies/groupmax"
+	"github.com/bulkbench/bulkbench/strategies/groups"
 )
 
 func doCommand() (*cobra.Command, command.Runner) {
 	cmd := &cobra.Command{
-		Use:   "groupmax FILE --key COL --value COL",
-		Short: "Print each group's largest row in a CSV file",
-		Long: `Print the header and each group's largest row as it stands in the file, largest
-value first. Values compare exactly, and the earliest row wins a tie.
-FILE may be compressed with gzip or zstd, and - is standard input.`,
+		Use:   "groupmax FILE... --key COL --value COL",
+		Short: "Print each group's largest row in CSV files or logs",
+		Long: `Print the header and each group's largest row, largest value first, in the form of
+the first file. Values compare exactly, and the earliest row wins a tie.
+A FILE may be a folder or compressed, and - is standard input.`,
 		Example: `  bench do groupmax ticks.csv --key InstrumentID --value Volume --top 10
+  bench do groupmax daily/ --key region --key product --value amount --where status=paid
   bench do groupmax measurements.txt --no-header --key 1 --value 2`,
-		Args: cobra.ExactArgs(1),
+		Args: cobra.MinimumNArgs(1),
 	}
 	var options groupmax.Options
 	flags := cmd.Flags()
-	flags.StringVar(&options.Key, "key", "", "the `COL` to group by: a name, or a position from 1")
+	keys := flags.StringArray("key", nil, "a `COL` to group by: a name, or a position from 1; may be repeated")
 	flags.StringVar(&options.Value, "value", "", "the `COL` of numbers to compare")
 	flags.IntVar(&options.Top, "top", 0, "print only the first `N` groups")
+	command.Sets(flags, "key", "MoreKeys")
+	inputflags.Where(cmd, &options.Where)
+	inputflags.Memory(cmd, &options.Memory, &options.TempDir)
 	format, blockSize := inputflags.Format(cmd), inputflags.BlockSize(cmd)
 
 	return cmd, func(ctx context.Context, j *command.Job, args []string) error {
-		if options.Key == "" || options.Value == "" {
-			return command.Usagef("name the columns with --key and --value")
-		}
 		if err := command.CheckTop(cmd, options.Top); err != nil {
 			return err
 		}
+		if len(*keys) > 0 {
+			options.Key, options.MoreKeys = (*keys)[0], (*keys)[1:]
+		}
 		options.Format, options.Strategy, options.Workers, options.BlockSize = *format, j.Strategy, j.Workers, int(*blockSize)
-		result, rows, err := groupmax.Iterate(ctx, inputflags.Source(j, args[0]), options)
+		result, rows, err := groupmax.Iterate(ctx, inputflags.Source(j, args...), options)
 		if err != nil {
+			j.OverMemory = errors.Is(err, groups.ErrMemory)
 			return err
 		}
-		inputflags.NoteScan(j, result.Summary)
-		out := bufio.NewWriterSize(j.Stdout, 64<<10)
+		j.Rows, j.TempBytes, j.Resolved = result.Summary.Rows, result.TempBytes, result.Strategy
+		j.Notify(result.Notices...)
+		out, printAll := bufio.NewWriterSize(j.Stdout, 64<<10), printWinners
 		if j.JSON {
-			return printWinnersAsJSON(out, result.Header, rows)
+			printAll = printWinnersAsJSON
 		}
-		return printWinners(out, result.Header, rows)
+		if err := cmp.Or(printAll(out, result.Header, rows), result.Err()); err != nil {
+			return err
+		}
+		return out.Flush()
 	}
 }
 
-// printWinners leaves errors to out, which keeps its first for Flush.
 func printWinners(out *bufio.Writer, header string, rows iter.Seq[groupmax.Row]) error {
-	printLine := func(text string) {
-		_, _ = out.WriteString(text)
-		_ = out.WriteByte('\n')
-	}
 	if header != "" {
-		printLine(header)
+		out.WriteString(header + "\n")
 	}
 	for row := range rows {
-		printLine(row.Text)
+		out.WriteString(row.Text)
+		if err := out.WriteByte('\n'); err != nil {
+			return err
+		}
 	}
-	return out.Flush()
+	return nil
 }
 
-// printWinnersAsJSON encodes a row at a time, since all at once would take more memory than finding them.
+// printWinnersAsJSON encodes a row at a time, since all at once might not fit in memory.
 func printWinnersAsJSON(out *bufio.Writer, header string, rows iter.Seq[groupmax.Row]) error {
-	var text bytes.Buffer
-	encoder := command.JSONEncoder(&text)
-	printAfter := func(before string, value any) {
-		text.Reset()
-		text.WriteString(before)
-		_ = encoder.Encode(value) // Strings and numbers cannot fail.
-		_, _ = out.Write(bytes.TrimSuffix(text.Bytes(), []byte("\n")))
-	}
-	printAfter(`{"header":`, header)
-	_, _ = out.WriteString(`,"rows":[`)
-	comma := ""
+	encode, comma := command.JSONParts(out), ""
+	err := encode(`{"header":`, header)
+	out.WriteString(`,"rows":[`)
 	for row := range rows {
-		printAfter(comma, &row)
+		if err := encode(comma, &row); err != nil {
+			return err
+		}
 		comma = ","
 	}
-	_, _ = out.WriteString("]}\n")
-	return out.Flush()
+	out.WriteString("]}\n")
+	return err
 }

@@ -13,7 +13,7 @@ func Supported() []Kernels {
 	}
 	k = Kernels{
 		Tier: TierAVX2, survey: surveyAVX2, classify: classifyAVX2, pick: pickBMI2, decimals: decimalsByFours, fixed: fixedAVX2,
-		hash: hashFieldsAES, probe: probeAVX2, match: matchAVX2,
+		hash: hashFieldsAES, probe: probeAVX2, match: matchAVX2, accumulate: accumulateAMD64,
 		slots: slotKernels{hashSlotAES, hashesAES, findAES, homesAES, findAheadAES},
 	}
 	all = append(all, k)

@@ -62,6 +62,14 @@ func probeAVX2(slots []struct {
 func matchAVX2(data []byte, bounds []uint32, stride int, known []byte, knownBounds []uint32, ids []uint32, missed []uint32) (count int)
 
 //go:noescape
+func accumulateAMD64(totals []struct {
+	Min   int64
+	Max   int64
+	Sum   int64
+	Count int64
+}, ids []uint32, rows []uint32, values []int64) (done int)
+
+//go:noescape
 func hashSlotAES(a uint64, b uint64, c uint64, size uint32, seed *[2]uint64) uint64
 
 //go:noescape
@@ -92,7 +100,7 @@ func hashesAES(data []byte, bounds []uint32, stride int, slots []struct {
 	ID    uint32
 }, seed *[2]uint64, ids []uint32) (rows int)
 
-// Prefetch starts to load two words into the cache, and does not wait for them.
+// Prefetch starts to load two bytes into the cache, and does not wait for them.
 //
 //go:noescape
-func Prefetch(a *uint64, b *uint64)
+func Prefetch(a *byte, b *byte)

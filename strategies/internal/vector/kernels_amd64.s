@@ -1377,6 +1377,48 @@ miss:
 	ADDQ $0x04, R9
 	JMP  next
 
+// func accumulateAMD64(totals []struct{Min int64; Max int64; Sum int64; Count int64}, ids []uint32, rows []uint32, values []int64) (done int)
+// Requires: CMOV
+TEXT ·accumulateAMD64(SB), NOSPLIT, $0-104
+	MOVQ totals_base+0(FP), AX
+	MOVQ values_base+72(FP), CX
+	MOVQ ids_base+24(FP), DX
+	MOVQ rows_base+48(FP), BX
+	MOVQ ids_len+32(FP), SI
+	MOVQ $0x00000000, DI
+	MOVQ $0x8000000000000000, R8
+
+loop:
+	MOVL    (BX)(DI*4), R9
+	MOVQ    (CX)(R9*8), R9
+	CMPQ    R9, R8
+	JEQ     next
+	MOVL    (DX)(DI*4), R10
+	SHLQ    $0x05, R10
+	ADDQ    AX, R10
+	MOVQ    16(R10), R11
+	ADDQ    R9, R11
+	JO      done
+	MOVQ    R11, 16(R10)
+	INCQ    24(R10)
+	MOVQ    (R10), R11
+	CMPQ    R9, R11
+	CMOVQLT R9, R11
+	MOVQ    R11, (R10)
+	MOVQ    8(R10), R11
+	CMPQ    R9, R11
+	CMOVQGT R9, R11
+	MOVQ    R11, 8(R10)
+
+next:
+	INCQ DI
+	CMPQ DI, SI
+	JB   loop
+
+done:
+	MOVQ DI, done+96(FP)
+	RET
+
 DATA slotShapes<>+0(SB)/8, $0x0000000000000000
 DATA slotShapes<>+8(SB)/8, $0x0000000000000000
 DATA slotShapes<>+16(SB)/8, $0x0000000000000000
@@ -1764,7 +1806,7 @@ next:
 	VZEROUPPER
 	RET
 
-// func Prefetch(a *uint64, b *uint64)
+// func Prefetch(a *byte, b *byte)
 // Requires: MMX+
 TEXT ·Prefetch(SB), NOSPLIT, $0-16
 	MOVQ       a+0(FP), AX

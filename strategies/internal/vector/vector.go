@@ -42,22 +42,23 @@ const (
 type Kernels struct {
 	Tier Tier
 
-	survey   func(text []byte) (lineFeeds int, quotes bool)
-	classify func(text []byte, delimiter byte, masks []Masks) (regular, lineEnds int, traits Traits)
-	pick     func(text []byte, masks []Masks, phases []phase, bounds []uint32) (count int)
-	decimals func(fields Fields, point byte, values []float64) (all bool)
-	fixed    func(data []byte, bounds []uint32, stride int, point byte, scale int, values []int64) (all bool)
-	hash     func(fields Fields, seed *Seed, hashes []uint32)
-	probe    func(slots []Slot, shift uint, hashes, ids []uint32)
-	match    func(data []byte, bounds []uint32, stride int, known []byte, knownBounds, ids, missed []uint32) (count int)
-	slots    slotKernels
+	survey     func(text []byte) (lineFeeds int, quotes bool)
+	classify   func(text []byte, delimiter byte, masks []Masks) (regular, lineEnds int, traits Traits)
+	pick       func(text []byte, masks []Masks, phases []phase, bounds []uint32) (count int)
+	decimals   func(fields Fields, point byte, values []float64) (all bool)
+	fixed      func(data []byte, bounds []uint32, stride int, point byte, scale int, values []int64) (all bool)
+	hash       func(fields Fields, seed *Seed, hashes []uint32)
+	probe      func(slots []Slot, shift uint, hashes, ids []uint32)
+	match      func(data []byte, bounds []uint32, stride int, known []byte, knownBounds, ids, missed []uint32) (count int)
+	accumulate func(totals []Totals, ids, rows []uint32, values []int64) (done int)
+	slots      slotKernels
 }
 
 // Portable returns the kernels written in Go, which treat a 64-bit word as eight lanes.
 func Portable() Kernels {
 	return Kernels{
 		survey: surveyPortable, classify: classifyPortable, pick: pickPortable, decimals: decimalsPortable,
-		hash: hashPortable, probe: probePortable, match: matchPortable,
+		hash: hashPortable, probe: probePortable, match: matchPortable, accumulate: accumulatePortable,
 		slots: slotKernels{hashSlotPortable, hashesPortable, findPortable, touchPortable, findPortable},
 	}
 }

@@ -22,6 +22,7 @@ func main() {
 	hashKeys()
 	probe()
 	match()
+	accumulate()
 	slots()
 	prefetch()
 	Generate()

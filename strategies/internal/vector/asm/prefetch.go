@@ -6,8 +6,8 @@ import (
 )
 
 func prefetch() {
-	TEXT("Prefetch", NOSPLIT, "func(a, b *uint64)")
-	Doc("Prefetch starts to load two words into the cache, and does not wait for them.")
+	TEXT("Prefetch", NOSPLIT, "func(a, b *byte)")
+	Doc("Prefetch starts to load two bytes into the cache, and does not wait for them.")
 	Pragma("noescape")
 	PREFETCHT0(Mem{Base: Load(Param("a"), GP64())})
 	PREFETCHT0(Mem{Base: Load(Param("b"), GP64())})

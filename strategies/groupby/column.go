@@ -1,0 +1,177 @@
+package groupby
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
+)
+
+// totals sums up some values in fixed point: as whole numbers of a power of ten.
+type totals = vector.Totals
+
+var noValues = totals{Min: math.MaxInt64, Max: math.MinInt64}
+
+// A column holds each group's totals of one value column. Whatever does not fit in 64 bits at the
+// column's scale is kept apart, in numbers of any size, and the two are added up at the end.
+type column struct {
+	// scale is the number of decimal places in fixed. It only grows.
+	scale int
+	fixed []totals
+	wide  map[uint32]*wideTotals
+	// wideSize is the size of the largest in wide.
+	wideSize int
+	scratch  wideTotals
+}
+
+func (c *column) reset() {
+	c.fixed, c.wide, c.wideSize = c.fixed[:0], nil, 0
+}
+
+func (c *column) size() int { return 32*len(c.fixed) + c.wideSize*len(c.wide) }
+
+func (c *column) update(v *values, rows, ids []uint32) {
+	c.raiseScale(v.Scale)
+	for done := 0; done < len(ids); done++ {
+		if v.Scale == c.scale {
+			if done += kernels.Accumulate(c.fixed, ids[done:], rows[done:], v.Values); done == len(ids) {
+				break
+			}
+		}
+		if value := v.Values[rows[done]]; value != vector.NotFixed {
+			c.add(ids[done], totals{Min: value, Max: value, Sum: value, Count: 1}, v.Scale)
+		}
+	}
+	texts := v.wide.Fields()
+	for i, row := range v.Wide {
+		if at, present := slices.BinarySearch(rows, uint32(row)); present {
+			c.addWide(ids[at], c.scratch.setText(texts.Text(i)))
+		}
+	}
+}
+
+var kernels = vector.Best()
+
+// add adds totals of one or more values, at a scale no higher than the column's.
+func (c *column) add(id uint32, t totals, scale int) {
+	if scale < c.scale {
+		scaled, fits := rescaled(t, c.scale-scale)
+		if !fits {
+			c.addWide(id, c.scratch.setFixed(t, scale))
+			return
+		}
+		t = scaled
+	}
+	into := &c.fixed[id]
+	if vector.Overflows(into.Sum, t.Sum) {
+		c.moveToWide(id)
+	}
+	into.Min, into.Max, into.Sum, into.Count = min(into.Min, t.Min), max(into.Max, t.Max), into.Sum+t.Sum, into.Count+t.Count
+}
+
+func rescaled(t totals, places int) (_ totals, fits bool) {
+	factor := vector.PowersOfTen[places]
+	limit := math.MaxInt64 / factor
+	fits = min(t.Min, t.Sum) >= -limit && max(t.Max, t.Sum) <= limit
+	return totals{Min: t.Min * factor, Max: t.Max * factor, Sum: t.Sum * factor, Count: t.Count}, fits
+}
+
+func (c *column) raiseScale(scale int) {
+	if scale <= c.scale {
+		return
+	}
+	for id, t := range c.fixed {
+		if scaled, fits := rescaled(t, scale-c.scale); t.Count > 0 && fits {
+			c.fixed[id] = scaled
+		} else {
+			c.moveToWide(uint32(id))
+		}
+	}
+	c.scale = scale
+}
+
+func (c *column) moveToWide(id uint32) {
+	if t := c.fixed[id]; t.Count > 0 {
+		c.addWide(id, c.scratch.setFixed(t, c.scale))
+		c.fixed[id] = noValues
+	}
+}
+
+func (c *column) addWide(id uint32, w *wideTotals) {
+	into := c.wide[id]
+	if into == nil {
+		if into = new(wideTotals); c.wide == nil {
+			c.wide = map[uint32]*wideTotals{}
+		}
+		c.wide[id] = into
+	}
+	into.add(w)
+	c.wideSize = max(c.wideSize, into.size())
+}
+
+// whole returns all of a group's totals if some are wide, and else nil.
+func (c *column) whole(id uint32) *wideTotals {
+	if c.wide == nil || c.wide[id] == nil {
+		return nil
+	}
+	c.moveToWide(id)
+	return c.wide[id]
+}
+
+// A group's totals are encoded as one of these forms, added to the scale, and then as varints.
+const (
+	formNone = iota << 5
+	formOne  // the value
+	formMany // count, minimum, maximum and sum
+	formWide
+	scaleBits = formOne - 1
+)
+
+func (c *column) encode(dst []byte, id uint32) []byte {
+	if w := c.whole(id); w != nil {
+		return w.encode(append(dst, formWide))
+	}
+	switch t := &c.fixed[id]; t.Count {
+	case 0:
+		return append(dst, formNone)
+	case 1:
+		return binary.AppendVarint(append(dst, formOne|byte(c.scale)), t.Sum)
+	default:
+		dst = append(dst, formMany|byte(c.scale))
+		for _, n := range [...]int64{t.Count, t.Min, t.Max, t.Sum} {
+			dst = binary.AppendVarint(dst, n)
+		}
+		return dst
+	}
+}
+
+// merge adds encoded totals to a group, and returns what follows them.
+func (c *column) merge(id uint32, data []byte) []byte {
+	form, scale, data := data[0]&^scaleBits, int(data[0]&scaleBits), data[1:]
+	var t totals
+	switch form {
+	case formNone:
+		return data
+	case formWide:
+		data = c.scratch.decode(data)
+		c.addWide(id, &c.scratch)
+		return data
+	case formOne:
+		t.Sum, data = cutVarint(data)
+		t.Min, t.Max, t.Count = t.Sum, t.Sum, 1
+	default:
+		t.Count, data = cutVarint(data)
+		t.Min, data = cutVarint(data)
+		t.Max, data = cutVarint(data)
+		t.Sum, data = cutVarint(data)
+	}
+	c.raiseScale(scale)
+	c.add(id, t, scale)
+	return data
+}
+
+func cutVarint(data []byte) (value int64, rest []byte) {
+	value, n := binary.Varint(data)
+	return value, data[n:]
+}
