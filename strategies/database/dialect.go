@@ -60,14 +60,6 @@ func (d Dialect) SchemaAdvice(name string) (option.Message, bool) {
 		table, schema, fmt.Sprintf(choose, schema), option.Name("Table").To(table)), dotted && choose != ""
 }
 
-// DotAdvice is [Dialect.SchemaAdvice] as text.
-func (d Dialect) DotAdvice(name string) string {
-	if advice, ok := d.SchemaAdvice(name); ok {
-		return advice.Spell(func(s option.Setting) string { return "--table " + s.Value })
-	}
-	return ""
-}
-
 // QuoteList quotes each name and joins them with commas.
 func (d Dialect) QuoteList(names []string) string {
 	quoted := make([]string, len(names))

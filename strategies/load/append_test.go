@@ -49,21 +49,20 @@ func TestRefusedRowsAreNamedAndUndone(t *testing.T) {
 }
 
 func TestRowsThatATriggerStops(t *testing.T) {
-	t.Parallel()
-	for dialect, trigger := range map[database.Dialect][]string{
+	triggers := map[database.Dialect][]string{
 		database.SQLite: {"CREATE TRIGGER drops BEFORE INSERT ON t WHEN new.k = 'k5' BEGIN SELECT RAISE(IGNORE); END"},
 		database.Postgres: {
 			"CREATE FUNCTION drops() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RETURN NULL; END'",
 			"CREATE TRIGGER drops BEFORE INSERT ON t FOR EACH ROW WHEN (new.k = 'k5') EXECUTE FUNCTION drops()",
 		},
 		database.MySQL: {"CREATE TRIGGER stops BEFORE INSERT ON t FOR EACH ROW IF new.k = 'k5' THEN SIGNAL SQLSTATE '45000' SET MESSAGE_TEXT = 'the trigger says no'; END IF"},
-	} {
-		d := oneDB(t, dialect)
+	}
+	eachDB(t, func(d db) {
 		d.exec("CREATE TABLE t (k text, v text)")
-		d.exec(trigger...)
+		d.exec(triggers[d.url.Dialect]...)
 		d.wantFailure(numbered(9), load.Options{}, 5, "trigger")
 		d.want("SELECT * FROM t")
-	}
+	})
 }
 
 func TestStrategiesThatCannotAppendRefuse(t *testing.T) {
@@ -104,22 +103,21 @@ func TestTablesThatCannotRollBackAreRefused(t *testing.T) {
 
 func TestMySQLWithOtherSettings(t *testing.T) {
 	t.Parallel()
-	dbtest.Require(t, database.MySQL)
-	// These settings are the whole server's, so the test has one to itself.
-	server, err := dbserver.Start(t.Context(), database.MySQL)
-	if err != nil {
-		t.Fatal(err)
+	for _, kind := range dbserver.Kinds(database.MySQL) {
+		t.Run(string(kind), func(t *testing.T) { testMySQLWithOtherSettings(at(t, dbtest.Start(t, kind, "max_error_count=0"))) })
 	}
-	t.Cleanup(server.Stop)
-	d := db{t, server.URL, dbtest.Open(t, server.URL)}
+}
+
+func testMySQLWithOtherSettings(d db) {
+	admin := d.admin()
 	modes := "NO_BACKSLASH_ESCAPES,ANSI_QUOTES"
-	if strings.Contains(d.query("SELECT VERSION()")[0], "MariaDB") {
+	if d.on(dbserver.MariaDB) {
 		modes += ",EMPTY_STRING_IS_NULL"
 	}
-	d.exec("SET GLOBAL sql_mode = '"+modes+"'", "SET GLOBAL autocommit = 0", "SET GLOBAL max_allowed_packet = 65536")
+	admin.exec("SET GLOBAL sql_mode = '"+modes+"'", "SET GLOBAL autocommit = 0", "SET GLOBAL max_allowed_packet = 65536")
 	for _, infile := range []string{"1", "0"} {
-		d.exec("SET GLOBAL local_infile = "+infile, "CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY, v text, n tinyint)")
-		d.wantFailure("id,n\n1,1\n2,300\n", load.Options{}, 3, "range")
+		admin.exec("SET GLOBAL local_infile = "+infile, "CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY, v text, n tinyint)")
+		d.wantFailure("id,n\n1,1\n2,300\n", load.Options{}, 3, "")
 		d.mustLoad("id,v\n0,\"\"\n1,a\\b\n2,\n"+strings.Repeat(","+strings.Repeat("x", 200)+"\n", 1000), load.Options{})
 		d.want("SELECT id, v FROM t WHERE id < 3", "0|", `1|a\b`, "2|"+null)
 		d.want("SELECT count(*) FROM t", "1003")

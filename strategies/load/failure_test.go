@@ -15,6 +15,7 @@ import (
 	"testing/iotest"
 	"time"
 
+	"github.com/bulkbench/bulkbench/harness/dbserver"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/load"
@@ -80,7 +81,7 @@ func TestFailingInput(t *testing.T) {
 			if _, err := load.Run(d.Context(), source, d.url, "t", load.Options{}); !errors.Is(err, broken) {
 				d.Errorf("got %v", err)
 			}
-			d.wantFailure(text+"short\n", load.Options{}, 4002, "--skip-bad")
+			d.wantFailure(text+"short\n", load.Options{}, 4002, "Ragged")
 		})
 	})
 }
@@ -125,6 +126,10 @@ func TestKill(t *testing.T) {
 				d.Error("the load ended before it was killed")
 			}
 			_, _ = child.Process.Kill(), child.Wait()
+			// This load fails, but only once the server has let go of the killed one's lock.
+			if strategy == "" {
+				d.wantFailure(numbered(2), load.Options{Key: []string{"none"}}, 0, "none")
+			}
 		}
 		kill("insert=queue")
 		if left := d.query(d.tablesQuery()); len(left) != 1 || left[0] == "t" {
@@ -135,16 +140,19 @@ func TestKill(t *testing.T) {
 }
 
 func TestLostConnection(t *testing.T) {
-	t.Parallel()
-	for dialect, others := range map[database.Dialect]string{
+	others := map[database.Dialect]string{
 		database.Postgres: "SELECT 'SELECT pg_terminate_backend(' || pid || ')' FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() AND backend_type = 'client backend'",
 		database.MySQL:    "SELECT CONCAT('KILL ', id) FROM information_schema.processlist WHERE db = DATABASE() AND id <> CONNECTION_ID()",
-	} {
-		d := oneDB(t, dialect)
+	}
+	eachDB(t, func(d db) {
+		// Through a pooler, the test's own connections would be cut too.
+		if d.url.Dialect == database.SQLite || d.on(dbserver.PgBouncer) {
+			return
+		}
 		d.pool.SetMaxOpenConns(1)
 		d.eachState(func() {
 			cut := sync.OnceFunc(func() {
-				for _, kill := range d.query(others) {
+				for _, kill := range d.query(others[d.url.Dialect]) {
 					_, _ = d.pool.Exec(kill) // The session may have ended by itself.
 				}
 			})
@@ -152,7 +160,7 @@ func TestLostConnection(t *testing.T) {
 				d.Errorf("got %v", err)
 			}
 		})
-	}
+	})
 }
 
 func TestLoadsSideBySide(t *testing.T) {
@@ -192,6 +200,6 @@ func TestASpillThatCannotBeWritten(t *testing.T) {
 	for line := range 40 {
 		fmt.Fprintln(&text, line, strings.Repeat("v", 1<<20))
 	}
-	d.wantFailure(text.String(), load.Options{Lines: "k", Key: []string{"k"}, TempDir: filepath.Join(t.TempDir(), "missing")}, 0, "--temp-dir")
+	d.wantFailure(text.String(), load.Options{Lines: "k", Key: []string{"k"}, TempDir: filepath.Join(t.TempDir(), "missing")}, 0, "TempDir")
 	d.wantTables()
 }

@@ -2,14 +2,13 @@ package load
 
 import (
 	"context"
-	"fmt"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/bulkbench/bulkbench/strategies/database"
-	"github.com/bulkbench/bulkbench/strategies/load/internal/batch"
-	"github.com/bulkbench/bulkbench/strategies/load/internal/target"
+	"github.com/bulkbench/bulkbench/strategies/database/batch"
+	"github.com/bulkbench/bulkbench/strategies/database/connect"
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 // inFlightBytes bounds the batches that the connections hold between them, however long the rows are.
@@ -27,7 +26,7 @@ func (f feed) drain(ctx context.Context, out *batch.Builder) error {
 
 // read is the feed of the input's rows in file order.
 func (j *job) read(ctx context.Context, out *batch.Builder) error {
-	return j.input.read(ctx, rules{fields: j.fields, noNUL: j.db.Dialect == database.Postgres}, out)
+	return j.input.read(ctx, rules{fields: j.fields, noNUL: j.traits.NoNUL, points: j.points}, out)
 }
 
 // pipeline carries batches from feeds to connections. A feed waits while its connections are busy.
@@ -44,13 +43,13 @@ func (j *job) fill(ctx context.Context, seen func(*batch.Rows) error, feeds ...f
 	group, ctx := errgroup.WithContext(ctx)
 	p := &pipeline{job: j, group: group, inFlight: semaphore.NewWeighted(inFlightBytes), spares: make(chan *batch.Rows, MaxConnections)}
 	for i, f := range feeds {
-		group.Go(func() error { return p.pump(ctx, f, seen, i == 0, j.plan.connections/len(feeds)) })
+		group.Go(func() error { return p.dispatch(ctx, f, seen, i == 0, j.insert.connections/len(feeds)) })
 	}
 	return group.Wait()
 }
 
-// pump runs one feed. It opens connections as batches come, so a small input needs only the job's own.
-func (p *pipeline) pump(ctx context.Context, f feed, seen func(*batch.Rows) error, first bool, connections int) error {
+// dispatch runs one feed. It opens connections as batches come, so a small input needs only the job's own.
+func (p *pipeline) dispatch(ctx context.Context, f feed, seen func(*batch.Rows) error, first bool, connections int) error {
 	queue := make(chan *batch.Rows)
 	defer close(queue)
 	started := 0
@@ -86,30 +85,39 @@ func weight(rows *batch.Rows) int64 { return int64(min(rows.Size(), inFlightByte
 
 // write stores batches through the job's own connection or a new one.
 func (p *pipeline) write(ctx context.Context, own bool, queue <-chan *batch.Rows) (err error) {
-	conn := p.job.conn
+	j := p.job
+	w := &writer{job: j, conn: j.conn, columns: j.columnNames()}
 	if !own {
-		if conn, err = target.Connect(ctx, p.job.db); err != nil {
-			return fmt.Errorf("%w (a load with fewer --workers needs fewer connections)", err)
+		if w.conn, err = connect.Target(ctx, j.db); err != nil {
+			return option.Errorf("%w (a load with fewer %v needs fewer connections)", err, option.Name("Workers"))
 		}
-		defer conn.Close()
+		defer w.conn.Close()
 	}
-	w := writer{p.job, conn, conn.NewInserter(p.job.table, namesOf(p.job.columns))}
 	for rows := range queue {
-		if err := w.store(ctx, rows); err != nil {
+		if j.insert.bulk && j.table.BulkNamesRows {
+			err = w.transact(ctx, func() error { return w.stream(ctx, rows, queue, p.release) })
+		} else if err = w.transact(ctx, func() error { return w.store(ctx, rows) }); err == nil {
+			p.release(rows)
+		}
+		if err != nil {
 			return err
-		}
-		p.job.sent.Add(int64(rows.Len()))
-		if p.job.Progress != nil {
-			p.job.Progress(rows.Len())
-		}
-		p.inFlight.Release(weight(rows))
-		// A batch that a huge row has stretched is not worth keeping.
-		if rows.Size() < 2*fullBatchBytes {
-			select {
-			case p.spares <- rows:
-			default:
-			}
 		}
 	}
 	return nil
+}
+
+// release counts a batch as sent, and keeps its memory for another.
+func (p *pipeline) release(rows *batch.Rows) {
+	p.job.sent.Add(int64(rows.Len()))
+	if p.job.Progress != nil {
+		p.job.Progress(rows.Len())
+	}
+	p.inFlight.Release(weight(rows))
+	// A batch that a huge row has stretched is not worth keeping.
+	if rows.Size() < 2*fullBatchBytes {
+		select {
+		case p.spares <- rows:
+		default:
+		}
+	}
 }

@@ -4,10 +4,13 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/bulkbench/bulkbench/harness/dbserver"
 	"github.com/bulkbench/bulkbench/harness/dbserver/dbtest"
 	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
@@ -27,12 +30,40 @@ type db struct {
 
 func eachDB(t *testing.T, test func(db db)) {
 	t.Parallel()
-	dbtest.Each(t, func(t *testing.T, u database.URL) { test(db{t, u, dbtest.Open(t, u)}) })
+	dbtest.Each(t, func(t *testing.T, u database.URL) { test(at(t, u)) })
 }
 
-func oneDB(t *testing.T, dialect database.Dialect) db {
-	u := dbtest.New(t, dialect)
-	return db{t, u, dbtest.Open(t, u)}
+func eachOf(t *testing.T, dialect database.Dialect, test func(db db)) {
+	t.Parallel()
+	dbtest.EachOf(t, dialect, func(t *testing.T, u database.URL) { test(at(t, u)) })
+}
+
+func oneDB(t *testing.T, dialect database.Dialect) db { return at(t, dbtest.New(t, dialect)) }
+
+func at(t *testing.T, u database.URL) db { return db{t, u, dbtest.Open(t, u)} }
+
+func (d db) on(kind dbserver.Kind) bool { return dbtest.KindOf(d.url) == kind }
+
+// admin returns the same database, for the server's administrator.
+func (d db) admin() db { return at(d.T, dbtest.Admin(d.url)) }
+
+// newUser returns the same MySQL database, for a new user who has the given rights on it.
+func (d db) newUser(rights string) db {
+	u := d.url.Server()
+	name := u.Path[1:]
+	d.admin().exec("CREATE USER "+name+"@localhost", "GRANT "+rights+" ON "+name+".* TO "+name+"@localhost")
+	u.User = url.User(name)
+	parsed, _ := database.Parse(u.String())
+	return at(d.T, parsed)
+}
+
+// eventually waits until a query gives one row with the wanted values.
+func (d db) eventually(query, want string) {
+	d.Helper()
+	for end := time.Now().Add(time.Minute); time.Now().Before(end) && !slices.Equal(d.query(query), []string{want}); {
+		time.Sleep(20 * time.Millisecond)
+	}
+	d.want(query, want)
 }
 
 // pick returns the one of three that is for this database.
@@ -117,11 +148,11 @@ func (d db) mustLoad(text string, options load.Options) load.Result {
 func (d db) wantFailure(text string, options load.Options, line int64, phrase string) {
 	d.Helper()
 	_, err := d.load(text, options)
-	var at int64
+	var got int64
 	if place, ok := errors.AsType[*blocks.LineError](err); ok {
-		at = place.Line
+		got = place.Line
 	}
-	if err == nil || at != line || !strings.Contains(err.Error(), phrase) || strings.Contains(err.Error(), "staging") || strings.Contains(err.Error(), "sent with it") {
+	if err == nil || got != line || !strings.Contains(err.Error(), phrase) || strings.Contains(err.Error(), "staging") || strings.Contains(err.Error(), "sent with it") {
 		d.Errorf("%s: loading %.80q gave the error %v; want line %d and %q", options.Strategy, text, err, line, phrase)
 	}
 }

@@ -4,26 +4,23 @@
 package load
 
 import (
-	"context"
 	"slices"
 	"strings"
-
-	"github.com/bulkbench/bulkbench/strategies/database"
 )
 
-func indexAuto(ctx context.Context, j *job) (func(context.Context) error, error) {
+func indexAuto(j *job) (indexPlan, error) {
 	switch {
-	case j.appending() && j.orderMatters():
-		return indexLive(ctx, j)
-	case !j.appending() && j.db.Dialect == database.Postgres && j.keyHasOneSpelling():
-		return indexLast(ctx, j)
+	case j.orderMatters():
+		return indexLive(j)
+	case !j.existed && !j.traits.Clustered && j.keyHasOneSpelling():
+		return indexLast(j)
 	}
-	return indexSorted(ctx, j)
+	return indexSorted(j)
 }
 
 // keyHasOneSpelling reports whether equal keys are equal text, so that we can find a duplicate's line ourselves.
 func (j *job) keyHasOneSpelling() bool {
-	exact := []string{"", "text", "varchar", "smallint", "int", "integer", "bigint"}
+	exact := []string{"", "text", "varchar", "smallint", "int", "integer", "bigint", "date"}
 	for _, name := range j.design.Key {
 		declared, _, _ := strings.Cut(j.design.Types[slices.Index(j.design.Columns, name)], "(")
 		if !slices.Contains(exact, strings.ToLower(declared)) {

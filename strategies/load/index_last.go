@@ -9,14 +9,14 @@ import (
 	"fmt"
 )
 
-func indexLast(ctx context.Context, j *job) (func(context.Context) error, error) {
-	if j.appending() {
-		return nil, refuse("index=last would have to drop the indexes of the existing table %q", j.name)
+func indexLast(j *job) (indexPlan, error) {
+	if j.existed {
+		return indexPlan{}, refuse("index=last would have to drop the indexes of the existing table %q", j.name)
 	}
-	if len(j.design.Key) == 0 {
-		return indexLive(ctx, j)
+	if !j.keyed() {
+		return indexLive(j)
 	}
-	return j.fillThenIndex, j.stage(ctx, false)
+	return indexPlan{name: "last", keyLast: true, fill: j.fillThenIndex}, nil
 }
 
 func (j *job) fillThenIndex(ctx context.Context) error {
@@ -26,14 +26,14 @@ func (j *job) fillThenIndex(ctx context.Context) error {
 	if err := j.fill(ctx, keys.add, j.read); err != nil {
 		return err
 	}
-	err := j.conn.AddKey(ctx, j.staging, j.design)
+	err := j.conn.AddKey(ctx, j.table.Name, j.design)
 	if err == nil {
 		return nil
 	}
-	if j.conn.RowFault(err) {
+	if isBadRow(err) {
 		if duplicate := keys.findDuplicate(ctx); duplicate != nil {
 			return duplicate
 		}
 	}
-	return fmt.Errorf("%s: building the primary key: %w", j.source, err)
+	return fmt.Errorf("%s: building the primary key: %w", j.input.name(), err)
 }

@@ -3,15 +3,19 @@
 
 package load
 
-import "context"
+import (
+	"context"
 
-func indexLive(ctx context.Context, j *job) (func(context.Context) error, error) {
-	return j.fillInFileOrder, j.stage(ctx, true)
+	"github.com/bulkbench/bulkbench/strategies/database/target"
+)
+
+func indexLive(j *job) (indexPlan, error) {
+	return indexPlan{name: "live", fill: j.fillInFileOrder}, nil
 }
 
 func (j *job) fillInFileOrder(ctx context.Context) error {
-	if j.appending() || j.key != nil {
-		if err := j.conn.ExpectScatter(ctx); err != nil {
+	if cacher, ok := j.conn.(target.Cacher); ok && (j.existed || j.keyed()) {
+		if err := cacher.GrowCache(ctx); err != nil {
 			return err
 		}
 	}

@@ -7,20 +7,20 @@ package load
 import (
 	"context"
 
-	"github.com/bulkbench/bulkbench/strategies/load/internal/batch"
+	"github.com/bulkbench/bulkbench/strategies/database/batch"
 )
 
-func indexSorted(ctx context.Context, j *job) (func(context.Context) error, error) {
-	if j.appending() && j.orderMatters() {
-		return nil, refuse("index=sorted would change the order in which the ids, triggers or foreign keys of %q see the rows", j.name)
+func indexSorted(j *job) (indexPlan, error) {
+	if j.orderMatters() {
+		return indexPlan{}, refuse("index=sorted would change the order in which the ids, triggers or foreign keys of %q see the rows", j.name)
 	}
-	if err := j.stage(ctx, true); err != nil || j.key == nil {
-		return j.fillInFileOrder, err
+	if !j.keyed() {
+		return indexLive(j)
 	}
-	return j.fillInKeyOrder, nil
+	return indexPlan{name: "sorted", fill: j.fillInKeyOrder}, nil
 }
 
-func (j *job) orderMatters() bool { return j.table.Numbered || j.table.Reactive }
+func (j *job) orderMatters() bool { return j.existed && (j.table.Numbered || j.table.Reactive) }
 
 func (j *job) fillInKeyOrder(ctx context.Context) error {
 	sorter := j.newSorter(true)
@@ -34,7 +34,7 @@ func (j *job) fillInKeyOrder(ctx context.Context) error {
 		return err
 	}
 	// Every range holds a few rows of its own, so huge rows get fewer ranges.
-	parts := min(j.plan.connections, 1+total/fullBatchBytes, max(1, inFlightBytes/largest/3))
+	parts := min(j.insert.connections, 1+total/fullBatchBytes, max(1, inFlightBytes/largest/3))
 	ranges, err := sorter.ranges(ctx, parts)
 	if err != nil {
 		return err

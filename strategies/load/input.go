@@ -3,18 +3,22 @@ package load
 import (
 	"bytes"
 	"context"
-	"errors"
 
 	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
-	"github.com/bulkbench/bulkbench/strategies/load/internal/batch"
-	"github.com/bulkbench/bulkbench/strategies/load/internal/column"
+	"github.com/bulkbench/bulkbench/strategies/database/batch"
+	"github.com/bulkbench/bulkbench/strategies/database/column"
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
-// input is an open CSV or text file.
+// input is the open CSV or text files.
 type input interface {
+	// list returns the files, and name the one whose form and columns stand for all.
+	list() *blocks.List
+	name() string
 	// names returns the names of the fields, or nil if they have none, and how many there are.
 	names() ([]string, int)
+	hasHeader() bool
 	// read checks each row against the fields' columns and adds it to out, in file order.
 	read(ctx context.Context, rules rules, out *batch.Builder) error
 	// result tells what read passed over.
@@ -22,26 +26,49 @@ type input interface {
 	close()
 }
 
-// reading is how every strategy reads. One core parses many times faster than a database stores.
-func reading() axis.Choice { return axis.Choice{"read": "bufio", "fanout": "serial", "parse": "simd"} }
+// inOrder is how every strategy reads. One core parses many times faster than a database stores.
+func inOrder() axis.Choice { return axis.Choice{"read": "bufio", "fanout": "serial", "parse": "simd"} }
 
-func openInput(ctx context.Context, source blocks.Source, options Options) (input, error) {
-	if options.Lines != "" {
-		return openLines(ctx, source, options)
+func (j *job) openInput(ctx context.Context, source blocks.Source) (err error) {
+	if j.source = source; j.InferTypes {
+		if err := j.spoolPipes(ctx); err != nil {
+			return err
+		}
 	}
-	return openCSV(ctx, source, options)
+	if j.Lines != "" {
+		j.input, err = openLines(source, j.Options)
+	} else {
+		j.input, err = openCSV(ctx, j.sourceFromStart(), j.Options)
+	}
+	return err
+}
+
+func (j *job) closeInput() {
+	if j.input != nil {
+		j.input.close()
+	}
+	for _, s := range j.spools {
+		s.file.Close()
+	}
+}
+
+// errorAt returns an error that names a row's file and line.
+func (j *job) errorAt(at batch.Place, err error) error {
+	return &blocks.LineError{Input: j.input.list().At(at.Input()).Name, Line: at.Line(), Err: err}
 }
 
 // rules say what a row must be like.
 type rules struct {
 	fields []*column.Column
+	// points holds the decimal marks that are known, by field.
+	points map[int]byte
 	// noNUL refuses the NUL character.
 	noNUL bool
 }
 
 var (
-	errNUL     = errors.New("the text holds a NUL character, which PostgreSQL cannot store; remove it, or check --encoding")
-	errUnnamed = errors.New("the column has a value and no name; name it in the header, or name them all with --columns")
+	errNUL     = option.Errorf("the text holds a NUL character, which the database cannot store; remove it, or check %v", option.Name("Encoding"))
+	errUnnamed = option.Errorf("the column has a value and no name; name it in the header, or name them all with %v", option.Name("Columns"))
 )
 
 // checkText checks what holds for all text, and so can be checked for many values at once.
@@ -52,6 +79,14 @@ func (r rules) checkText(text []byte, valid func([]byte) bool) error {
 	if r.noNUL && bytes.IndexByte(text, 0) >= 0 {
 		return errNUL
 	}
+	return nil
+}
+
+func addNull(out *batch.Builder, c *column.Column) error {
+	if c.Required {
+		return column.ErrNull
+	}
+	out.AddNull()
 	return nil
 }
 

@@ -6,8 +6,7 @@ package load
 import (
 	"context"
 
-	"github.com/bulkbench/bulkbench/strategies/load/internal/batch"
-	"github.com/bulkbench/bulkbench/strategies/load/internal/target"
+	"github.com/bulkbench/bulkbench/strategies/database/batch"
 )
 
 // statementValues is enough to hide a statement's fixed costs, and few enough for its compiled form to stay in cache.
@@ -16,8 +15,9 @@ const statementValues = 1000
 func insertBatch(j *job) (insertPlan, error) {
 	perStatement := j.statementRows(statementValues / j.width())
 	return insertPlan{
-		send: func(ctx context.Context, to *target.Inserter, rows *batch.Rows) error {
-			return to.Prepared(ctx, rows, perStatement)
+		name: "batch",
+		send: func(ctx context.Context, w *writer, rows *batch.Rows) error {
+			return sendPrepared(ctx, w, rows, perStatement)
 		},
 		batchRows: fullBatchRows - fullBatchRows%perStatement,
 	}, nil

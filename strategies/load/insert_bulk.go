@@ -4,28 +4,14 @@
 
 package load
 
-import (
-	"cmp"
-	"context"
-
-	"github.com/bulkbench/bulkbench/strategies/database"
-	"github.com/bulkbench/bulkbench/strategies/load/internal/batch"
-	"github.com/bulkbench/bulkbench/strategies/load/internal/target"
-)
+import "cmp"
 
 func insertBulk(j *job) (insertPlan, error) {
-	if j.db.Dialect == database.SQLite {
+	if j.traits.Embedded {
 		return insertBatch(j)
 	}
-	if j.table.NoBulk != "" {
-		return insertPlan{}, refuse("the bulk path is closed: %s", j.table.NoBulk)
+	if j.noBulk() != "" {
+		return insertPlan{}, refuse("the bulk path is closed: %s", j.noBulk())
 	}
-	return insertPlan{
-		send: func(ctx context.Context, to *target.Inserter, rows *batch.Rows) error {
-			return to.Bulk(ctx, rows)
-		},
-		batchRows: cmp.Or(j.BatchSize, fullBatchRows),
-		// Foreign keys and some triggers act after COPY has lost count of its rows.
-		namesRows: j.db.Dialect == database.Postgres && !j.table.Reactive,
-	}, nil
+	return insertPlan{name: "bulk", send: sendBulk, bulk: true, batchRows: min(cmp.Or(j.BatchSize, fullBatchRows), fullBatchRows)}, nil
 }

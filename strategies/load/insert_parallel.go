@@ -6,11 +6,18 @@ package load
 
 func insertParallel(j *job) (insertPlan, error) {
 	plan, err := insertBulk(j)
-	return plan.on(j.pool()), err
+	return plan.on(j.poolSize()), err
 }
 
 // on spreads a plan over connections. They commit as they go, or one could wait for ever on another's locks.
 func (p insertPlan) on(connections int) insertPlan {
-	p.connections, p.commitEach = connections, connections > 1
+	if connections == 1 {
+		return p
+	}
+	p.connections, p.commitEach = connections, true
+	// Only auto sends batches on several connections.
+	if p.name = "auto"; p.bulk {
+		p.name = "parallel"
+	}
 	return p
 }

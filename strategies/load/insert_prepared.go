@@ -4,5 +4,5 @@
 package load
 
 func insertPrepared(*job) (insertPlan, error) {
-	return insertPlan{send: rowByRow, batchRows: fullBatchRows}, nil
+	return insertPlan{name: "prepared", send: rowByRow, batchRows: fullBatchRows}, nil
 }

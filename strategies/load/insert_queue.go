@@ -4,20 +4,12 @@
 
 package load
 
-import (
-	"context"
-
-	"github.com/bulkbench/bulkbench/strategies/load/internal/batch"
-	"github.com/bulkbench/bulkbench/strategies/load/internal/target"
-)
-
 func insertQueue(j *job) (insertPlan, error) {
 	return insertPlan{
-		send: func(ctx context.Context, to *target.Inserter, rows *batch.Rows) error {
-			return to.Once(ctx, rows)
-		},
+		name:        "queue",
+		send:        sendOnce,
 		batchRows:   j.statementRows(5000),
 		commitEach:  true,
-		connections: j.pool(),
+		connections: j.poolSize(),
 	}, nil
 }

@@ -6,14 +6,13 @@ package load
 import (
 	"context"
 
-	"github.com/bulkbench/bulkbench/strategies/load/internal/batch"
-	"github.com/bulkbench/bulkbench/strategies/load/internal/target"
+	"github.com/bulkbench/bulkbench/strategies/database/batch"
 )
 
 func insertRow(*job) (insertPlan, error) {
-	return insertPlan{send: rowByRow, batchRows: 1, commitEach: true}, nil
+	return insertPlan{name: "row", send: rowByRow, batchRows: 1, commitEach: true}, nil
 }
 
-func rowByRow(ctx context.Context, to *target.Inserter, rows *batch.Rows) error {
-	return to.Prepared(ctx, rows, 1)
+func rowByRow(ctx context.Context, w *writer, rows *batch.Rows) error {
+	return sendPrepared(ctx, w, rows, 1)
 }

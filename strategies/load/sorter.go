@@ -7,20 +7,19 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/database/batch"
+	"github.com/bulkbench/bulkbench/strategies/database/column"
 	"github.com/bulkbench/bulkbench/strategies/internal/extsort"
-	"github.com/bulkbench/bulkbench/strategies/load/internal/batch"
-	"github.com/bulkbench/bulkbench/strategies/load/internal/column"
 )
 
 const sortMemory = 32 << 20
 
-// sorter orders rows by their primary key. A sorted value is the row's line, and
+// sorter orders rows by their primary key. A sorted value is the row's place, and
 // then each value's length plus one, or zero for NULL, and its text.
 type sorter struct {
 	*extsort.Sorter
 	job *job
-	// wholeRows keeps the values, and not only the line.
+	// wholeRows keeps the values, and not only the place.
 	wholeRows bool
 	// bare is the column whose text is the whole key and is not stored twice, or -1.
 	bare       int
@@ -36,9 +35,9 @@ func (j *job) newSorter(wholeRows bool) *sorter {
 }
 
 func (s *sorter) add(rows *batch.Rows) error {
-	for row, line := range rows.Lines {
+	for row, place := range rows.Places {
 		first := row * rows.Width
-		s.value = binary.AppendUvarint(s.value[:0], uint64(line))
+		s.value = binary.AppendUvarint(s.value[:0], uint64(place))
 		for i := 0; s.wholeRows && i < rows.Width; i++ {
 			if text, present := rows.Value(first + i); !present {
 				s.value = append(s.value, 0)
@@ -72,9 +71,9 @@ func (s *sorter) ranges(ctx context.Context, parts int) ([]feed, error) {
 	feeds := make([]feed, len(ranges))
 	for i, sorted := range ranges {
 		feeds[i] = func(_ context.Context, out *batch.Builder) error {
-			return s.each(sorted, func(line int64, values []byte) error {
+			return s.each(sorted, func(place batch.Place, values []byte) error {
 				s.unpack(out, sorted.Key(), values)
-				return out.EndRow(line)
+				return out.EndRow(place)
 			})
 		}
 	}
@@ -103,27 +102,28 @@ func (s *sorter) findDuplicate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.each(ranges[0], func(int64, []byte) error { return nil })
+	return s.each(ranges[0], func(batch.Place, []byte) error { return nil })
 }
 
 // each visits sorted rows, and stops at a key that equals the one before.
-func (s *sorter) each(sorted *extsort.Rows, visit func(line int64, values []byte) error) error {
+func (s *sorter) each(sorted *extsort.Rows, visit func(place batch.Place, values []byte) error) error {
 	var lastKey []byte
-	var lastLine uint64
+	var last batch.Place
 	for sorted.Next() {
-		line, n := binary.Uvarint(sorted.Value())
-		if lastLine > 0 && bytes.Equal(sorted.Key(), lastKey) {
-			return s.duplicate(min(line, lastLine), max(line, lastLine), lastKey)
+		stored, n := binary.Uvarint(sorted.Value())
+		place := batch.Place(stored)
+		if last > 0 && bytes.Equal(sorted.Key(), lastKey) {
+			return s.duplicate(min(place, last), max(place, last), lastKey)
 		}
-		lastKey, lastLine = append(lastKey[:0], sorted.Key()...), line
-		if err := visit(int64(line), sorted.Value()[n:]); err != nil {
+		lastKey, last = append(lastKey[:0], sorted.Key()...), place
+		if err := visit(place, sorted.Value()[n:]); err != nil {
 			return err
 		}
 	}
 	return sorted.Err()
 }
 
-func (s *sorter) duplicate(first, second uint64, key []byte) error {
+func (s *sorter) duplicate(first, second batch.Place, key []byte) error {
 	var what []string
 	for _, i := range s.job.key {
 		what = append(what, s.job.columns[i].Name)
@@ -131,6 +131,9 @@ func (s *sorter) duplicate(first, second uint64, key []byte) error {
 	if s.bare >= 0 {
 		what[0] += fmt.Sprintf(" = %.60q", key)
 	}
-	return &blocks.LineError{Input: s.job.source, Line: int64(second), Err: fmt.Errorf(
-		"duplicate key (%s), as on line %d; remove one of the two rows", strings.Join(what, ", "), first)}
+	where := fmt.Sprint("line ", first.Line())
+	if first.Input() != second.Input() {
+		where += " of " + s.job.input.list().At(first.Input()).Name
+	}
+	return s.job.errorAt(second, fmt.Errorf("duplicate key (%s), as on %s; remove one of the two rows", strings.Join(what, ", "), where))
 }

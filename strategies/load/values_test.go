@@ -28,7 +28,7 @@ func TestEveryStrategyKeepsValues(t *testing.T) {
 	csv += "\n,,\n" + `bare,,\N`
 	eachDB(t, func(d db) {
 		for _, strategy := range d.offered(load.Strategies().All()...) {
-			result := d.mustLoad(csv, load.Options{Strategy: strategy, Key: []string{"k"}, Workers: 3, BatchSize: 4})
+			result := d.mustLoad(csv, load.Options{Strategy: strategy, Key: []string{"k"}, Workers: 3, BatchSize: 4, Format: records.Format{Null: []string{""}}})
 			if result.Rows != int64(len(want)) || result.Empty != 2 || !result.Created {
 				d.Errorf("%s: got %+v", strategy, result)
 			}
@@ -65,7 +65,7 @@ func TestManyBatchesOnManyConnections(t *testing.T) {
 
 func TestLines(t *testing.T) {
 	eachDB(t, func(d db) {
-		want := []string{`"a",b`, " ", `\.`, "x\ry", "last"}
+		want := []string{`"a",b`, " ", `\.`, "x", "y", "last"}
 		for _, text := range []string{"title\n\"a\",b\n\n \n\\.\nx\ry\nlast", "\ufefftitle\r\n\"a\",b\r\n\r\n \r\n\\.\r\nx\ry\r\nlast\r\n"} {
 			if result := d.mustLoad(text, load.Options{Lines: "v", Format: records.Format{Skip: 1}}); result.Empty != 1 {
 				d.Errorf("got %+v", result)
@@ -74,7 +74,7 @@ func TestLines(t *testing.T) {
 			d.exec("DELETE FROM t")
 		}
 		d.mustLoad("a\rb\r", load.Options{Lines: "V"})
-		d.wantFailure("c\n\xff\n", load.Options{Lines: "v"}, 2, "--encoding")
+		d.wantFailure("c\n\xff\n", load.Options{Lines: "v"}, 2, "Encoding")
 		if result := d.mustLoad("c\n\xff\n", load.Options{Lines: "v", Format: records.Format{SkipBad: true}}); result.Scan.Bad != 1 {
 			d.Errorf("got %+v", result)
 		}
@@ -111,7 +111,7 @@ func TestColumnsAreMatchedByName(t *testing.T) {
 		d.wantFailure("a,A\nx,y\n", load.Options{}, 0, "two columns")
 		d.wantFailure("a,,b\nx,,y\nx,lost,y\n", load.Options{}, 3, "no name")
 		d.wantFailure("", load.Options{}, 0, "is empty")
-		d.wantFailure("a,b\nx,y\n", load.Options{Key: []string{"c"}}, 0, `no column "c"`)
+		d.wantFailure("a,b\nx,y\n", load.Options{Key: []string{"c"}}, 0, `no column is named "c"`)
 		d.wantTables()
 
 		d.mustLoad("a,b,\n", load.Options{})
