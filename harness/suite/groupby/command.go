@@ -11,6 +11,7 @@ import (
 	"github.com/bulkbench/bulkbench/harness/suite/internal/inputflags"
 	"github.com/bulkbench/bulkbench/strategies/groupby"
 	"github.com/bulkbench/bulkbench/strategies/groups"
+	"github.com/bulkbench/bulkbench/strategies/shard"
 )
 
 func doCommand() (*cobra.Command, command.Runner) {
@@ -32,6 +33,7 @@ A FILE may be a folder or compressed, and - is standard input.`,
 	flags.IntVar(&options.Top, "top", 0, "print only the `N` groups with the largest first aggregate")
 	command.Sets(flags, "key", "Keys")
 	command.Sets(flags, "agg", "Aggregates")
+	command.AllowShards(cmd)
 	inputflags.Where(cmd, &options.Where)
 	inputflags.Memory(cmd, &options.Memory, &options.TempDir)
 	format, blockSize := inputflags.Format(cmd), inputflags.BlockSize(cmd)
@@ -41,25 +43,31 @@ A FILE may be a folder or compressed, and - is standard input.`,
 			return err
 		}
 		options.Format, options.Strategy, options.Workers, options.BlockSize = *format, j.Strategy, j.Workers, int(*blockSize)
-		rows, err := groupby.Query(ctx, inputflags.Source(j, args...), options)
-		if err != nil {
-			j.OverMemory = errors.Is(err, groups.ErrMemory)
-			return err
-		}
-		defer rows.Close()
-		j.Rows, j.TempBytes, j.Resolved = rows.Summary.Rows, rows.TempBytes, rows.Strategy
-		j.Notify(rows.Notices...)
-		out := bufio.NewWriterSize(j.Stdout, 64<<10)
-		if j.JSON {
-			err = printJSON(out, rows, len(options.Keys))
-		} else {
-			err = printCSV(out, rows)
-		}
+		source, err := j.Source(ctx, args...)
 		if err != nil {
 			return err
 		}
-		return out.Flush()
+		err = command.Distribute(ctx, j, func(ctx context.Context, part *shard.Part) (shard.Partial[*groupby.Rows], error) {
+			return groupby.Scan(ctx, part.Of(source), options)
+		}, func(rows *groupby.Rows) error { return show(j, rows, len(options.Keys)) })
+		j.OverMemory = errors.Is(err, groups.ErrMemory)
+		return err
 	}
+}
+
+func show(j *command.Job, rows *groupby.Rows, keys int) (err error) {
+	j.Rows, j.TempBytes, j.Resolved = rows.Summary.Rows, rows.TempBytes, rows.Strategy
+	j.Notify(rows.Notices...)
+	out := bufio.NewWriterSize(j.Stdout, 64<<10)
+	if j.JSON {
+		err = printJSON(out, rows, keys)
+	} else {
+		err = printCSV(out, rows)
+	}
+	if err != nil {
+		return err
+	}
+	return out.Flush()
 }
 
 func printCSV(out *bufio.Writer, rows *groupby.Rows) error {

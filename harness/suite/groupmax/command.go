@@ -13,6 +13,7 @@ import (
 	"github.com/bulkbench/bulkbench/harness/suite/internal/inputflags"
 	"github.com/bulkbench/bulkbench/strategies/groupmax"
 	"github.com/bulkbench/bulkbench/strategies/groups"
+	"github.com/bulkbench/bulkbench/strategies/shard"
 )
 
 func doCommand() (*cobra.Command, command.Runner) {
@@ -33,6 +34,7 @@ A FILE may be a folder or compressed, and - is standard input.`,
 	flags.StringVar(&options.Value, "value", "", "the `COL` of numbers to compare")
 	flags.IntVar(&options.Top, "top", 0, "print only the first `N` groups")
 	command.Sets(flags, "key", "MoreKeys")
+	command.AllowShards(cmd)
 	inputflags.Where(cmd, &options.Where)
 	inputflags.Memory(cmd, &options.Memory, &options.TempDir)
 	format, blockSize := inputflags.Format(cmd), inputflags.BlockSize(cmd)
@@ -45,22 +47,29 @@ A FILE may be a folder or compressed, and - is standard input.`,
 			options.Key, options.MoreKeys = (*keys)[0], (*keys)[1:]
 		}
 		options.Format, options.Strategy, options.Workers, options.BlockSize = *format, j.Strategy, j.Workers, int(*blockSize)
-		result, rows, err := groupmax.Iterate(ctx, inputflags.Source(j, args...), options)
+		source, err := j.Source(ctx, args...)
 		if err != nil {
-			j.OverMemory = errors.Is(err, groups.ErrMemory)
 			return err
 		}
-		j.Rows, j.TempBytes, j.Resolved = result.Summary.Rows, result.TempBytes, result.Strategy
-		j.Notify(result.Notices...)
-		out, printAll := bufio.NewWriterSize(j.Stdout, 64<<10), printWinners
-		if j.JSON {
-			printAll = printWinnersAsJSON
-		}
-		if err := cmp.Or(printAll(out, result.Header, rows), result.Err()); err != nil {
-			return err
-		}
-		return out.Flush()
+		err = command.Distribute(ctx, j, func(ctx context.Context, part *shard.Part) (shard.Partial[*groupmax.Ranked], error) {
+			return groupmax.Scan(ctx, part.Of(source), options)
+		}, func(result *groupmax.Ranked) error { return show(j, result) })
+		j.OverMemory = errors.Is(err, groups.ErrMemory)
+		return err
 	}
+}
+
+func show(j *command.Job, result *groupmax.Ranked) error {
+	j.Rows, j.TempBytes, j.Resolved = result.Summary.Rows, result.TempBytes, result.Strategy
+	j.Notify(result.Notices...)
+	out, printAll := bufio.NewWriterSize(j.Stdout, 64<<10), printWinners
+	if j.JSON {
+		printAll = printWinnersAsJSON
+	}
+	if err := cmp.Or(printAll(out, result.Header, result.All), result.Err()); err != nil {
+		return err
+	}
+	return out.Flush()
 }
 
 func printWinners(out *bufio.Writer, header string, rows iter.Seq[groupmax.Row]) error {

@@ -5,6 +5,8 @@ package groupscan
 import (
 	"cmp"
 	"context"
+	"encoding/gob"
+	"io"
 	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/axis"
@@ -109,7 +111,28 @@ func (s *Scan[S]) Close() {
 	s.Groups.Close()
 }
 
-// Finish judges the input as a whole, and returns what the user should be told.
-func (s *Scan[S]) Finish(func(int64) int64) ([]option.Message, error) {
+// Write saves the summary, and the groups split among shares. It ends the adding.
+func (s *Scan[S]) Write(ctx context.Context, summary io.Writer, shares []io.Writer) error {
+	if err := gob.NewEncoder(summary).Encode(&s.Summary); err != nil {
+		return err
+	}
+	return s.Groups.WritePartial(ctx, shares...)
+}
+
+// Merge adds what [Scan.Write] saved. The summary may be nil.
+func (s *Scan[S]) Merge(ctx context.Context, summary io.Reader, shares []io.Reader) error {
+	if summary != nil {
+		var later records.Summary
+		if err := gob.NewDecoder(summary).Decode(&later); err != nil {
+			return err
+		}
+		s.Summary.Add(later)
+	}
+	return s.Groups.MergePartial(ctx, shares...)
+}
+
+// Finish judges the input as a whole, and returns what the user should be told. Line, if not nil, renumbers its lines.
+func (s *Scan[S]) Finish(line func(int64) int64) ([]option.Message, error) {
+	s.Summary.Renumber(line)
 	return s.Table.Notices(s.Summary), s.Summary.Check()
 }
