@@ -4,6 +4,7 @@ package cases
 
 import (
 	"cmp"
+	"context"
 	"runtime"
 	"strconv"
 	"strings"
@@ -24,14 +25,21 @@ func Seconds(scale harness.Scale, small, full float64) time.Duration {
 // SideOf is c with other settings, on its own size unless they name one, for a lesson on a few strategies.
 func SideOf(c harness.Case, p harness.Params, budget time.Duration, strategies ...string) harness.Case {
 	p.Size = cmp.Or(p.Size, c.Params.Size)
-	c.Params, c.Budget, c.Strategies, c.Side = p, budget, strategies, true
-	c.Slices, c.Questions = nil, nil
-	return c
+	c.Params, c.Budget, c.Side, c.Slices, c.Questions = p, budget, true, nil, nil
+	return Only(c, strategies...)
 }
 
-// Only is c with just these strategies, beside its peers.
+// Only is c with just these strategies beside its peers. It has no ladder, and so no naive program.
 func Only(c harness.Case, strategies ...string) harness.Case {
+	open := c.Open
 	c.Strategies = strategies
+	c.Open = func(ctx context.Context, env *harness.Env, p harness.Params) (*harness.Workload, error) {
+		w, err := open(ctx, env, p)
+		if err == nil {
+			w.Naive = nil
+		}
+		return w, err
+	}
 	return c
 }
 

@@ -35,6 +35,9 @@ type Input struct {
 // Answer reads one of the fixture's right answers.
 func (in Input) Answer(name string) ([]byte, error) { return os.ReadFile(in.Answers.Path(name)) }
 
+// Plain reports whether the input is a file that can be read as it lies.
+func (in Input) Plain() bool { return !in.Pipe && in.Compression == datagen.Uncompressed }
+
 // Case is the case with these parameters.
 func (f File) Case(p harness.Params, budget time.Duration) harness.Case {
 	return harness.Case{Name: f.Name, Params: p, Budget: budget, Check: f.check, Open: f.open}
@@ -61,8 +64,9 @@ func (f File) open(ctx context.Context, env *harness.Env, p harness.Params) (*ha
 	if f.Compression != datagen.Uncompressed {
 		w.Bytes = p.Size // Throughput counts the text, as in the other cases.
 	}
-	setReadCeilings(w, p, !f.Pipe && f.Compression == datagen.Uncompressed)
-	return w, f.Prepare(ctx, Input{fixture, spec, f.Compression, f.Pipe, p}, w)
+	in := Input{fixture, spec, f.Compression, f.Pipe, p}
+	setReadCeilings(w, p, in.Plain())
+	return w, f.Prepare(ctx, in, w)
 }
 
 // UsualShapes lists the corner cases that any task that scans a file has.

@@ -29,7 +29,7 @@ func TestPeersGiveTheRightAnswersOnOtherShapes(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			for _, p := range w.Peers {
+			for _, p := range slices.DeleteFunc(w.Peers, func(p harness.Peer) bool { return p.On != "" }) {
 				t.Run(task.Name+"/"+c.Name+"/"+p.Name, func(t *testing.T) {
 					if got, err := answerOf(t, w, p); err != nil || !bytes.Equal(got, w.Want) {
 						t.Errorf("got %.200q, %v; want %.200q", got, err, w.Want)

@@ -2,11 +2,9 @@ package export
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"maps"
-	"strings"
 
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/harness"
@@ -16,13 +14,13 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/load"
 )
 
-// loginsTable loads the fixture into a uniquely named table, which is dropped when the cases move on.
-func loginsTable(ctx context.Context, env *harness.Env, db database.URL, f *datagen.Fixture, extra int) (string, error) {
+// loadTable loads the fixture into a table, which is dropped when the cases move on.
+func (l loginsCase) loadTable(ctx context.Context, env *harness.Env, db database.URL, f *datagen.Fixture) (string, error) {
 	return harness.Share(env, "logins "+db.String()+" "+f.ID, func() (string, func() error, error) {
-		table := "bench_logins_" + strings.ToLower(rand.Text()[:12])
+		table := dbcase.TableName(fmt.Sprintf("logins_%dx%d", f.Rows, 10*(1+l.extra)), l.userDB == "")
 		drop := func() error { return dbcase.Execute(context.WithoutCancel(ctx), db, "DROP TABLE IF EXISTS "+table) }
 		_, err := load.Run(ctx, blocks.File(f.Path), db, table, load.Options{
-			Types: loginsTypes(db.Dialect, extra), Key: []string{"id"}, TempDir: env.TempDir,
+			Types: loginsTypes(db.Dialect, l.extra), Key: []string{"id"}, TempDir: env.TempDir,
 		})
 		// Left to the server, this work would fall in the middle of a timing.
 		if settle := map[database.Dialect]string{database.Postgres: "VACUUM ANALYZE ", database.MySQL: "ANALYZE TABLE "}[db.Dialect]; err == nil && settle != "" {

@@ -3,6 +3,7 @@ package export
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"io"
@@ -10,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/bulkbench/bulkbench/harness/suite/export/naive"
 
 	"github.com/spf13/cobra"
 
@@ -39,6 +42,7 @@ func Task() harness.Task {
 		Cases:      usualCases,
 		Shapes:     shapes,
 		Own:        ownCases,
+		Naive:      runNaive,
 		Ceiling:    readRows,
 	}
 }
@@ -49,10 +53,11 @@ func usualCases(req harness.Request) (all []harness.Case) {
 	for i, dialect := range dbcase.Dialects(req.DB) {
 		small := map[database.Dialect]int64{database.SQLite: 170_000, database.Postgres: 100_000, database.MySQL: 70_000}[dialect]
 		rows := harness.ByScale(scale, 2000, small, 1_000_000)
-		c := loginsCase{dialect: dialect, userDB: req.DB, besideExcelize: true}.describe(string(dialect), rows)
+		c := loginsCase{dialect: dialect, userDB: req.DB, besideExcelize: true, withNaive: i == 0}.describe(string(dialect), rows)
 		switch {
 		case i == 0:
 			c.Budget, c.Slices = cases.Seconds(scale, 9, 150), map[string]int64{"write=excelize": harness.ByScale[int64](scale, 1000, 3000, 100_000)}
+			c.Slices[harness.NaiveName] = harness.ByScale[int64](scale, 1000, 6000, 100_000)
 			if scale == harness.Small {
 				c.Slices["write=streamwriter"], c.Slices["pack=files"] = 12_000, 12_000
 			}
@@ -122,8 +127,8 @@ type loginsCase struct {
 	// rowsPerFile, if zero, is the default or, in a smaller table, gives a pool four parts to share.
 	rowsPerFile int64
 	// extra is how many more logins stand beside the first in a row.
-	extra          int
-	besideExcelize bool
+	extra                     int
+	besideExcelize, withNaive bool
 }
 
 func (l loginsCase) describe(name string, rows int64) harness.Case {
@@ -140,7 +145,7 @@ func (l loginsCase) open(ctx context.Context, env *harness.Env, p harness.Params
 	if err != nil {
 		return nil, err
 	}
-	table, err := loginsTable(ctx, env, db, f, l.extra)
+	table, err := l.loadTable(ctx, env, db, f)
 	if err != nil {
 		return nil, err
 	}
@@ -152,6 +157,9 @@ func (l loginsCase) open(ctx context.Context, env *harness.Env, p harness.Params
 	w.Bytes, w.Rows, w.Fixture = f.Bytes, f.Rows, f.ID
 	w.Env = append(w.Env, "BENCH_TABLE="+table)
 	w.Notes = []string{note, fmt.Sprintf("%d rows to a part", rowsPerFile)}
+	if l.withNaive {
+		w.Naive = []string{table, harness.Output}
+	}
 	if l.besideExcelize {
 		w.Peers = []harness.Peer{excelizePeer(p, w.Args)}
 		w.Notes = append(w.Notes, "excelize is a library, so that peer is our own "+excelizeRecipe+", which writes with it")
@@ -227,4 +235,9 @@ func exportSource(flags []string) (src export.Source) {
 		}
 	}
 	return src
+}
+
+// runNaive takes the table and the output.
+func runNaive(args []string, _ io.Writer) error {
+	return dbcase.WithPool(func(ctx context.Context, db *sql.DB) error { return naive.Export(ctx, db, args[0], args[1]) })
 }

@@ -72,13 +72,18 @@ func usualCases(r harness.Request) []harness.Case {
 			[]harness.Case{csvcase.AtFullSize(short, 1400e6, time.Minute), short, manyKeys, gzip, zstd}, largeShapes())
 	}
 	wide.Slices = map[string]int64{
-		"parse=csv": csvcase.TinySlice, "parse=bytes": csvcase.SmallSlice, "parse=swar": csvcase.SmallSlice,
+		harness.NaiveName: csvcase.TinySlice,
+		"parse=csv":       csvcase.TinySlice, "parse=bytes": csvcase.SmallSlice, "parse=swar": csvcase.SmallSlice,
 		"fanout=serial": csvcase.MediumSlice, "table=locked": csvcase.MediumSlice, "table=sharded": csvcase.MediumSlice,
 		"table=private": csvcase.MediumSlice,
 	}
 	// The peers meet short rows in groupby.
 	short.Side, short.Strategies = true, []string{"", "table=*"}
-	return []harness.Case{wide, cold, gzip, zstd, short, manyKeys}
+	inBlocksOf := func(size int64) harness.Case {
+		p := harness.Params{Size: cold.Params.Size, BlockSize: size}
+		return cases.SideOf(wide, p, cases.Seconds(scale, 1.5, 0), fanOutQuestion.Strategies...)
+	}
+	return []harness.Case{wide, cold, inBlocksOf(16 << 10), inBlocksOf(blocks.DefaultBlockSize), gzip, zstd, short, manyKeys}
 }
 
 // sweeps shows what the number of workers and the size of a block do.

@@ -16,6 +16,9 @@ import (
 func prepareWide(ctx context.Context, in cases.Input, w *harness.Workload) (err error) {
 	const key, value = "InstrumentID", "Volume"
 	w.Args = append(w.Args, "--key="+key, "--value="+value)
+	if in.Plain() {
+		w.Naive = []string{in.Path, key, value}
+	}
 	w.Peers = peers(ctx, w, csvcase.MarketTable(in, map[string]engines.Type{key: engines.Text, value: engines.Integer}), key, value, 0)
 	w.Want, err = in.Answer(datagen.GroupmaxAnswer)
 	return err
@@ -42,7 +45,7 @@ func peers(ctx context.Context, w *harness.Workload, table engines.Table, key, v
 	}
 	winners := layout{delimiter: rune(table.Delimiter), header: table.Header, key: table.Position(key), value: table.Position(value)}
 	check := cases.Accept("groupmax", w, func(got, want []byte) error { return sameMaxima(got, want, winners, top > 0) })
-	return table.Peers(ctx, engines.Query{DuckDB: sql, ClickHouse: sql, Polars: python}, check)
+	return table.Peers(ctx, engines.Query{DuckDB: sql, ClickHouse: sql, Spark: sql, Polars: python}, check)
 }
 
 func ownPeers(r harness.Request) cases.Peers {

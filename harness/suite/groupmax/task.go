@@ -4,6 +4,8 @@ package groupmax
 import (
 	"errors"
 
+	"github.com/bulkbench/bulkbench/harness/suite/groupmax/naive"
+
 	"github.com/bulkbench/bulkbench/docs/lessons"
 	"github.com/bulkbench/bulkbench/harness"
 	"github.com/bulkbench/bulkbench/harness/cases"
@@ -23,6 +25,7 @@ func Task() harness.Task {
 		Cases:      usualCases,
 		Shapes:     shapes,
 		Own:        ownCases,
+		Naive:      naive.Run,
 		Ceiling:    cases.ReadCeiling,
 	}
 }

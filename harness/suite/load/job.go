@@ -82,6 +82,9 @@ func (j loadJob) open(ctx context.Context, env *harness.Env, p harness.Params) (
 	if j.pipe {
 		w.Pipe, w.Args[0] = true, "-"
 	}
+	if j.name == "" && !j.keyed {
+		w.Naive = []string{f.Path, t.name, j.dialect.Placeholder(1)}
+	}
 	w.Peers = loaders{j, t, f.Path, cases.Threads(p)}.peers(ctx)
 	return w, nil
 }

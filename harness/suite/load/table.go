@@ -2,12 +2,10 @@ package load
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/bulkbench/bulkbench/datagen"
@@ -19,7 +17,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/load"
 )
 
-// loadTable is the uniquely named table that a case's contenders fill in turn.
+// loadTable is the table that a case's contenders fill in turn.
 type loadTable struct {
 	url  database.URL
 	name string
@@ -31,7 +29,7 @@ type loadTable struct {
 
 // openLoadTable picks a table in the user's own database or in a throwaway one, and points w at it.
 func openLoadTable(ctx context.Context, env *harness.Env, dialect database.Dialect, own string, w *harness.Workload) (*loadTable, error) {
-	t := &loadTable{name: "bulkbench_" + strings.ToLower(rand.Text()[:12]), throwaway: own == ""}
+	t := &loadTable{name: dbcase.TableName("loaded", own == ""), throwaway: own == ""}
 	var err error
 	if t.url, t.about, err = dbcase.Server(ctx, env, dialect, own); err != nil {
 		return nil, err

@@ -3,9 +3,13 @@ package load
 
 import (
 	"context"
+	"database/sql"
 	"errors"
+	"io"
 	"slices"
 	"time"
+
+	"github.com/bulkbench/bulkbench/harness/suite/load/naive"
 
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/docs/lessons"
@@ -30,6 +34,7 @@ func Task() harness.Task {
 		Cases:      usualCases,
 		Shapes:     shapes,
 		Own:        ownCases,
+		Naive:      runNaive,
 		// The ceiling writes the file's bytes once and syncs them, which is the least that a durable load can do.
 		Ceiling: cases.CopyCeiling,
 	}
@@ -88,14 +93,15 @@ func usualCases(r harness.Request) (all []harness.Case) {
 // insertSlices shortens the slow ways of inserting, above all those that wait for the disk or the server at every row.
 func insertSlices(scale harness.Scale, dialect database.Dialect) map[string]int64 {
 	batched := harness.ByScale[int64](scale, 2_000, 60_000, 1_000_000)
+	unbatched := harness.ByScale[int64](scale, 20, 150, 2_000)
 	if dialect == database.SQLite {
 		return map[string]int64{
-			"insert=row":      harness.ByScale[int64](scale, 20, 100, 2_000),
+			harness.NaiveName: unbatched, "insert=row": unbatched,
 			"insert=prepared": 2 * batched, "insert=queue": 2 * batched,
 		}
 	}
 	return map[string]int64{
-		"insert=row":      harness.ByScale[int64](scale, 20, 200, 2_000),
+		harness.NaiveName: unbatched, "insert=row": unbatched,
 		"insert=prepared": harness.ByScale[int64](scale, 200, 2_000, 50_000),
 		"insert=batch":    batched, "insert=queue": batched,
 	}
@@ -162,4 +168,9 @@ func ownCases(r harness.Request) ([]harness.Case, error) {
 		})
 	}
 	return all, nil
+}
+
+// runNaive takes the file, the table and the placeholder.
+func runNaive(args []string, _ io.Writer) error {
+	return dbcase.WithPool(func(ctx context.Context, db *sql.DB) error { return naive.Load(ctx, db, args[0], args[1], args[2]) })
 }

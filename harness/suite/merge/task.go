@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/bulkbench/bulkbench/harness/suite/merge/naive"
+
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/docs/lessons"
 	"github.com/bulkbench/bulkbench/harness"
@@ -35,6 +37,7 @@ func Task() harness.Task {
 		Cases:      usualCases,
 		Shapes:     shapes,
 		Own:        ownCases,
+		Naive:      naive.Run,
 		Ceiling:    cases.CopyCeiling,
 	}
 }
@@ -43,7 +46,7 @@ func usualCases(r harness.Request) []harness.Case {
 	devices := mergeCase("devices", harness.ByScale[int64](r.Scale, 1e6, 5*deviceDay, 8*deviceDay), datagen.DevicesOfSize)
 	devices.Budget = cases.Seconds(r.Scale, 16, 100)
 	if r.Scale != harness.Full {
-		devices.Slices = map[string]int64{"copy=csv": 12e6, "copy=lines": deviceDay, "fanout=serial": deviceDay}
+		devices.Slices = map[string]int64{harness.NaiveName: 12e6, "copy=csv": 12e6, "copy=lines": deviceDay, "fanout=serial": deviceDay}
 		return []harness.Case{devices}
 	}
 
@@ -51,12 +54,13 @@ func usualCases(r harness.Request) []harness.Case {
 	unparsed := []string{"copy=blocks", "copy=mmap", "copy=sendfile", "copy=copy_file_range", "copy=offsets", ""}
 	tiny := mergeCase("tiny-files", 100e6, filesOf(1e3))
 	tiny.Strategies, tiny.Budget = unparsed, 35*time.Second
+	devices.Slices = map[string]int64{harness.NaiveName: 2 * deviceDay}
 	large := mergeCase("large-files", 400e6, filesOf(5e6))
 	large.Strategies, large.Budget = unparsed, 20*time.Second
 	// A second size shows that memory does not grow with the number of devices.
 	many := mergeCase("devices", 10e9, datagen.DevicesOfSize)
 	many.Strategies, many.Budget = []string{"copy=csv/fanout=serial", "copy=blocks", "copy=copy_file_range", ""}, 150*time.Second
-	many.Slices = map[string]int64{"copy=csv": 2 * deviceDay, "awk": 8 * deviceDay}
+	many.Slices = map[string]int64{harness.NaiveName: 2 * deviceDay, "copy=csv": 2 * deviceDay, "awk": 8 * deviceDay}
 	return []harness.Case{many, devices, tiny, large}
 }
 
@@ -116,6 +120,7 @@ func mergeCase(name string, size int64, describe func(seed uint64, size int64) d
 		w.Peers = mergePeers(ctx, f.Path, cases.Threads(p), peerNeeds{addLineEnds: spec.Unended, matchNames: spec.Reordered, gunzip: spec.Gzip})
 		w.Answer = checksums(spec.CRLF)
 		if name == "devices" {
+			w.Naive = []string{f.Path, harness.Output}
 			w.Projection = &record.Projection{Label: "2,000 devices", Factor: fleet * deviceDay / float64(f.Bytes)}
 		}
 		w.Want, err = os.ReadFile(f.Answers.Path(datagen.MergedAnswer))

@@ -44,6 +44,17 @@ FROM (
   )
 ) ORDER BY traded DESC, start LIMIT %d`
 
+	sparkQuery = `SELECT minute, exchange, high - if(high >= previous, previous, low) AS traded, InstrumentID
+FROM (
+  SELECT *, lag(high) OVER (PARTITION BY InstrumentID ORDER BY start) AS previous FROM (
+    SELECT *, min(start) OVER (PARTITION BY InstrumentID) AS opening FROM (
+      SELECT InstrumentID, TradingDay, left(UpdateTime, 5) AS minute, first(ExchangeID) AS exchange,
+        max(Volume) AS high, min(Volume) AS low, min(place) AS start
+      FROM (SELECT *, monotonically_increasing_id() AS place FROM source) GROUP BY 1, 2, 3
+    )
+  ) WHERE high > 0 OR start = opening
+) ORDER BY traded DESC, start LIMIT %d`
+
 	polarsQuery = `high, previous = pl.col("high"), pl.col("previous")
 result = (
     source.with_row_index("row")
@@ -67,6 +78,9 @@ var queryColumns = map[string]engines.Type{
 
 func prepare(ctx context.Context, in cases.Input, w *harness.Workload) (err error) {
 	w.Args = append(w.Args, fmt.Sprint("--top=", datagen.TicksTop))
+	if in.Plain() {
+		w.Naive = []string{in.Path}
+	}
 	w.Peers = peers(ctx, w, csvcase.MarketTable(in, queryColumns), datagen.TicksTop)
 	w.Want, err = in.Answer(datagen.TicksAnswer)
 	return err
@@ -75,7 +89,7 @@ func prepare(ctx context.Context, in cases.Input, w *harness.Workload) (err erro
 func peers(ctx context.Context, w *harness.Workload, table engines.Table, top int) []harness.Peer {
 	return table.Peers(ctx, engines.Query{
 		DuckDB: fmt.Sprintf(duckDBQuery, top), ClickHouse: fmt.Sprintf(clickHouseQuery, top), Polars: fmt.Sprintf(polarsQuery, top),
-		InOrder: true,
+		Spark: fmt.Sprintf(sparkQuery, top), InOrder: true,
 	}, cases.Accept("ticks", w, engines.SameRows))
 }
 

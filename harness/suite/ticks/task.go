@@ -5,6 +5,8 @@ import (
 	"errors"
 	"time"
 
+	"github.com/bulkbench/bulkbench/harness/suite/ticks/naive"
+
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/docs/lessons"
 	"github.com/bulkbench/bulkbench/harness"
@@ -26,6 +28,7 @@ func Task() harness.Task {
 		Cases:      usualCases,
 		Shapes:     shapes,
 		Own:        ownCases,
+		Naive:      naive.Run,
 		Ceiling:    cases.ReadCeiling,
 	}
 }
@@ -35,11 +38,13 @@ func usualCases(r harness.Request) []harness.Case {
 		harness.Params{Size: harness.ByScale[int64](r.Scale, 1e6, csvcase.MarketSize, 1e9)}, cases.Seconds(r.Scale, 16, 70))
 	if r.Scale != harness.Full {
 		wide.Slices = map[string]int64{
-			"parse=csv": csvcase.TinySlice, "parse=bytes": csvcase.SmallSlice, "parse=swar": csvcase.SmallSlice,
+			harness.NaiveName: csvcase.TinySlice,
+			"parse=csv":       csvcase.TinySlice, "parse=bytes": csvcase.SmallSlice, "parse=swar": csvcase.SmallSlice,
 			"fanout=serial": csvcase.MediumSlice, "keep=minutes": csvcase.MediumSlice,
 		}
 		return []harness.Case{wide}
 	}
+	wide.Slices = map[string]int64{harness.NaiveName: 250e6} // It holds every row in memory.
 	quoted := csvcase.Market("quoted", datagen.Form{Quoted: true}, prepare)
 	return []harness.Case{
 		csvcase.AtFullSize(wide, 10e9, 140*time.Second),

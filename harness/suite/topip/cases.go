@@ -45,7 +45,7 @@ func usualCases(r harness.Request) []harness.Case {
 	if scale != harness.Full {
 		const slow, slower = 20e6, 4e6
 		list.Slices = map[string]int64{
-			"count=strings": slower, sortPeerName: slower,
+			harness.NaiveName: slower, "count=strings": slower, sortPeerName: slower,
 			"count=integers": slow, "count=sharded": slow, "count=private": slow, "count=buckets": slow, "count=sort": slow,
 			"parse=netip": slow, "parse=swar": slow, "fanout=serial": slow,
 		}
@@ -96,8 +96,8 @@ func prepare(ctx context.Context, in cases.Input, w *harness.Workload) (err erro
 		w.Notes = []string{"topip uses more workers than cores only on large inputs, where each would get 64 blocks, " +
 			"so it may have run fewer than were asked for; the peers were asked for all of them"}
 	}
-	if in.Params.Memory == 0 {
-		w.Args = append(w.Args, "--memory=16GB") // no cap to speak of, as for the peers
+	if in.Plain() && a.Shape == datagen.AddressList {
+		w.Naive, w.NaiveAnswer = []string{in.Path}, cases.Accept("topip", w, sameRanking)
 	}
 	w.Peers = fixturePeers(ctx, w, engines.Generated(in), a)
 	w.Want, err = in.Answer(datagen.TopAddresses)

@@ -27,7 +27,7 @@ func firstField(in engines.Input) engines.Table {
 // rankingQuery groups by an address's text and checks nothing, which is less work than the strategies do.
 func rankingQuery(top int) engines.Query {
 	sql := fmt.Sprint("SELECT ip, count(*) AS n FROM source GROUP BY ip ORDER BY n DESC LIMIT ", top)
-	return engines.Query{DuckDB: sql, ClickHouse: sql, Polars: fmt.Sprintf(`result = source.group_by("ip").len().top_k(%d, by="len")`, top)}
+	return engines.Query{DuckDB: sql, ClickHouse: sql, Spark: sql, Polars: fmt.Sprintf(`result = source.group_by("ip").len().top_k(%d, by="len")`, top)}
 }
 
 func fixturePeers(ctx context.Context, w *harness.Workload, in engines.Input, a datagen.Addresses) []harness.Peer {
@@ -49,7 +49,8 @@ func fixturePeers(ctx context.Context, w *harness.Workload, in engines.Input, a 
 		from.ClickHouse = "SELECT to" + column + "(substringIndex(line, ' ', 1)) AS ip FROM " + in.ClickHouseLines()
 	}
 	check := cases.Accept("topip", w, sameRanking)
-	peers := in.PeersOn(ctx, from, rankingQuery(topip.DefaultK), check)
+	query := rankingQuery(topip.DefaultK)
+	peers := append(in.PeersOn(ctx, from, query, check), table.SparkPeer(ctx, query, check)...)
 	if a.Shape == datagen.AddressCSV {
 		return peers // cut knows nothing of quotes.
 	}

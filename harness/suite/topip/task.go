@@ -4,6 +4,8 @@ package topip
 import (
 	"errors"
 
+	"github.com/bulkbench/bulkbench/harness/suite/topip/naive"
+
 	"github.com/bulkbench/bulkbench/docs/lessons"
 	"github.com/bulkbench/bulkbench/harness"
 	"github.com/bulkbench/bulkbench/harness/cases"
@@ -24,6 +26,7 @@ func Task() harness.Task {
 		Cases:      usualCases,
 		Shapes:     shapes,
 		Own:        ownCases,
+		Naive:      naive.Run,
 		Ceiling:    cases.ReadCeiling,
 	}
 }

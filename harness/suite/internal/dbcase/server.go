@@ -3,9 +3,13 @@ package dbcase
 
 import (
 	"context"
+	"crypto/rand"
+	"database/sql"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/bulkbench/bulkbench/harness"
 	"github.com/bulkbench/bulkbench/harness/dbserver"
@@ -77,4 +81,26 @@ func ExampleFlag(dialect database.Dialect) string {
 		return "--db=FILE.db"
 	}
 	return "--db=" + string(dialect) + "://USER@HOST/DB"
+}
+
+// WithPool calls use with a pool of connections to the database in $BENCH_DB.
+func WithPool(use func(ctx context.Context, db *sql.DB) error) error {
+	ctx := context.Background()
+	u, err := database.Parse(os.Getenv("BENCH_DB"))
+	if err != nil {
+		return err
+	}
+	db, err := connect.Open(ctx, u)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(ctx, db), db.Close())
+}
+
+// TableName is one that advice can show, if the database is a throwaway one. In the user's own it is unique.
+func TableName(name string, throwaway bool) string {
+	if throwaway {
+		return name
+	}
+	return "bulkbench_" + strings.ToLower(rand.Text()[:12])
 }

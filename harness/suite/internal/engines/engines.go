@@ -1,4 +1,4 @@
-// Package engines enters the query engines DuckDB, Polars and ClickHouse as peers.
+// Package engines enters the query engines DuckDB, Polars, ClickHouse and Spark SQL as peers.
 // Each is told all that speeds it up: the dialect, the columns' types, and whether there are quotes.
 package engines
 
@@ -77,7 +77,7 @@ func (t Table) Position(name string) int {
 // Query is one question in each engine's language. It reads the table or frame "source",
 // and for Polars it assigns the frame "result". An engine whose text is empty does not race.
 type Query struct {
-	DuckDB, Polars, ClickHouse string
+	DuckDB, Polars, ClickHouse, Spark string
 	// InOrder says that the query relies on getting the rows in the file's order.
 	InOrder bool
 }
@@ -87,7 +87,17 @@ type Sources struct{ DuckDB, Polars, ClickHouse string }
 
 // Peers sets the engines to run a query on the table.
 func (t Table) Peers(ctx context.Context, q Query, check harness.AnswerFunc) []harness.Peer {
-	return t.PeersOn(ctx, t.Sources(), q, check)
+	return append(t.PeersOn(ctx, t.Sources(), q, check), t.SparkPeer(ctx, q, check)...)
+}
+
+// SparkPeer sets Spark SQL to run a query, if the table is a generated file that it can split at any line.
+func (t Table) SparkPeer(ctx context.Context, q Query, check harness.AnswerFunc) []harness.Peer {
+	if q.Spark == "" || t.Own || t.Pipe || t.Quotes || t.Wider || t.Compression != datagen.Uncompressed {
+		return nil
+	}
+	p := t.spark(ctx, q.Spark)
+	p.Answer = check
+	return []harness.Peer{p}
 }
 
 // Sources tells each engine how to read the table.
