@@ -65,8 +65,10 @@ func (k Kind) Temporal() bool { return k >= Date }
 
 // A number in a date column is a Julian day or Unix seconds only if it falls in the years 1800 to 2199.
 const (
-	FirstJulianDay, EndJulianDay   = 2378496.5, 2524593.5
-	FirstUnixSecond, EndUnixSecond = -5364662400, 7258118400
+	FirstJulianDay  = 2378496.5
+	EndJulianDay    = 2524593.5
+	FirstUnixSecond = -5364662400
+	EndUnixSecond   = 7258118400
 	// Closer to 1970 than SmallestUnixSecond, only a midnight counts: 20240131 is no Unix time.
 	SmallestUnixSecond = 100_000_000
 )
