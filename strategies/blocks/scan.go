@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 
@@ -70,8 +71,11 @@ func (in *Input) Scan(ctx context.Context, plan Plan, frame Framer, do func(work
 	if in.endLine != nil {
 		*in.endLine = s.joiner.line
 	}
-	// A file that shrank explains any other failure, so that check comes first.
-	return cmp.Or(in.checkSize(), err, chunks.Close())
+	sizeErr := in.checkSize()
+	if errors.Is(sizeErr, ErrShrank) { // That explains any other failure.
+		err = sizeErr
+	}
+	return cmp.Or(err, sizeErr, chunks.Close())
 }
 
 type scan struct {

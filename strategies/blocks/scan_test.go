@@ -165,7 +165,7 @@ func TestScanLeavesSilentPipe(t *testing.T) {
 		defer func() { _ = w.Close() }()
 		ctx, cancel := context.WithCancel(t.Context())
 		go func() {
-			_, _ = w.Write(bytes.Repeat([]byte("a\n"), 50))
+			_, _ = w.Write(bytes.Repeat([]byte("a\n"), 500))
 			cancel()
 		}()
 		if err := scanLines(ctx, Stream("pipe", r), plan, func(int, *Block) error { return nil }); !errors.Is(err, context.Canceled) {

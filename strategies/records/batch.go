@@ -89,10 +89,8 @@ func (b *Batch) Reject(row, column int, cause error) {
 		return
 	}
 	w.rejected[line] = true
-	if r := w.reader; r.log == nil && r.Format.SkipLast == nil && !r.Format.SkipBad {
-		if _, _ = w.record.SplitAs(b.record(row), r.Syntax); isTotal(w.record.Fields) { // Rows in a batch are well formed.
-			cause = askAboutTotal(b.Row(row))
-		}
+	if r := w.reader; r.log == nil && r.Format.SkipLast == nil && !r.Format.SkipBad && r.isTotal(b.Row(row)) {
+		cause = askAboutTotal(b.Row(row))
 	}
 	w.reject(line, w.columns[column], cause)
 }

@@ -17,21 +17,32 @@ var totalLabels = []string{
 	"合计", "总计", "合計", "總計", "総計", "汇总", "합계",
 }
 
-// isTotal reports fields that start with a label such as "Total", "Total:" or "Sum of sales", and hold a number.
-func isTotal(fields [][]byte) bool {
-	first := slices.IndexFunc(fields, func(field []byte) bool { return len(bytes.TrimSpace(field)) > 0 })
-	if first < 0 {
+// startsWithTotalLabel reports a text that starts with a label such as "Total", "Total:" or "Sum of sales".
+func startsWithTotalLabel(text []byte, delimiter byte) bool {
+	for len(text) > 0 && (text[0] == delimiter || text[0] == ' ' || text[0] == '"') {
+		text = text[1:]
+	}
+	if len(text) == 0 || text[0] < 'A' {
 		return false
 	}
-	const longestLabel = 64
-	cell := bytes.TrimSpace(fields[first])
-	text := strings.ToLower(string(cell[:min(len(cell), longestLabel)]))
-	labelled := slices.ContainsFunc(totalLabels, func(label string) bool {
-		rest, found := strings.CutPrefix(text, label)
-		next, _ := utf8.DecodeRuneInString(rest)
-		return found && (rest == "" || strings.ContainsRune(" :(：（", next))
-	})
-	return labelled && slices.ContainsFunc(fields[first+1:], func(field []byte) bool { return isNumber(string(field)) })
+	for _, label := range totalLabels {
+		if n := len(label); len(text) > n && text[0]|0x20 == label[0]|0x20 && bytes.EqualFold(text[:n], []byte(label)) {
+			if next, _ := utf8.DecodeRune(text[n:]); next == rune(delimiter) || strings.ContainsRune(` ":(：（`, next) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isTotal reports a row that starts with such a label and holds a number.
+func (s Syntax) isTotal(row []byte) bool {
+	if !startsWithTotalLabel(row, s.Delimiter) {
+		return false
+	}
+	var record Record
+	_, _ = record.SplitAs(append(slices.Clip(row), '\n'), s) // Faults of syntax have their own errors.
+	return slices.ContainsFunc(record.Fields, func(field []byte) bool { return isNumber(string(field)) })
 }
 
 func askAboutTotal(row []byte) error {
@@ -41,14 +52,17 @@ func askAboutTotal(row []byte) error {
 
 // CheckLastRow asks about a file's last row that is not blank, if that lacks fields or is labelled as a total.
 func (l *Layout) CheckLastRow(row []byte) error {
+	if row = bytes.TrimRight(row, "\r\n"); l.isTotal(row) {
+		return askAboutTotal(row)
+	}
+	if !l.Escape && bytes.IndexByte(row, '"') < 0 && bytes.Count(row, []byte{l.Delimiter})+1 >= l.Fields {
+		return nil // The usual case, which merge meets for every file, needs no parsing.
+	}
 	var record Record
-	row = bytes.TrimRight(row, "\r\n")
 	length, err := record.SplitAs(append(slices.Clip(row), '\n'), l.Syntax)
 	switch fields := len(record.Fields); {
 	case length == 0 || err != nil || record.Blank(): // Faults of syntax have their own errors.
 		return nil
-	case isTotal(record.Fields):
-		return askAboutTotal(row)
 	case l.Ragged && fields == 1 && l.Fields > 2, !l.Ragged && fields < l.leastFields():
 		return askf("the last row, %s, has %s where the first has %d; if it is a footer, set %v to its number of lines, or %v to keep it",
 			Excerpt(row), english.Plural(fields, "field", ""), l.Fields, skipLastOption, skipLastOption.To(0))

@@ -30,6 +30,9 @@ var (
 	ErrAllSkipped = errors.New("every row is bad")
 )
 
+// errTooWide marks a row with too many fields. The options that its error names change every row, and may well not be the remedy.
+var errTooWide = errors.New("the row has too many fields")
+
 // A kindError matches a sentinel without showing its text.
 type kindError struct{ kind, err error }
 
@@ -51,7 +54,7 @@ func Excerpt(text []byte) string { return fmt.Sprintf("%.60q", text) }
 func withSkipBadHint(bad *blocks.LineError) error {
 	hasRemedy := errors.Is(bad, ErrAmbiguous) || errors.Is(bad, ErrLineEnds)
 	option.Spell(bad, func(option.Setting) string { hasRemedy = true; return "" })
-	if hasRemedy {
+	if hasRemedy && !errors.Is(bad, errTooWide) {
 		return bad
 	}
 	return option.Errorf("%w (%v passes over such rows)", bad, skipBadOption)
@@ -76,7 +79,7 @@ func (r *Reader) explainMalformed(record []byte, c *cut) error {
 	case record[0] == '#' && r.Format.Comment == "":
 		return option.Errorf("%w; if such lines are comments, set %v", problem, commentOption.To("#"))
 	case c.fields > r.Fields:
-		return option.Errorf("%w; check its quotes, %v and %v (%v passes over such rows)", problem, delimiterOption, skipOption, skipBadOption)
+		return errorOfKind(errTooWide, "%w; check its quotes, %v and %v", problem, delimiterOption, skipOption)
 	case r.Format.SkipLast != nil && *r.Format.SkipLast == 0:
 		return option.Errorf("%w; if rows may stop short, set %v", problem, raggedOption)
 	}

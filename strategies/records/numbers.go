@@ -42,8 +42,18 @@ func (b *Batch) numberText(row, column int) []byte {
 	return text
 }
 
-// mayGroupThousands spots the numbers, such as 1.234, that a wary notation must not leave to a kernel.
-func mayGroupThousands(text []byte) bool { return len(text) > 4 && text[len(text)-4] == '.' }
+// overrulesKernel returns a test for the fields whose plain reading cannot be trusted, or nil if there are none.
+// Those are numbers such as 1.234 in a wary notation, and null markers such as "-999" in quotes.
+func (b *Batch) overrulesKernel(column int, notation Notation) func(row int) bool {
+	c, format := &b.Columns[column], &b.worker.reader.Format
+	if !notation.Wary && (format.Null == nil || !c.quotes) {
+		return nil
+	}
+	return func(row int) bool {
+		text := c.Text(row)
+		return notation.Wary && len(text) > 4 && text[len(text)-4] == '.' || format.IsNull(text)
+	}
+}
 
 func resize[T any](values []T, n int) []T {
 	if cap(values) < n {
@@ -63,13 +73,13 @@ func (b *Batch) Floats(column int, values []float64) (_ []float64, faithful bool
 // Numbers is [Batch.Floats] in a given notation.
 func (b *Batch) Numbers(column int, notation Notation, values []float64) (_ []float64, faithful bool) {
 	values = resize(values, b.Len)
-	fields := &b.Columns[column].Fields
-	if b.Len == 0 || b.worker.kernels.Decimals(*fields, notation.Point, values) && !notation.Wary {
+	overruled := b.overrulesKernel(column, notation)
+	if b.Len == 0 || b.worker.kernels.Decimals(b.Columns[column].Fields, notation.Point, values) && overruled == nil {
 		return values, true
 	}
 	faithful = true
 	for row, value := range values {
-		if !math.IsNaN(value) && (!notation.Wary || !mayGroupThousands(fields.Text(row))) {
+		if !math.IsNaN(value) && (overruled == nil || !overruled(row)) {
 			continue
 		}
 		text := b.numberText(row, column)
@@ -189,8 +199,9 @@ func (b *Batch) convertPlain(column, scale int, values []int64) (all bool) {
 	}
 	fields, notation := &b.Columns[column].Fields, b.Notation(column)
 	all = b.worker.kernels.Fixed(*fields, notation.Point, scale, values)
-	for row := 0; notation.Wary && row < len(values); row++ {
-		if mayGroupThousands(fields.Text(row)) {
+	overruled := b.overrulesKernel(column, notation)
+	for row := 0; overruled != nil && row < len(values); row++ {
+		if overruled(row) {
 			values[row], all = Missing, false
 		}
 	}

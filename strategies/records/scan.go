@@ -92,7 +92,7 @@ func (w *worker) noteLastRow(b *blocks.Block) {
 		return
 	}
 	// Unless rows are ragged, a short one has failed the scan or been skipped by now.
-	if _, err := w.record.SplitAs(line, r.Syntax); err == nil && (r.Ragged || len(w.record.Fields) >= r.leastFields() && isTotal(w.record.Fields)) {
+	if _, err := w.record.SplitAs(line, r.Syntax); err == nil && (r.Ragged || len(w.record.Fields) >= r.leastFields()) {
 		w.last.question = r.CheckLastRow(line)
 	}
 }
