@@ -31,6 +31,8 @@ type Task struct {
 	Commands []func() *cobra.Command
 	// Lesson is the Markdown that `bench explain` prints. docs/adding-a-strategy.md gives its form.
 	Lesson string
+	// Lectures holds Markdown in the same form for `bench explain AXIS`, by the name of an axis that a case's question is about.
+	Lectures map[string]string
 
 	// Sweeps names the parameters that the task has beyond size, workers and
 	// cache. Of these, "block-size", "batch-size" and "memory" are passed on as

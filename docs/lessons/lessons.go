@@ -4,10 +4,15 @@ package lessons
 
 import "embed"
 
-// Pages holds a TASK.md for each task.
+// Pages holds a TASK.md for each task, and the lectures.
 //
 //go:embed *.md
 var Pages embed.FS
+
+// Lectures returns the lectures on the classic questions, by the axis that each is about.
+func Lectures() map[string]string {
+	return map[string]string{"read": Page("read"), "table": Page("table"), "fanout": Page("fanout")}
+}
 
 // Page returns the lessons of a built-in task.
 func Page(task string) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 
 	"github.com/spf13/cobra"
 
@@ -85,9 +86,17 @@ func (l taskList) loadReports(dirs []string, combine bool) (publication, error) 
 	return all, nil
 }
 
+func (l taskList) lectures() map[string]string {
+	lectures := map[string]string{}
+	for _, task := range l {
+		maps.Copy(lectures, task.Lectures)
+	}
+	return lectures
+}
+
 // load reads runs as one report, with the tasks' lessons.
 func (l taskList) load(dirs ...string) (*report.Report, error) {
-	lessons := map[string]string{}
+	lessons := l.lectures()
 	for _, task := range l {
 		if task.Lesson != "" {
 			lessons[task.Name] = task.Lesson

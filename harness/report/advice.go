@@ -89,6 +89,9 @@ func (r *Report) reasons(t *analysis.Task, a *analysis.Advice, l Limits) doc.Lis
 	if peer := table.BestPeer(); peer != nil && peer.Whole() {
 		facts = append(facts, versus(choice, peer, doc.Textf("the best peer, %s, which needs %s", peer.Name, formatBytes(peer.Memory()))))
 	}
+	if naive := table.Naive(); naive != nil && naive.Whole() {
+		facts = append(facts, versus(choice, naive, "the naive program"))
+	}
 	if limit := table.Params.Memory; l.MaxMemory > 0 && takesMemory(t) && (limit == 0 || limit > l.MaxMemory) {
 		facts = append(facts, doc.Textf("Nothing held it to your limit, so another input may need more. `%s` times the strategies under it.", l.run(t)))
 	}

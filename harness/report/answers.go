@@ -13,23 +13,23 @@ import (
 
 // answers gives this machine's answer to each question that the cases pose.
 func (r *Report) answers() []doc.Block {
-	var cards doc.Cards
-	for _, answers := range r.results.Answers() {
-		card := doc.Card{Title: answers[0].Text}
-		for _, a := range answers {
-			times := list(a.Rows, func(row *analysis.Row) doc.Text { return doc.Textf("`%s` %s", answerName(a, row), timeAndCount(row)) })
-			card.Blocks = append(card.Blocks, doc.Finding{
-				Verdict:  doc.Text(capital(string(doc.Join(": ", doc.Strong.Of(capital(a.Condition)), verdictOf(a))))),
-				Evidence: doc.Textf("%s, on %s.", times, r.input(a.Table())),
-			})
-		}
+	cards := items.Map(r.results.Answers(), func(answers []analysis.Answer) doc.Card {
+		card := r.answerCard(answers)
 		card.Blocks = append(card.Blocks, doc.Link{Label: "See the chart", Heading: chartHeading(answers[0])})
-		cards = append(cards, card)
-	}
-	if cards == nil {
+		return card
+	})
+	if len(cards) == 0 {
 		return nil
 	}
-	return []doc.Block{doc.Heading{Level: 2, Text: "Answers"}, cards}
+	return []doc.Block{doc.Heading{Level: 2, Text: "Answers"}, doc.Cards(cards)}
+}
+
+func (r *Report) answerCard(answers []analysis.Answer) doc.Card {
+	return doc.Card{Title: answers[0].Text, Blocks: items.Map(answers, func(a analysis.Answer) doc.Block {
+		verdict := doc.Join(": ", doc.Strong.Of(capital(a.Condition)), verdictOf(a))
+		times := list(a.Rows, func(row *analysis.Row) doc.Text { return doc.Textf("`%s` %s", answerName(a, row), timeAndCount(row)) })
+		return doc.Finding{Verdict: doc.Text(capital(string(verdict))), Evidence: doc.Textf("%s, on %s.", times, r.input(a.Table()))}
+	})}
 }
 
 // input names a table's task, case and size.
@@ -72,23 +72,31 @@ func verdictOf(a analysis.Answer) doc.Text {
 
 func chartHeading(a analysis.Answer) string { return "Chart: " + a.Text }
 
+func (r *Report) answerBars(answers []analysis.Answer) chart.Bars {
+	var bars chart.Bars
+	for _, a := range answers {
+		for _, row := range a.Rows {
+			b := bar(row, a.Rows[0])
+			b.Label, b.Group = answerName(a, row), joinParts(a.Condition, r.input(a.Table()))
+			bars = append(bars, b)
+		}
+	}
+	return bars
+}
+
 // answerCharts draws a chart for each question.
 func (r *Report) answerCharts() []doc.Block {
 	var blocks []doc.Block
 	for _, answers := range r.results.Answers() {
-		var bars chart.Bars
-		for _, a := range answers {
-			for _, row := range a.Rows {
-				b := bar(row, a.Rows[0])
-				b.Label, b.Group = answerName(a, row), joinParts(a.Condition, r.input(a.Table()))
-				bars = append(bars, b)
-			}
-		}
 		first := answers[0]
 		blocks = append(blocks, doc.Heading{Level: 3, Text: chartHeading(first)}, doc.Gallery{{
-			Name: first.Text, Title: first.Text, Source: hardware(first.Table().Run.Machine), Chart: bars,
+			Name: first.Text, Title: first.Text, Source: hardware(first.Table().Run.Machine), Chart: r.answerBars(answers),
 			Caption: throughputCaption + ratiosTo("the first of each group"),
 		}})
+		if columns := r.lessonsOf(first.Axis()).Evidence(); columns != nil {
+			lecture := doc.Paragraph(doc.Textf("`bench explain %s` tells what these figures mean.", first.Axis()))
+			blocks = append(blocks, doc.Details{Summary: "The evidence", Blocks: append(r.evidenceTable(answers, columns), lecture)})
+		}
 	}
 	if blocks == nil {
 		return nil

@@ -20,13 +20,18 @@ func (r *Report) subtitle() doc.Text {
 // document is the conclusions, then a middle part on the tasks, then the method.
 func (r *Report) document(from origin, tasks []doc.Block) doc.Document {
 	return doc.Document{Title: "bulkbench report", Subtitle: r.subtitle(), Blocks: slices.Concat(
-		r.answers(), r.againstBase(), r.overview(), r.warnings(), r.answerCharts(), r.losses(), tasks, r.method(from))}
+		r.answers(), r.againstBase(), r.overview(), r.warnings(), r.answerCharts(), r.losses(), r.engines(), tasks, r.method(from))}
+}
+
+// tasksWithSections leaves out those that ran only on engines, which the conclusions tell in full.
+func (r *Report) tasksWithSections() []*analysis.Task {
+	return items.Filter(r.results.Tasks, func(t *analysis.Task) bool { return len(t.Tables)+len(t.Corners) > 0 })
 }
 
 // whole is the report as one document.
 func (r *Report) whole(from origin) doc.Document {
 	var tasks []doc.Block
-	for _, t := range r.results.Tasks {
+	for _, t := range r.tasksWithSections() {
 		tasks = slices.Concat(tasks, []doc.Block{doc.Heading{Level: 2, Text: t.Name}}, r.section(t, from))
 	}
 	return r.document(from, tasks)
@@ -34,9 +39,12 @@ func (r *Report) whole(from origin) doc.Document {
 
 // summary is the report with a link in place of each task's section.
 func (r *Report) summary(from origin, link func(*analysis.Task) string) doc.Document {
-	tasks := []doc.Block{doc.Heading{Level: 2, Text: "Tasks"}, doc.Paragraph("Each page has the command to use, and every table and chart.")}
-	for _, t := range r.results.Tasks {
+	var tasks []doc.Block
+	for _, t := range r.tasksWithSections() {
 		tasks = append(tasks, doc.Link{Label: doc.Textf("%s: %s", t.Name, t.Summary), Path: link(t)})
+	}
+	if tasks != nil {
+		tasks = slices.Insert(tasks, 0, doc.Block(doc.Heading{Level: 2, Text: "A page for each task"}))
 	}
 	return r.document(from, tasks)
 }
@@ -80,7 +88,7 @@ func (r *Report) section(t *analysis.Task, from origin) []doc.Block {
 	if sideCases != nil {
 		blocks = append(blocks, doc.Details{Summary: "Tables of the side cases", Blocks: sideCases})
 	}
-	blocks = append(blocks, r.claimsChecked(t)...)
+	blocks = slices.Concat(blocks, r.flames(t), r.claimsChecked(t))
 	if corners := r.corners(t); corners != nil {
 		blocks = append(blocks, slices.Insert(corners, 1, doc.Block(aboutCorners))...)
 	}

@@ -58,7 +58,7 @@ func tone(r *analysis.Row) chart.Tone {
 	switch {
 	case r.IsDefault():
 		return chart.Best
-	case r.Ours():
+	case r.Ours() || r.Kind == record.Naive:
 		return chart.Ours
 	case r.Foreign():
 		return chart.Peer
@@ -113,9 +113,9 @@ func costs(t *analysis.Table) (chart.Scatter, []*analysis.Row) {
 func ladder(t *analysis.Table) chart.Bars {
 	var bars chart.Bars
 	var below *analysis.Row
-	for _, r := range slices.Compact(analysis.Series(items.Map(t.Task.Ladder, t.Row)).Present()) {
+	for _, r := range slices.Compact(append(analysis.Series{t.Naive()}, items.Map(t.Task.Ladder, t.Row)...).Present()) {
 		b := bar(r, below)
-		if below != nil {
+		if below != nil && below.Ours() {
 			b.Group = "+ " + strings.Join(analysis.ChangedChoices(below.Name, r.Name), "/")
 		}
 		bars, below = append(bars, b), r

@@ -57,6 +57,8 @@ func failed(name string, outcome record.Outcome) *record.Result {
 	switch {
 	case strings.HasPrefix(name, "ceiling"):
 		r.Kind = record.Ceiling
+	case name == "naive":
+		r.Kind = record.Naive
 	case name == "twin":
 		r.Kind, r.TwinOf = record.Twin, best
 	case strings.HasPrefix(name, "base:"):
@@ -117,7 +119,7 @@ func store(t *testing.T, run *record.Run) (dir string) {
 
 func load(t *testing.T, dirs ...string) *Report {
 	t.Helper()
-	r, err := Load(map[string]string{"groupmax": demoLessons}, dirs...)
+	r, err := Load(map[string]string{"groupmax": demoLessons, "read": "# read\n\n> **Evidence:** page faults, lock wait\n"}, dirs...)
 	if err != nil {
 		t.Fatal(err)
 	}

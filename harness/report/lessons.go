@@ -13,7 +13,7 @@ import (
 	"github.com/bulkbench/bulkbench/harness/internal/lesson"
 )
 
-// Explain prints a task's lessons. If the report holds a run, each claim is checked against it.
+// Explain prints a task's lessons, or the lecture on an axis. If the report holds a run, each claim is checked against it.
 func (r *Report) Explain(w io.Writer, name string) error {
 	page := r.lessons[name]
 	if page == nil {
@@ -30,6 +30,8 @@ func (r *Report) Explain(w io.Writer, name string) error {
 				blocks = append(blocks, proseBlock(part))
 			case lesson.Caveat:
 				blocks = append(blocks, doc.Warning(doc.Markup(string(part))))
+			case lesson.Evidence:
+				blocks = append(blocks, r.lectureResult(name, part)...)
 			case lesson.Code:
 				blocks = append(blocks, excerpt(part))
 			case lesson.Claim:
@@ -37,7 +39,7 @@ func (r *Report) Explain(w io.Writer, name string) error {
 				unchecked = unchecked || f.Status == analysis.NotMeasured
 				lines := doc.Notes{"Claim: " + claimText(part)}
 				if len(r.results.Runs) > 0 {
-					lines = append(lines, "=> "+doc.Join(": ", badge(f), r.evidence(part, f)))
+					lines = append(lines, "=> "+doc.Join(": ", badge(f), r.claimFigures(part, f)))
 				}
 				blocks = append(blocks, lines)
 			}
@@ -102,8 +104,8 @@ func badge(f analysis.Finding) doc.Text {
 	return cmp.Or(styles[f.Status], doc.Unsure).Of(string(f.Status))
 }
 
-// evidence gives the figures behind a finding, each with the settings that the other lacks.
-func (r *Report) evidence(c lesson.Claim, f analysis.Finding) doc.Text {
+// claimFigures gives the figures behind a finding, each with the settings that the other lacks.
+func (r *Report) claimFigures(c lesson.Claim, f analysis.Finding) doc.Text {
 	if len(f.Rows) == 0 {
 		return ""
 	}
@@ -135,7 +137,7 @@ func (r *Report) claimsChecked(t *analysis.Task) []doc.Block {
 	for _, section := range r.lessonsOf(t.Name).Sections {
 		for _, claim := range section.Claims() {
 			if f := t.Check(claim); f.Status != analysis.NotMeasured {
-				grid.Add(claimText(claim), badge(f), r.evidence(claim, f), doc.Markup(section.Heading))
+				grid.Add(claimText(claim), badge(f), r.claimFigures(claim, f), doc.Markup(section.Heading))
 			}
 		}
 	}

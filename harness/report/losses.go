@@ -14,7 +14,7 @@ const listedLosses = 25
 
 // losses lists the cases and corners in which the default strategy fails, a peer is ahead of it, or another of ours is faster.
 func (r *Report) losses() []doc.Block {
-	if !slices.ContainsFunc(r.results.Tasks, (*analysis.Task).HasStrategies) {
+	if !slices.ContainsFunc(r.tasksWithSections(), (*analysis.Task).HasStrategies) {
 		return nil
 	}
 	var failures, toPeers, unproven, toOurs doc.List

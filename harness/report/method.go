@@ -80,7 +80,9 @@ func (r *Report) warnings() []doc.Block {
 		}
 	}
 	for _, t := range r.results.Tables() {
-		for _, failed := range items.Filter(t.Rows, func(r *analysis.Row) bool { return (r.Ours() || r.Kind == record.Twin) && r.Faulty() }) {
+		for _, failed := range items.Filter(t.Rows, func(r *analysis.Row) bool {
+			return (r.Ours() || r.Kind == record.Twin || r.Kind == record.Engine || r.Kind == record.Naive) && r.Faulty()
+		}) {
 			warn(doc.Textf("%s: `%s` is listed as %s. That is a fault in its code.", t.Title(), failed.Name, timeText(failed)))
 		}
 	}

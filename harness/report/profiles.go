@@ -18,7 +18,7 @@ import (
 
 // wellSampled reports whether a row's profiles rest on enough samples to be shown.
 func wellSampled(r *analysis.Row) bool {
-	return r != nil && r.CPUProfile != nil && r.CPUProfile.Samples >= record.LeastProfileSamples
+	return r != nil && r.Finished() && r.CPUProfile != nil && r.CPUProfile.Samples >= record.LeastProfileSamples
 }
 
 // hotSpots draws where the default strategy spends its CPU time in this table, if it was profiled here.
@@ -32,6 +32,29 @@ func (r *Report) hotSpots(t *analysis.Table) doc.Gallery {
 	}))
 	caption := fmt.Sprintf("Bars show each function's own share of %d CPU samples.", p.Samples)
 	return doc.Gallery{r.figure(t, "functions", "where the default spends its time", caption, bars)}
+}
+
+// flames sets the naive program's flame graph beside the default's.
+func (r *Report) flames(t *analysis.Task) []doc.Block {
+	var gallery doc.Gallery
+	for _, rowOf := range []func(*analysis.Table) *analysis.Row{(*analysis.Table).Naive, (*analysis.Table).Default} {
+		rows := items.Filter(items.Map(t.Tables, rowOf), func(r *analysis.Row) bool { return wellSampled(r) && len(r.CPUProfile.Stacks) > 0 })
+		if len(rows) == 0 {
+			continue
+		}
+		row := slices.MaxFunc(rows, func(a, b *analysis.Row) int { return a.Table.Run.Date.Compare(b.Table.Run.Date) })
+		flame := chart.Flame{}
+		for stack, samples := range row.CPUProfile.Stacks {
+			flame[strings.Join(items.Map(strings.Split(stack, ";"), shortFunction), ";")] += samples
+		}
+		caption := fmt.Sprintf("It does %s (n=%d). A function's width is its share of %d CPU samples, and it lies under its caller. The Go runtime is grey.",
+			throughput(row), len(row.Time), row.CPUProfile.Samples)
+		gallery = append(gallery, r.figure(row.Table, "flame "+row.ShortName(), "flame graph of "+row.ShortName(), caption, flame))
+	}
+	if gallery == nil {
+		return nil
+	}
+	return []doc.Block{doc.Heading{Level: 3, Text: t.Name + " flame graphs"}, gallery}
 }
 
 // profiles lists each strategy's hottest functions, and the command that opens its flame graph.

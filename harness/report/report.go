@@ -22,7 +22,7 @@ type Report struct {
 
 // Load reads the runs in one or more folders, which must come from one machine. A folder may be named by its run.json.
 // Where two runs timed the same case, the last to finish it counts.
-// Lessons holds the Markdown of each task that has any, by the task's name.
+// Lessons holds the Markdown of the tasks' lessons by task, and of their lectures by axis.
 func Load(lessons map[string]string, dirs ...string) (*Report, error) {
 	var runs []*analysis.Run
 	for _, path := range dirs {
@@ -42,6 +42,9 @@ func Load(lessons map[string]string, dirs ...string) (*Report, error) {
 	r := &Report{analysis.Combine(runs...), map[string]*lesson.Page{}}
 	for task, source := range lessons {
 		page, err := lesson.Parse(source)
+		if err == nil {
+			err = checkEvidence(page)
+		}
 		if err != nil {
 			return nil, fmt.Errorf("the lessons of %s: %w", task, err)
 		}

@@ -48,7 +48,7 @@ func (r *Report) Save(f Files) error {
 	markdown := map[string]doc.Document{
 		f.Markdown: r.summary(from(f.Markdown), func(t *analysis.Task) string { return link(f.Markdown, pageOf(t)) }),
 	}
-	for _, t := range r.results.Tasks {
+	for _, t := range r.tasksWithSections() {
 		markdown[pageOf(t)] = r.page(t, from(pageOf(t)), link(pageOf(t), f.Markdown))
 	}
 	return f.save(func() doc.Document { return r.whole(from(f.HTML)) }, markdown)

@@ -24,7 +24,7 @@ import (
 // fullRun has something for every part of a report.
 func fullRun(peer string) *record.Run {
 	profiled := timed(best, 100, 20)
-	profiled.CPUProfile = &record.Profile{Path: "profiles/a b.pprof", Samples: 200, Top: []record.Function{{Name: "x.org/y/z.Scan[go.shape.a/b]", Share: 0.5}}}
+	profiled.CPUProfile = &record.Profile{Path: "profiles/a b.pprof", Samples: 200, Stacks: map[string]int64{"main.main;x.org/y/z.Scan": 150, "runtime.gc": 50}, Top: []record.Function{{Name: "x.org/y/z.Scan[go.shape.a/b]", Share: 0.5}}}
 	run := runOf(
 		plainCase(timed(naive, 1000, 50), timed(locked, 300, 20), timed(open, 150, 10), profiled,
 			timed(peer, 60, 900), timed("twin", 101, 20), timed("ceiling", 10, 5)),
@@ -71,7 +71,7 @@ func TestBothRenderingsTellTheStoryAndRegenerateAnywhere(t *testing.T) {
 	for _, text := range []string{saved[0]["REPORT.md"] + saved[0]["pages/groupmax.md"], saved[0]["report.html"]} {
 		wantAll(t, text, "The machine was busy. Stop other programs.", "is the fastest", "What to use", "Where we lose", "1.67×",
 			"ranking", "time against memory", "the ladder", "the effect of each axis", "time by workers", "The winner changes",
-			"holds here", "z.Scan", "go tool pprof -http", "Test CPU")
+			"holds here", "flame graph of default", "z.Scan", "go tool pprof -http", "Test CPU")
 	}
 	for name, svg := range saved[0] {
 		if path.Ext(name) == ".svg" {
@@ -182,7 +182,7 @@ func TestAnyRunCanBeReported(t *testing.T) {
 			if rapid.Bool().Draw(rt, "unopened") {
 				c.Input = record.Input{}
 			}
-			for _, name := range []string{naive, locked, open, best, "twin", "ceiling", "duckdb", "base:" + best} {
+			for _, name := range []string{naive, locked, open, best, "twin", "ceiling", "duckdb", "naive", "base:" + best} {
 				if (name == "twin" || name == "base:"+best) && c.Result(best) == nil {
 					continue
 				}

@@ -17,7 +17,7 @@ import (
 // legend explains the columns and marks of every table of results.
 const legend doc.Paragraph = "Times are medians of n samples, with their 95% interval from six samples on. " +
 	"A rank is 1 more than the number of rows that are faster; = marks a tie, and ? an order that is not known. " +
-	"× base is the speed over the ladder's lowest rung, or else the slowest row. The ceiling only reads or copies the same bytes. " +
+	"× base is the throughput over the naive program's, or else the lowest rung's or the slowest row's. The ceiling only reads or copies the same bytes. " +
 	"Memory is the peak of anonymous memory, which leaves out mapped files."
 
 // namesNote says how to read the names of a task's strategies.
@@ -74,7 +74,7 @@ func cells(r *analysis.Row) []doc.Text {
 	if r.Whole() {
 		overBase = ""
 		if base := t.Baseline(); base != nil {
-			overBase = formatRatio(r.SpeedOver(base))
+			overBase = formatRatio(r.Rate() / base.Rate())
 		}
 		if ceiling := t.Ceiling(); ceiling != nil {
 			ofCeiling = formatShare(r.SpeedOver(ceiling))
@@ -140,7 +140,7 @@ func remarks(r *analysis.Row) []string {
 		remarks = append(remarks, string(r.Outcome)+": "+r.Detail)
 	}
 	if r.Slice != nil {
-		remarks = append(remarks, "timed on a slice ("+formatInput(*r.Slice)+"), so it has no rank and no ratio")
+		remarks = append(remarks, "timed on a slice ("+formatInput(*r.Slice)+"), so only its throughput compares")
 	}
 	if aliases := r.Aliases(); len(aliases) > 0 {
 		remarks = append(remarks, "the same code as "+strings.Join(aliases, " and "))

@@ -47,7 +47,7 @@ func (r *Report) Print(w io.Writer) error {
 			conclusions = append(conclusions, whatToUse, r.adviceCards(tasks, Limits{}))
 		}
 	}
-	return doc.WriteText(w, slices.Concat(blocks, r.warnings(), conclusions)...)
+	return doc.WriteText(w, slices.Concat(blocks, r.engines(), r.warnings(), conclusions)...)
 }
 
 // shownBySweep reports whether a table is a side case in which all went well, and a sweep has all of its rows.

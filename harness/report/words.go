@@ -75,21 +75,28 @@ func lead(r, other *analysis.Row) doc.Text {
 	if !r.Whole() || !other.Whole() {
 		return ""
 	}
-	ratio := formatRatio(r.SpeedOver(other))
+	return markedRatio(r.SpeedOver(other), r.Against(other))
+}
+
+func markedRatio(speed float64, v stats.Verdict) doc.Text {
+	ratio := formatRatio(speed)
 	return [...]doc.Text{
 		stats.Less: doc.Good.Of(ratio), stats.More: doc.Bad.Of(ratio),
 		stats.Tie: doc.Unsure.Of("tie, " + ratio), stats.Unknown: doc.Unsure.Of(ratio + "?"),
-	}[r.Against(other)]
+	}[v]
 }
 
-func throughput(r *analysis.Row) string {
-	switch t := r.Table; {
+func throughput(r *analysis.Row) string { return formatWork(r.Table, r.Rate()) + "/s" }
+
+// formatWork gives an amount of input in the table's unit.
+func formatWork(t *analysis.Table, amount float64) string {
+	switch {
 	case !t.CountsRows():
-		return formatBytes(r.Rate()) + "/s"
+		return formatBytes(amount)
 	case t.Input.Rows == 0:
-		return formatCount(r.Rate()) + " runs/s"
+		return formatCount(amount) + " runs"
 	default:
-		return formatCount(r.Rate()) + " rows/s"
+		return formatCount(amount) + " rows"
 	}
 }
 

@@ -67,7 +67,7 @@ func TestClaimsNameRealStrategiesAndSettings(t *testing.T) {
 }
 
 func checkClaimName(task harness.Task, name string) error {
-	others := append([]string{"", "default", "ceiling", "peer", "size", "workers", "cache"}, task.Sweeps...)
+	others := append([]string{"", "default", "ceiling", "naive", "peer", "size", "workers", "cache"}, task.Sweeps...)
 	var choices []string
 	for part := range strings.SplitSeq(name, "/") {
 		key, pattern, _ := strings.Cut(part, "=")

@@ -12,7 +12,7 @@ import (
 )
 
 // share makes the whole process about 15% slower. Its start, before main, is not stretched.
-const share = 0.17
+const share = 0.18
 
 func main() {
 	start := time.Now()

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/bulkbench/bulkbench/harness/internal/items"
 	"github.com/bulkbench/bulkbench/harness/internal/stats"
@@ -35,19 +36,44 @@ func (r *Results) Answers() [][]Answer {
 }
 
 func (t *Table) answers() []Answer {
-	var answers []Answer
-	for _, q := range t.Questions {
-		asked := items.Map(q.Strategies, t.Row)
-		answers = append(answers, Answer{q, items.Filter(t.Ranked, func(r *Row) bool { return slices.Contains(asked, r) })})
-	}
+	answers := items.Map(t.Questions, t.answer)
 	if t.Task.Best == "" {
 		answers = append(answers, Answer{record.Question{Text: "Which command is the fastest?", Condition: t.Params.String()}, t.Ranked})
 	}
-	return items.Filter(answers, func(a Answer) bool { return len(a.Rows) > 1 })
+	return items.Filter(answers, Answer.compares)
 }
 
 // Table is the case that gave the answer.
 func (a Answer) Table() *Table { return a.Rows[0].Table }
+
+// Axis names an axis on which the answer's strategies differ. It is "" for commands.
+func (a Answer) Axis() string {
+	changed := ChangedChoices(a.Rows[0].Name, a.Rows[1].Name)
+	if !a.Rows[0].Ours() || len(changed) == 0 {
+		return ""
+	}
+	axis, _, _ := strings.Cut(changed[0], "=")
+	return axis
+}
+
+// ByBlockSize puts an answer's question to the cases like its own that set a block size, from the largest blocks down.
+func (t *Task) ByBlockSize(a Answer) []Answer {
+	tables := items.Filter(t.Tables, func(other *Table) bool {
+		return other != a.Table() && other.Params.BlockSize > 0 && other.alike(a.Table(), SizeFlag, BlockSizeFlag)
+	})
+	slices.SortStableFunc(tables, func(a, b *Table) int { return cmp.Compare(b.Params.BlockSize, a.Params.BlockSize) })
+	return items.Filter(items.Map(tables, func(table *Table) Answer {
+		a.Condition = table.Setting(BlockSizeFlag) + " blocks"
+		return table.answer(a.Question)
+	}), Answer.compares)
+}
+
+func (t *Table) answer(q record.Question) Answer {
+	asked := items.Map(q.Strategies, t.Row)
+	return Answer{q, items.Filter(t.Ranked, func(r *Row) bool { return slices.Contains(asked, r) })}
+}
+
+func (a Answer) compares() bool { return len(a.Rows) > 1 }
 
 // Leaders returns the rows that no other is faster than, and whether they are known to tie. One alone is the fastest.
 func (a Answer) Leaders() (leaders []*Row, known bool) {

@@ -30,6 +30,8 @@ func parseSide(name, shared string) side {
 		case part == "" || part == "default":
 		case part == "ceiling":
 			s.row = (*Table).Ceiling
+		case part == "naive":
+			s.row = (*Table).Naive
 		case key == "peer":
 			s.row = func(t *Table) *Row {
 				return items.Find(t.Rows, func(r *Row) bool { return strings.EqualFold(r.Name, value) })

@@ -28,10 +28,12 @@ type Task struct {
 	Tables []*Table
 	// Corners holds the cases of runs with --shapes.
 	Corners []*Table
+	// OnEngines holds the cases that were raced on a cluster's engines.
+	OnEngines []*Table
 }
 
 // Combine reads runs as one. Where two timed the same case, the last to finish it counts.
-// A corner replaces only a corner.
+// A corner replaces only a corner, and a race on engines only another such.
 func Combine(runs ...*Run) *Results {
 	shapes := func(r *Run) bool { return r.Shapes }
 	r := &Results{Runs: slices.Concat(slices.DeleteFunc(slices.Clone(runs), shapes), items.Filter(runs, shapes))}
@@ -42,12 +44,15 @@ func Combine(runs ...*Run) *Results {
 				t = &Task{Task: recorded}
 				r.Tasks = append(r.Tasks, t)
 			}
-			tables := &t.Corners
-			if !run.Shapes {
-				tables, t.Task = &t.Tables, recorded
-			}
 			for _, c := range recorded.Cases {
-				*tables = replaceOrAdd(*tables, newTable(run, recorded, c))
+				switch table := newTable(run, recorded, c); {
+				case slices.ContainsFunc(table.Rows, (*Row).onEngine):
+					t.OnEngines = replaceOrAdd(t.OnEngines, table)
+				case run.Shapes:
+					t.Corners = replaceOrAdd(t.Corners, table)
+				default:
+					t.Task, t.Tables = recorded, replaceOrAdd(t.Tables, table)
+				}
 			}
 		}
 	}
@@ -70,7 +75,7 @@ func (r *Results) Task(name string) *Task {
 	return items.Find(r.Tasks, func(t *Task) bool { return t.Name == name })
 }
 
-// Tables returns every task's cases and corners.
+// Tables returns every task's tables, of any kind.
 func (r *Results) Tables() []*Table {
 	return slices.Concat(items.Map(r.Tasks, (*Task).all)...)
 }
@@ -80,7 +85,7 @@ func (r *Results) SeveralCommits() bool {
 	return len(items.Group(r.Tables(), (*Table).Commit)) > 1
 }
 
-func (t *Task) all() []*Table { return slices.Concat(t.Tables, t.Corners) }
+func (t *Task) all() []*Table { return slices.Concat(t.Tables, t.Corners, t.OnEngines) }
 
 // HasStrategies is false for a race of commands.
 func (t *Task) HasStrategies() bool { return t.Best != "" }

@@ -40,7 +40,9 @@ func (r *Row) Foreign() bool { return r.Kind == record.Peer || r.Kind == record.
 func (r *Row) Repeat() bool { return r.Kind == record.Twin || r.Kind == record.Base }
 
 // UnderTest reports whether it is code that the user is working on, which peers and ceilings are not.
-func (r *Row) UnderTest() bool { return r.Ours() || r.Kind == record.Command }
+func (r *Row) UnderTest() bool {
+	return r.Ours() || r.Kind == record.Command || r.Kind == record.Engine
+}
 
 // IsDefault reports whether it is the default strategy.
 func (r *Row) IsDefault() bool { return r.Ours() && r.Name == r.Table.Task.Best }

@@ -63,7 +63,7 @@ func newTable(run *Run, task *record.Task, c *record.Case) *Table {
 const (
 	ceilingSection = iota
 	rankedSection
-	repeatSection
+	unrankedSection
 	slicedSection
 	failedSection
 )
@@ -76,8 +76,8 @@ func (r *Row) section() int {
 		return slicedSection
 	case r.Kind == record.Ceiling:
 		return ceilingSection
-	case r.Repeat():
-		return repeatSection
+	case r.Repeat() || r.onEngine():
+		return unrankedSection
 	default:
 		return rankedSection
 	}
@@ -123,8 +123,17 @@ func (t *Table) Twins() (twin, original *Row) {
 	return nil, nil
 }
 
-// Baseline is the lowest rung of the ladder that ran on the whole input; failing that, the slowest row. It may be nil.
+// Naive returns the row of the beginner's program, or nil.
+func (t *Table) Naive() *Row {
+	return items.Find(t.Rows, func(r *Row) bool { return r.Kind == record.Naive })
+}
+
+// Baseline is the naive program, even on a slice; failing that, the lowest rung of the ladder
+// that ran on the whole input, or the slowest row. It may be nil.
 func (t *Table) Baseline() *Row {
+	if naive := t.Naive(); naive != nil && naive.Finished() {
+		return naive
+	}
 	for _, name := range t.Task.Ladder {
 		if r := t.Row(name); r != nil && r.Whole() && !r.IsDefault() {
 			return r
@@ -138,7 +147,7 @@ func (t *Table) Baseline() *Row {
 
 // BestPeer is the fastest program that is not ours or, failing that, one that the job was too much for. It may be nil.
 func (t *Table) BestPeer() *Row {
-	return cmp.Or(items.Find(t.Ranked, (*Row).Foreign), items.Find(t.Rows, func(r *Row) bool { return r.Foreign() && r.HitLimit() }))
+	return cmp.Or(items.Find(t.Ranked, (*Row).Foreign), items.Find(t.Rows, func(r *Row) bool { return r.Foreign() && r.HitLimit() && !r.onEngine() }))
 }
 
 // CountsRows reports whether throughput is in rows rather than bytes.

@@ -155,6 +155,8 @@ func scaleOf(class string) float64 {
 	switch {
 	case class == "title":
 		return 1.4
+	case class == "small":
+		return 0.88
 	case strings.Contains(class, "bold"):
 		return 1.15
 	default:

@@ -22,7 +22,7 @@ func TestAnyFiguresMakeWellFormedSVG(t *testing.T) {
 			bars = append(bars, Bar{Label: label, Value: v, Lo: v / 2, Hi: v * 2})
 			scatter.Points = append(scatter.Points, Point{Label: label, X: v, Y: values[0], Front: true})
 		}
-		for _, c := range []Chart{bars, scatter, curves} {
+		for _, c := range []Chart{bars, scatter, curves, Flame{label + ";" + label: int64(values[0])}} {
 			file := File(c, label, label)
 			if err := xml.Unmarshal([]byte(file), new(struct{})); err != nil || strings.Contains(file, "NaN") || strings.Contains(file, "Inf") {
 				t.Fatalf("%v in:\n%s", err, file)
@@ -34,6 +34,17 @@ func TestAnyFiguresMakeWellFormedSVG(t *testing.T) {
 func TestBarsAreToScale(t *testing.T) {
 	svg := Inline(Bars{{Value: 2, Lo: 1, Hi: 3}, {Value: 8}}, "")
 	for _, want := range []string{`width="25.0%"`, `x1="12.5%"`, `x2="37.5%"`} {
+		if !strings.Contains(svg, want) {
+			t.Errorf("no %s in:\n%s", want, svg)
+		}
+	}
+}
+
+func TestFlameFramesLieUnderTheirCallers(t *testing.T) {
+	svg := File(Flame{"main;read": 1, "main;parse": 2, "main;parse;alloc": 1, "gc": 4}, "")
+	for _, want := range []string{
+		`x="50.00%" y="0" width="50.00%"`, `x="50.00%" y="17" width="37.50%"`, `x="87.50%" y="17" width="12.50%"`, `x="50.00%" y="34" width="12.50%"`,
+	} {
 		if !strings.Contains(svg, want) {
 			t.Errorf("no %s in:\n%s", want, svg)
 		}

@@ -11,9 +11,10 @@ import (
 )
 
 const (
-	claimPrefix   = "> **Claim:** "
-	caveatPrefix  = "> **Caveat:** "
-	recipeHeading = "Use it"
+	claimPrefix    = "> **Claim:** "
+	caveatPrefix   = "> **Caveat:** "
+	evidencePrefix = "> **Evidence:** "
+	recipeHeading  = "Use it"
 )
 
 // Page is one task's lessons.
@@ -30,7 +31,7 @@ type Section struct {
 	Parts   []Part
 }
 
-// Part is a [Prose], a [Code], a [Claim] or a [Caveat].
+// Part is a [Prose], a [Code], a [Claim], a [Caveat] or [Evidence].
 type Part interface{ part() }
 
 // Prose is the lines of a paragraph, a list or a table, in Markdown.
@@ -38,6 +39,9 @@ type Prose []string
 
 // Caveat is a sentence, in Markdown, that goes with any advice to make a choice that it names in backticks.
 type Caveat string
+
+// Evidence marks where a lecture shows a run's result, and names the figures that explain it.
+type Evidence []string
 
 // Code is a fenced block.
 type Code struct {
@@ -47,10 +51,11 @@ type Code struct {
 	Lines []string
 }
 
-func (Prose) part()  {}
-func (Code) part()   {}
-func (Claim) part()  {}
-func (Caveat) part() {}
+func (Prose) part()    {}
+func (Code) part()     {}
+func (Claim) part()    {}
+func (Caveat) part()   {}
+func (Evidence) part() {}
 
 // Parse reads a page.
 func Parse(source string) (*Page, error) {
@@ -102,6 +107,8 @@ func parsePart(lines []string) (part Part, length int, err error) {
 		return claim, 1, err
 	case strings.HasPrefix(first, caveatPrefix):
 		return Caveat(strings.TrimPrefix(first, caveatPrefix)), 1, nil
+	case strings.HasPrefix(first, evidencePrefix):
+		return Evidence(strings.Split(strings.TrimPrefix(first, evidencePrefix), ", ")), 1, nil
 	case strings.HasPrefix(first, "```"):
 		end := until(func(line string) bool { return line == "```" })
 		if end == len(lines) {
@@ -119,25 +126,25 @@ func parsePart(lines []string) (part Part, length int, err error) {
 
 // Caveats returns those that apply to the strategy with that full name.
 func (p *Page) Caveats(strategy string) []Caveat {
-	var caveats []Caveat
-	for _, section := range p.Sections {
-		for _, part := range section.Parts {
-			caveat, _ := part.(Caveat)
-			if slices.ContainsFunc(strings.Split(strategy, "/"), func(choice string) bool { return strings.Contains(string(caveat), "`"+choice+"`") }) {
-				caveats = append(caveats, caveat)
+	return slices.DeleteFunc(partsOf[Caveat](p.Sections...), func(c Caveat) bool {
+		return !slices.ContainsFunc(strings.Split(strategy, "/"), func(choice string) bool { return strings.Contains(string(c), "`"+choice+"`") })
+	})
+}
+
+// Evidence returns all the figures that the page asks for.
+func (p *Page) Evidence() Evidence { return slices.Concat(partsOf[Evidence](p.Sections...)...) }
+
+// Claims returns the claims of a section.
+func (s Section) Claims() []Claim { return partsOf[Claim](s) }
+
+func partsOf[T Part](sections ...Section) []T {
+	var found []T
+	for _, s := range sections {
+		for _, part := range s.Parts {
+			if part, ok := part.(T); ok {
+				found = append(found, part)
 			}
 		}
 	}
-	return caveats
-}
-
-// Claims returns the claims of a section.
-func (s Section) Claims() []Claim {
-	var claims []Claim
-	for _, part := range s.Parts {
-		if claim, ok := part.(Claim); ok {
-			claims = append(claims, claim)
-		}
-	}
-	return claims
+	return found
 }

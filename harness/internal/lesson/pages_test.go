@@ -74,6 +74,9 @@ func firstMissing(excerpt, source string) string {
 
 func TestRecipesLeaveSettingsToTheRecommendation(t *testing.T) {
 	eachPage(t, func(t *testing.T, _ string, p *Page) {
+		if p.Recipe == nil {
+			return
+		}
 		recipe := p.Recipe.command + p.Recipe.snippet
 		settings := []string{"--workers", "--memory", "--block-size", "--batch-size", "Workers:", "Memory:", "BlockSize:", "BatchSize:"}
 		if i := slices.IndexFunc(settings, func(s string) bool { return strings.Contains(recipe, s) }); i >= 0 {

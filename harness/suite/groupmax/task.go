@@ -21,6 +21,7 @@ func Task() harness.Task {
 		Do:         doCommand,
 		Generate:   genCommand,
 		Lesson:     lessons.Page("groupmax"),
+		Lectures:   lessons.Lectures(),
 		Sweeps:     []string{"block-size", "keys", "skew"},
 		Cases:      usualCases,
 		Shapes:     shapes,
