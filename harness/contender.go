@@ -132,7 +132,11 @@ func (r *caseRun) programOf(e *contender) Peer {
 		return r.contender(e.TwinOf).program
 	case record.Peer:
 		if i := slices.IndexFunc(w.Peers, func(p Peer) bool { return p.Name == e.Name }); i >= 0 {
-			return w.Peers[i]
+			peer := w.Peers[i]
+			if peer.On != "" {
+				peer.Command = slices.Concat(peer.Command, s.EngineArgs)
+			}
+			return peer
 		}
 		return Peer{Missing: "it does not run on this input"}
 	case record.Command:

@@ -37,6 +37,15 @@ func selectStrategies(space axis.Space, pattern string, matrix bool) ([]string, 
 	case "ladder":
 		return space.Ladder, nil
 	}
+	if slices.ContainsFunc(space.Optional, func(a axis.Axis) bool { return strings.Contains("/"+pattern, "/"+a.Key()+"=") }) {
+		names, err := selectStrategies(space.Widened(), pattern, matrix)
+		for i, name := range names {
+			if choice, err := space.Parse(name); err == nil {
+				names[i] = space.Name(choice)
+			}
+		}
+		return names, err
+	}
 	all := slices.DeleteFunc(space.All(), func(name string) bool { return !matches(pattern, name) })
 	if len(all) == 0 {
 		if _, err := space.Parse(pattern); err != nil && !strings.ContainsAny(pattern, "*?[") {

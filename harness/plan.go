@@ -30,6 +30,8 @@ type Selection struct {
 	// Engines names those of a cluster on which the default strategy also runs, once for each number of Shards.
 	Engines []string
 	Shards  []int
+	// EngineArgs are for sbatch or spark-submit.
+	EngineArgs []string
 	// Budget, if set, replaces that of each case.
 	Budget time.Duration
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/bulkbench/bulkbench/strategies/axis"
 )
 
 func planOf(t *testing.T, task Task, s Selection) []Case {
@@ -104,5 +106,22 @@ func TestFullScaleDoesNotAddUpItsFixtures(t *testing.T) {
 		if err != nil || plan.Disk() != want {
 			t.Errorf("%s needs %d (%v), want %d", scale, plan.Disk(), err, want)
 		}
+	}
+}
+
+func TestAnOptionalAxisIsNamedOnlyAwayFromItsDefault(t *testing.T) {
+	space := sumTask(nil).Strategies
+	space.Optional = []axis.Axis{axisOf("unzip", "plain", "tuned")}
+	for pattern, want := range map[string][]string{
+		"unzip=*":               {best + "/unzip=plain", best},
+		"read=slow/unzip=tuned": {other},
+		"read=*":                {other, best},
+	} {
+		if got, err := selectStrategies(space, pattern, false); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s gives %v, %v; want %v", pattern, got, err, want)
+		}
+	}
+	if choice, err := space.Parse(naive); err != nil || choice["unzip"] != "tuned" {
+		t.Errorf("a name without it gives %v, %v", choice, err)
 	}
 }

@@ -21,7 +21,7 @@ func (p *Plan) blankRecord(config Config) *record.Run {
 			Name: t.Name, Summary: t.Summary, Best: t.Strategies.Best, Ladder: t.Strategies.Ladder,
 			Sweeps: t.Sweeps, SizeInRows: t.SizeInRows,
 		}
-		for _, a := range t.Strategies.Axes {
+		for _, a := range t.Strategies.Every() {
 			task.Axes = append(task.Axes, record.Axis{Name: a.Key(), Values: a.Names()})
 		}
 		for _, c := range t.cases {

@@ -94,8 +94,6 @@ type Request struct {
 	// Flags holds the flags of `bench do TASK` that were given to `bench run TASK`,
 	// each as "--name=value", ready for Workload.Args.
 	Flags []string
-	// EngineArgs are for sbatch or spark-submit, in a run on a cluster's engines.
-	EngineArgs []string
 	// DB is the user's own database. It may hold a password, so hand it to
 	// children in their environment only.
 	DB string

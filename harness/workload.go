@@ -78,7 +78,8 @@ type AnswerFunc func(ctx context.Context, output string) ([]byte, error)
 // Peer is another project's tool, set to do the same job.
 type Peer struct {
 	Name, Version string
-	// On, if set, names the engine that it runs on. It then takes part only in a run on that engine.
+	// On, if set, names the engine that it runs on. It then takes part only in a run on that engine,
+	// and the user's arguments for the engine follow its command.
 	On string
 	// Missing, if set, says why it cannot run and how to install it.
 	Missing string

@@ -3,14 +3,22 @@
 # Spark executors, and an S3 server with the bucket "bench". It needs root.
 #
 #   scripts/with-engines.sh bench run groupmax --on slurm,spark
+#   scripts/with-engines.sh --check     only say whether it could
 #
 # All of it lives in namespaces of its own. The only network is a private
 # loopback, and every process ends with the command.
 set -euo pipefail
 
+peers=${XDG_CACHE_HOME:-$HOME/.cache}/bulkbench/peers
+PATH=$PATH:/usr/sbin
+for program in ip munged slurmctld slurmd sbatch "$peers/pyspark/bin/spark-submit" "$peers/seaweedfs/bin/weed"; do
+	command -v "$program" >/dev/null || { echo "$0: ${program##*/} is missing; run scripts/install-engines.sh" >&2 && exit 1; }
+done
+
 if [[ ${1:-} != --inside ]]; then
 	(($#)) || { echo "usage: $0 COMMAND [ARG]..." >&2 && exit 2; }
 	((EUID == 0)) || { echo "$0: Slurm's daemons and the namespaces need root" >&2 && exit 1; }
+	[[ $1 != --check ]] || exec unshare --net true
 	dir=$(mktemp -d)
 	trap 'rm -rf "$dir"' EXIT
 	unshare --net --uts --pid --fork --mount-proc --kill-child "$BASH" "$0" --inside "$dir" "$@"
@@ -18,12 +26,6 @@ if [[ ${1:-} != --inside ]]; then
 fi
 dir=$2
 shift 2
-
-peers=${XDG_CACHE_HOME:-$HOME/.cache}/bulkbench/peers
-PATH=$PATH:/usr/sbin
-for program in ip munged slurmctld slurmd sbatch "$peers/pyspark/bin/spark-submit" "$peers/seaweedfs/bin/weed"; do
-	command -v "$program" >/dev/null || { echo "$0: ${program##*/} is missing; run scripts/install-engines.sh" >&2 && exit 1; }
-done
 
 await() {
 	for _ in {1..300}; do

@@ -54,7 +54,7 @@ func (tasks taskList) completeStrategy(cmd *cobra.Command, _ []string, typed str
 	if chosen == "" && cmd.Parent().Name() == "run" {
 		names = append(names, settled+"default", settled+"ladder")
 	}
-	for _, a := range task.Strategies.Axes {
+	for _, a := range task.Strategies.Every() {
 		for _, value := range a.Names() {
 			if a.Lacks(value) == "" && !strings.Contains("/"+chosen, "/"+a.Key()+"=") {
 				names = append(names, settled+a.Key()+"="+value)

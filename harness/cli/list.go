@@ -80,7 +80,7 @@ func listNames(w io.Writer, task harness.Task) {
 func describeTask(w io.Writer, task harness.Task) {
 	space := task.Strategies
 	fmt.Fprintf(w, "%s: %s\n\nAxes, simplest value first (--names lists every combination):\n", task.Name, task.Summary)
-	for _, a := range space.Axes {
+	for _, a := range space.Every() {
 		fmt.Fprintf(w, "  %s\t%s\n", a.Key(), strings.Join(a.Names(), ", "))
 		for _, value := range a.Names() {
 			if why := a.Lacks(value); why != "" {

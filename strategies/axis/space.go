@@ -21,6 +21,9 @@ type Choice map[string]string
 // Space is the set of a task's strategies.
 type Space struct {
 	Axes []Axis
+	// Optional holds axes that matter only for some inputs. Each defaults to its last value, and
+	// stands in a name only with another. [Space.All] and [Space.Neighbours] leave them at that default.
+	Optional []Axis
 	// Best is the full name of the default strategy.
 	Best string
 	// Ladder holds full names, from the naive strategy up to Best, each adding one idea.
@@ -41,7 +44,7 @@ func (s Space) Parse(name string) (Choice, error) {
 			return nil, fmt.Errorf("%w %q: %w", ErrUnknown, s.Name(choice), err)
 		}
 	}
-	for _, a := range s.Axes {
+	for _, a := range s.Every() {
 		if why := a.Lacks(choice[a.Key()]); why != "" {
 			return nil, fmt.Errorf("%w: %s=%s %s", ErrUnavailable, a.Key(), choice[a.Key()], why)
 		}
@@ -55,8 +58,27 @@ func (s Space) Name(c Choice) string {
 	for i, a := range s.Axes {
 		parts[i] = a.Key() + "=" + c[a.Key()]
 	}
+	for _, a := range s.Optional {
+		if value := c[a.Key()]; value != "" && value != last(a) {
+			parts = append(parts, a.Key()+"="+value)
+		}
+	}
 	return strings.Join(parts, "/")
 }
+
+// Every returns the axes, the optional ones included.
+func (s Space) Every() []Axis { return slices.Concat(s.Axes, s.Optional) }
+
+// Widened returns the space in which the optional axes are ordinary ones.
+func (s Space) Widened() Space {
+	for _, a := range s.Optional {
+		s.Best += "/" + a.Key() + "=" + last(a)
+	}
+	s.Axes, s.Optional = s.Every(), nil
+	return s
+}
+
+func last(a Axis) string { return a.Names()[len(a.Names())-1] }
 
 // All names every combination, simplest first, whether or not this system can run it.
 func (s Space) All() []string {
@@ -85,7 +107,7 @@ func (s Space) complete(name string) (Choice, error) {
 	if name == "default" {
 		name = ""
 	}
-	choice := Choice{}
+	s, choice := s.Widened(), Choice{}
 	for _, part := range strings.FieldsFunc(s.Best+"/"+name, func(r rune) bool { return r == '/' }) {
 		key, value, _ := strings.Cut(part, "=")
 		i := slices.IndexFunc(s.Axes, func(a Axis) bool { return a.Key() == key })
