@@ -15,6 +15,7 @@ import (
 // The smoke run checks the peers on the usual cases. These are the shapes for which they are told something else.
 func TestPeersGiveTheRightAnswersOnOtherShapes(t *testing.T) {
 	shapes := map[string][]string{
+		"groupby":  {"top-orders", "long-keys", "line-breaks", "crlf", "very-wide", "zstd", "pipe", "long-names", "mixed-scales"},
 		"groupmax": {"line-breaks", "short-quoted", "pipe", "crlf"},
 		"ticks":    {"gzip"},
 		"topip":    {"mixed-log", "line-breaks", "crlf", "pipe"},

@@ -4,6 +4,8 @@ package groupby
 import (
 	"github.com/bulkbench/bulkbench/docs/lessons"
 	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/harness/cases"
+	"github.com/bulkbench/bulkbench/harness/suite/groupby/naive"
 	"github.com/bulkbench/bulkbench/strategies/groupby"
 )
 
@@ -14,6 +16,13 @@ func Task() harness.Task {
 		Summary:    "counts and sums by key, in CSV files and logs",
 		Strategies: groupby.Strategies(),
 		Do:         doCommand,
+		Generate:   genCommand,
 		Lesson:     lessons.Page("groupby"),
+		Sweeps:     []string{"block-size", "keys", "skew", "memory"},
+		Cases:      usualCases,
+		Shapes:     shapes,
+		Own:        ownCases,
+		Naive:      naive.Run,
+		Ceiling:    cases.ReadCeiling,
 	}
 }
