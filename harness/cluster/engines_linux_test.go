@@ -159,7 +159,7 @@ func (u *user) workers() (pids []int) {
 func (u *user) await(what string, happened func() bool) {
 	u.Helper()
 	for start := time.Now(); !happened(); time.Sleep(10 * time.Millisecond) {
-		if time.Since(start) > 3*time.Minute {
+		if time.Since(start) > time.Minute+30*time.Second {
 			u.Fatal("gave up waiting for", what)
 		}
 	}

@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 import base64
+import ctypes
 import json
 import os
+import signal
 import subprocess
 import sys
 
 from pyspark import SparkContext, SparkFiles
+
+
+def end_with_parent() -> None:
+    """Spark cancels a task by killing its Python worker, which would leave the shard running."""
+    set_parent_death_signal = 1
+    ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)
 
 
 def main(folder: str) -> None:
@@ -32,6 +40,7 @@ def main(folder: str) -> None:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
+            preexec_fn=end_with_parent if sys.platform == "linux" else None,
             check=False,
         )
         if done.returncode != 0:
