@@ -33,7 +33,7 @@ type outcome struct {
 	deferred  func()
 }
 
-// A Turn is one place in a [Sequence], for one goroutine at a time. Later turns wait until it
+// A Turn is one place in a [Sequence], which several goroutines may wait for. Later turns wait until it
 // ends or their context does. Only the first call that ends it counts, so Fail can be deferred.
 type Turn struct {
 	sequence *Sequence
@@ -95,8 +95,10 @@ func (t Turn) wakeUp() <-chan struct{} {
 	if s.sleepers == nil {
 		s.sleepers = map[int64]chan struct{}{}
 	}
-	s.sleepers[t.number] = wake
-	return wake
+	if s.sleepers[t.number] == nil { // Several goroutines may wait for one turn.
+		s.sleepers[t.number] = wake
+	}
+	return s.sleepers[t.number]
 }
 
 // Done ends the turn, whether or not it has come.
