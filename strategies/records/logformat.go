@@ -3,8 +3,10 @@ package records
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"slices"
 
+	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
@@ -13,12 +15,14 @@ type logFormat struct {
 	name string
 	// recognize reports whether a file that begins with head is plainly in this format.
 	recognize func(head []byte) bool
-	// names returns the columns of a file that begins with head. If it is nil or returns nil, any name is a column.
-	names func(head []byte) []string
+	// names returns the columns of a file that begins with head, given those that are wanted. If it is nil, any name is a column.
+	names func(head []byte, wanted []string) []string
 	// advance, if set, sees the blocks in order, and returns the state with which the next one starts.
 	advance func(state any, block []byte) any
+	// check goes with advance. It is given the state after the last block, and reports a column that the file turned out to lack.
+	check func(state any, column string) error
 	// newParser returns one worker's parser of the named columns. That is given whole lines with padding behind them.
-	newParser func(columns []string) func(text []byte, rows *logRows)
+	newParser func(columns []string, kernels vector.Kernels) func(text []byte, rows *logRows)
 }
 
 // FormatNames lists the values of [Format.Name].
@@ -43,10 +47,8 @@ func askForLogFormat(head []byte, format Format) error {
 	if format.Name != "" || format.Delimiter != 0 {
 		return nil
 	}
-	for _, log := range logFormats {
-		if log.recognize(head) {
-			return askf("this looks like a log in the %s format, not like CSV; set %v, or %v if it is CSV", log.name, formatOption.To(log.name), formatOption.To(CSV))
-		}
+	if name := LogFormatOf(head); name != "" {
+		return askf("this looks like a log in the %s format, not like CSV; set %v, or %v if it is CSV", name, formatOption.To(name), formatOption.To(CSV))
 	}
 	return nil
 }
@@ -56,15 +58,37 @@ func (r *Reader) settleLog(ctx context.Context, wanted []string) error {
 	if err != nil || len(head) == 0 {
 		return err
 	}
-	if r.log.names != nil {
-		r.Names = r.log.names(head)
-	}
-	if r.anyName = r.Names == nil; r.anyName {
+	if r.anyName = r.log.names == nil; r.anyName {
 		r.Names = slices.Compact(slices.Sorted(slices.Values(wanted)))
+	} else {
+		r.Names = r.log.names(head, wanted)
 	}
 	r.Syntax = Syntax{Delimiter: ',', NoQuotes: true}
 	r.Fields = max(len(r.Names), 1)
 	return nil
+}
+
+// followLog makes a plan keep the state of a log. After the scan, check finds the columns that the file lacks.
+func (r *Reader) followLog(plan *blocks.Plan, columns []int) (check func() error) {
+	var last any
+	if r.log.advance != nil {
+		r.in.KeepWhole()
+		plan.Advance = func(state any, block []byte) any {
+			last = r.log.advance(state, block)
+			return last
+		}
+	}
+	return func() error {
+		for _, column := range columns {
+			if last == nil || column == Absent {
+				continue
+			}
+			if err := r.log.check(last, r.Names[column]); err != nil {
+				return fmt.Errorf("%s: %w", r.Name(), err)
+			}
+		}
+		return nil
+	}
 }
 
 // logRows collects the rows that a log's parser finds. A line for which it adds none is passed over.
@@ -95,6 +119,9 @@ func (l *logRows) add(start, next int) {
 	}
 }
 
+// end says where the line of the latest row ends, if add was not told.
+func (l *logRows) end(next int) { l.bounds[len(l.bounds)-l.stride+1] = uint32(next) }
+
 // set makes text[from:to] a column of the latest row.
 func (l *logRows) set(column, from, to int) {
 	at := len(l.bounds) - l.stride + 2 + 2*column
@@ -118,14 +145,13 @@ func (l *logRows) reject(start int, cause error) {
 }
 
 func newLogParser(w *worker) func() {
-	w.kernels = vector.Best()
 	names := make([]string, len(w.columns))
 	for i, column := range w.columns {
 		if column != Absent {
 			names[i] = w.reader.Names[column]
 		}
 	}
-	parse, indexes := w.reader.log.newParser(names), pairIndexes(w.columns)
+	parse, indexes := w.reader.log.newParser(names, w.kernels), pairIndexes(w.columns)
 	l := &logRows{worker: w, stride: 2 + 2*len(names), hasDecoded: make([]bool, len(names))}
 	return func() {
 		text := w.rest

@@ -24,7 +24,7 @@ type Splitter func(line []byte, delimiter byte, wanted int, starts []uint32) (_ 
 
 // LineParser makes a value of the [Parse] axis. Rows that hold a quote are left to the careful parser.
 func LineParser(split Splitter) Parser {
-	return Parser{func(w *worker) func() {
+	return Parser{start: func(w *worker) func() {
 		p := w.careful
 		splitLine := func(data []byte) {
 			line := data[:bytes.IndexByte(data, '\n')+1]

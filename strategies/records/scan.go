@@ -31,12 +31,9 @@ func (r *Reader) scan(ctx context.Context, plan Plan, columns []int, workers []*
 		}
 		return workers[i]
 	}
-	frame := r.Framer()
+	frame, checkColumns := r.Framer(), func() error { return nil }
 	if r.log != nil {
-		frame, plan.Advance = blocks.Lines, r.log.advance
-		if r.log.advance != nil {
-			r.in.KeepWhole()
-		}
+		frame, checkColumns = blocks.Lines, r.followLog(&plan.Plan, columns)
 	} else {
 		plan.Guess = func(i int, data []byte) (length, lines int) { return workerAt(i).frame(data, frame) }
 	}
@@ -60,7 +57,7 @@ func (r *Reader) scan(ctx context.Context, plan Plan, columns []int, workers []*
 	if err == nil && last.question != nil && r.scannedLastRow() {
 		return total, &blocks.LineError{Input: r.Name(), Line: last.line, Err: last.question}
 	}
-	return total, r.explainOpenQuote(err)
+	return total, cmp.Or(r.explainOpenQuote(err), checkColumns())
 }
 
 // scannedLastRow reports whether only blank lines follow what was scanned, which may be a range.

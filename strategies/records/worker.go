@@ -55,7 +55,9 @@ func workerFor(r *Reader, parser Parser, columns []int, before *worker) *worker 
 	w := &worker{fileState: file, columns: columns, kernels: vector.Portable(), rejected: map[int64]bool{}, cancelled: func() error { return nil }}
 	w.batch = Batch{Columns: make([]Column, len(columns)), worker: w}
 	if r.log != nil {
-		parser.start = newLogParser
+		if parser.start = newLogParser; parser.assembly {
+			w.kernels = vector.Best()
+		}
 	}
 	w.careful = newRowwise(w)
 	w.parsePlain = parser.start(w)

@@ -1,6 +1,9 @@
 package vector
 
-import "math/bits"
+import (
+	"bytes"
+	"math/bits"
+)
 
 //go:generate go run -C asm ./logs -out ../logs_amd64.s -stubs ../logs_stubs_amd64.go -pkg vector
 
@@ -54,6 +57,15 @@ func findAllPortable(text []byte, set *ByteSet, offsets []uint32) (count int) {
 		if int(c&15) == i {
 			chars = append(chars, c)
 		}
+	}
+	// The standard library has a vector search for one byte on most processors.
+	for at := 0; len(chars) == 1; count++ {
+		i := bytes.IndexByte(text[at:], chars[0])
+		if i < 0 {
+			return count
+		}
+		at += i + 1
+		offsets[count] = uint32(at)
 	}
 	for at := 0; at < len(text); at += Width {
 		var found uint64
