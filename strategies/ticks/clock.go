@@ -8,12 +8,12 @@ import (
 )
 
 // parseClock returns the minute of the day in a time such as 09:00:01, 9:00:01,
-// 09:00:01.500, 9:00:01 PM or 下午 9:00:01, which may stand behind a date and before a zone.
+// 09:00:01.500, 9:00:01 PM or 下午 9:00:01, which may stand behind a date and before a zone, or in 20240102090001.
 func parseClock(text []byte) (clock uint16, ok bool) {
 	text = bytes.TrimSpace(text)
 	colon := bytes.IndexByte(text, ':')
 	if colon < 0 {
-		return 0, false
+		return parseCompact(text)
 	}
 	// A date must end where the hour begins, or "140:48:05" would pass for an hour.
 	hourAt := bytes.LastIndexAny(text[:colon], " T_") + 1
@@ -41,6 +41,36 @@ func parseClock(text []byte) (clock uint16, ok bool) {
 		return 0, false
 	}
 	return hour*60 + minute, hourOK && minuteOK && hour < 24 && minute < 60
+}
+
+// parseCompact reads a date and time without colons, such as 20240102090001, 20240102090001500 or
+// 20240102T090001.5. The date must be a real one, which tells it from a count of seconds since 1970.
+func parseCompact(text []byte) (clock uint16, ok bool) {
+	const date, seconds, milliseconds = len("20060102"), len("150405"), len("150405000")
+	if len(text) < date+seconds {
+		return 0, false
+	}
+	digits := bytes.TrimLeft(text[date:], " T_")
+	if len(digits) < seconds {
+		return 0, false
+	}
+	var pairs [7]uint16
+	for i := range pairs {
+		pair := text[2*i:]
+		if 2*i >= date {
+			pair = digits[2*i-date:]
+		}
+		if pairs[i], ok = smallNumber(pair[:2]); !ok {
+			return 0, false
+		}
+	}
+	century, month, day, hour, minute, second := pairs[0], pairs[2], pairs[3], pairs[4], pairs[5], pairs[6]
+	rest := skipFraction(digits[seconds:])
+	if len(digits) == milliseconds {
+		rest = bytes.TrimLeft(rest, "0123456789")
+	}
+	isDate := (century == 19 || century == 20) && month-1 < 12 && day-1 < 31
+	return hour*60 + minute, isDate && hour < 24 && minute < 60 && second <= 60 && (len(rest) == 0 || isZone(rest))
 }
 
 func isMorning(word []byte) bool {

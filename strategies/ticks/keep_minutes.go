@@ -8,7 +8,6 @@ package ticks
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
@@ -17,55 +16,54 @@ import (
 
 type minuteKeeper struct {
 	plan      records.Plan
-	options   Options
-	perWorker []map[name][]run
+	options   *Options
+	perWorker []map[name][]bar
 }
 
-func newMinuteKeeper(plan records.Plan, options Options) keeper {
+func newMinuteKeeper(plan records.Plan, options *Options) keeper {
 	k := &minuteKeeper{plan: plan, options: options}
 	for range plan.Workers {
-		k.perWorker = append(k.perWorker, map[name][]run{})
+		k.perWorker = append(k.perWorker, map[name][]bar{})
 	}
 	return k
 }
 
-func (k *minuteKeeper) blockSize(in *records.Reader, mapped bool) int {
-	if size, known := in.Size(); known && mapped {
-		return int(min(size/int64(k.plan.Workers)+blocks.DefaultBlockSize, blocks.MaxBlockSize))
+func (k *minuteKeeper) blockSize(fileSize int64, mapped bool) int {
+	if mapped {
+		return int(min(fileSize/int64(k.plan.Workers)+blocks.DefaultBlockSize, blocks.MaxBlockSize))
 	}
 	return 8 << 20 // a slice that is copied must fit in memory
 }
 
-func (k *minuteKeeper) add(worker int, _ *records.Block, runs []run) error {
+func (k *minuteKeeper) add(worker int, _ *records.Block, bars []bar) error {
 	minutes := k.perWorker[worker]
-	for _, r := range runs {
-		minutes[r.contract] = append(minutes[r.contract], r)
+	for _, b := range bars {
+		minutes[b.At.Contract] = append(minutes[b.At.Contract], b)
 	}
 	return nil
 }
 
-func (k *minuteKeeper) finish(ctx context.Context) (*scores, error) {
-	merged := map[name][]run{}
+func (k *minuteKeeper) finish(ctx context.Context) ([]history, *scores, error) {
+	merged := map[name][]bar{}
+	var histories []history
 	var partial []*scores
 	for _, minutes := range k.perWorker {
-		for contract, runs := range minutes {
-			merged[contract] = append(merged[contract], runs...)
+		for contract, bars := range minutes {
+			merged[contract] = append(merged[contract], bars...)
+			historyOf(&histories, contract)
 		}
 		partial = append(partial, newScores(k.options))
 	}
-	groups := slices.Collect(maps.Values(merged))
-	err := k.plan.FanOut.Each(ctx, k.plan.Workers, len(groups), func(worker, group int) error {
-		runs := groups[group]
-		slices.SortFunc(runs, func(a, b run) int { return cmp.Compare(a.position, b.position) })
-		var h history
-		for i := range runs {
-			h.add(&runs[i], partial[worker])
+	err := k.plan.FanOut.Each(ctx, k.plan.Workers, len(histories), func(worker, contract int) error {
+		bars := merged[name(contract)]
+		slices.SortFunc(bars, func(a, b bar) int { return cmp.Compare(a.At.Position, b.At.Position) })
+		for i := range bars {
+			histories[contract].add(&bars[i], partial[worker])
 		}
-		h.finish(partial[worker])
 		return nil
 	})
 	for _, other := range partial[1:] {
-		partial[0].merge(other)
+		partial[0].merge(other.best.Sorted(), other.otherwise, other.trends)
 	}
-	return partial[0], err
+	return histories, partial[0], err
 }

@@ -6,7 +6,7 @@ import (
 	"math"
 	"sync"
 
-	"github.com/bulkbench/bulkbench/strategies/internal/keyindex"
+	"github.com/bulkbench/bulkbench/strategies/groups"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
@@ -21,11 +21,11 @@ const (
 // names is the shared list of them. Workers come here once for each spelling that they meet.
 type names struct {
 	mu    sync.Mutex
-	index *keyindex.Index
+	index *groups.Index
 }
 
 func newNames() *names {
-	n := &names{index: keyindex.New()}
+	n := &names{index: groups.NewIndex()}
 	n.index.ID(nil) // takes the number noName
 	return n
 }
@@ -39,55 +39,53 @@ func (n *names) number(text []byte) name {
 func (n *names) spell(m minute) Minute {
 	text := func(id name) string { return string(n.index.Key(id)) }
 	return Minute{
-		Time:   fmt.Sprintf("%02d:%02d", m.clock/60, m.clock%60),
-		Volume: m.volume, Instrument: text(m.contract), Exchange: text(m.exchange), Day: text(m.day),
+		Time:   fmt.Sprintf("%02d:%02d", m.At.Clock/60, m.At.Clock%60),
+		Volume: m.Volume, Instrument: text(m.At.Contract), Exchange: text(m.At.Exchange), Day: text(m.At.Day),
 	}
 }
 
 // A nameCache is one worker's way to the shared names, free of locks once it is warm.
 type nameCache struct {
 	shared    *names
-	in        *records.Reader
-	spellings *keyindex.Index
+	spellings *groups.Index
 	names     []name
 }
 
 // column returns the names in a column of a batch, in the array of found.
 func (c *nameCache) column(b *records.Batch, column int, found []name) []name {
-	if column == absent {
-		return append(found[:0], make([]name, b.Len)...)
-	}
 	// A trading day is nearly always the same throughout a batch, and then looked up once.
 	fields, distinct := &b.Columns[column].Fields, b.Len
 	if fields.Repeats(0, b.Len) == b.Len {
 		distinct = 1
 	}
 	found = c.spellings.Append(found[:0], fields, distinct)
-	c.learn()
+	c.learn(b)
 	for row, spelling := range found {
 		found[row] = c.names[spelling]
 	}
-	for len(found) < b.Len {
-		found = append(found, found[:min(len(found), b.Len-len(found))]...)
+	return repeat(found, b.Len)
+}
+
+// repeat extends found to n names with copies of itself.
+func repeat(found []name, n int) []name {
+	for len(found) < n {
+		found = append(found, found[:min(len(found), n-len(found))]...)
 	}
 	return found
 }
 
 // field returns the name in one row, for a column that few rows are asked for.
 func (c *nameCache) field(b *records.Batch, column, row int) name {
-	if column == absent {
-		return noName
-	}
 	spelling := c.spellings.ID(b.Columns[column].Text(row))
-	c.learn()
+	c.learn(b)
 	return c.names[spelling]
 }
 
 // learn finds the names of the spellings that are new.
-func (c *nameCache) learn() {
+func (c *nameCache) learn(b *records.Batch) {
 	for len(c.names) < c.spellings.Len() {
 		id := invalidName
-		if text := c.spellings.Key(uint32(len(c.names))); c.in.ValidText(text) {
+		if text := c.spellings.Key(uint32(len(c.names))); b.Reader().ValidText(text) {
 			id = c.shared.number(text)
 		}
 		c.names = append(c.names, id)

@@ -10,11 +10,14 @@
 package ticks
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/groups"
+	"github.com/bulkbench/bulkbench/strategies/option"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
@@ -27,6 +30,9 @@ type Options struct {
 	// FromOpen counts a first minute, and one after a restart, from zero instead
 	// of from its first tick. That is right only if the input holds every opening.
 	FromOpen bool
+	// PerTick says that each tick has its own volume, so that a minute's is their sum.
+	// RunningTotal says that the volume is a running total, however often it falls.
+	PerTick, RunningTotal bool
 
 	Columns Columns
 	Format  records.Format
@@ -37,6 +43,17 @@ type Options struct {
 	Workers, BlockSize int
 }
 
+// Validate reports settings that no input could meet.
+func (o Options) Validate() error {
+	switch {
+	case o.PerTick && o.RunningTotal:
+		return option.Invalidf("%v and %v contradict each other", option.Name("PerTick"), option.Name("RunningTotal"))
+	case o.PerTick && o.FromOpen:
+		return option.Invalidf("%v is for running totals, and has no meaning with %v", option.Name("FromOpen"), option.Name("PerTick"))
+	}
+	return cmp.Or(option.NotNegative("Top", o.Top), o.Format.Validate(), blocks.Plan{Workers: o.Workers, BlockSize: o.BlockSize}.Validate())
+}
+
 // Result is the outcome of [Run].
 type Result struct {
 	// Minutes holds the busiest first.
@@ -45,6 +62,10 @@ type Result struct {
 	Otherwise *Minute
 	// Summary counts the rows read and skipped.
 	Summary records.Summary
+	// Strategy is the full name of the strategy that ran.
+	Strategy string
+	// Notices is what the user should be told.
+	Notices []option.Message
 }
 
 // Minute is what one contract traded in one minute.
@@ -61,17 +82,19 @@ type Minute struct {
 // ErrNoTicks reports input without a single row that has a volume.
 var ErrNoTicks = errors.New("the input holds no ticks")
 
+var errTooMuch = errors.New("the volumes of the minute that starts here add up to 2^53 or more, which is past the limit")
+
 // A keeper holds on to what the ticks read so far may still decide.
 type keeper interface {
-	// blockSize returns the size to use when the caller names none.
-	blockSize(in *records.Reader, mapped bool) int
-	// add takes the runs that one block forms. Workers call it at the same time.
-	add(worker int, block *records.Block, runs []run) error
-	// finish scores every minute.
-	finish(ctx context.Context) (*scores, error)
+	// blockSize returns the size to use when the caller names none. The file's size is known if it is mapped.
+	blockSize(fileSize int64, mapped bool) int
+	// add takes the bars that one block forms. Workers call it at the same time.
+	add(worker int, block *records.Block, bars []bar) error
+	// finish returns each contract's history, by name, and the scores of the minutes that those have closed.
+	finish(ctx context.Context) ([]history, *scores, error)
 }
 
-var keepers = axis.Of[func(records.Plan, Options) keeper]{Name: "keep", Values: []axis.Value[func(records.Plan, Options) keeper]{
+var keepers = axis.Of[func(records.Plan, *Options) keeper]{Name: "keep", Values: []axis.Value[func(records.Plan, *Options) keeper]{
 	{Name: "minutes", Impl: newMinuteKeeper},
 	{Name: "edges", Impl: newEdgeKeeper},
 }}
@@ -94,8 +117,18 @@ func Strategies() axis.Space {
 
 // Run reads the sources as one, in the order given, and returns the busiest minutes.
 func Run(ctx context.Context, sources []blocks.Source, options Options) (*Result, error) {
-	if options.Top < 0 {
-		return nil, errors.New("ticks needs a Top of zero or more")
+	partial, err := Scan(ctx, blocks.Join(sources...), options)
+	if err != nil {
+		return nil, err
+	}
+	defer partial.Close()
+	return partial.Result(ctx, nil)
+}
+
+// Scan is the first half of [Run]. The partial result must be closed.
+func Scan(ctx context.Context, source blocks.Source, options Options) (*Partial, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
 	}
 	choice, err := Strategies().Parse(options.Strategy)
 	if err != nil {
@@ -105,70 +138,37 @@ func Run(ctx context.Context, sources []blocks.Source, options Options) (*Result
 	if err != nil {
 		return nil, err
 	}
-	j := job{options: options, plan: plan, mapped: choice[blocks.Read.Name] == "mmap", names: newNames()}
-	j.keeper = keepers.Pick(choice)(plan, options)
-	var result Result
-	for i, source := range sources {
-		summary, err := j.read(ctx, source, i)
-		if err != nil {
-			return nil, err
+	options.Strategy, source.Inflate = Strategies().Name(choice), plan.Inflate
+	p := &Partial{options: options, names: newNames()}
+	if p.table, err = records.OpenTable(ctx, source, options.Format, options.Columns.fields()...); err != nil {
+		return nil, explainInstrument(err)
+	}
+	keeper := keepers.Pick(choice)(plan, &p.options)
+	if options.BlockSize == 0 {
+		size, known := p.table.First.Size()
+		plan.BlockSize = keeper.blockSize(size, known && choice[blocks.Read.Name] == "mmap")
+	}
+	builders := make([]*barBuilder, plan.Workers)
+	p.summary, err = p.table.Scan(ctx, plan, func(worker int, block *records.Block) error {
+		if builders[worker] == nil {
+			builders[worker] = &barBuilder{options: &p.options, names: nameCache{shared: p.names, spellings: groups.NewIndex()}}
 		}
-		result.Summary.Append(summary)
-	}
-	scores, err := j.keeper.finish(ctx)
-	if err != nil {
-		return nil, err
-	}
-	best := scores.best.Sorted()
-	if len(best) == 0 {
-		return nil, ErrNoTicks
-	}
-	// An exchange plays no part in the rule, so only those that are reported must be valid text.
-	for _, m := range append(best, scores.otherwise) {
-		if m.exchange == invalidName {
-			return nil, &blocks.LineError{Input: sources[m.position>>lineBits].Name, Line: m.position & (1<<lineBits - 1), Err: blocks.ErrEncoding}
-		}
-	}
-	for _, m := range best {
-		result.Minutes = append(result.Minutes, j.names.spell(m))
-	}
-	if scores.otherwise.position != best[0].position {
-		result.Otherwise = new(j.names.spell(scores.otherwise))
-	}
-	return &result, nil
-}
-
-// job is what the files of one run share.
-type job struct {
-	options Options
-	plan    records.Plan
-	mapped  bool
-	keeper  keeper
-	names   *names
-}
-
-func (j *job) read(ctx context.Context, source blocks.Source, file int) (records.Summary, error) {
-	in, err := records.Open(ctx, source, j.options.Format, j.options.Columns.wanted()...)
-	if err != nil {
-		return records.Summary{}, err
-	}
-	defer in.Close()
-	if in.Fields == 0 {
-		return records.Summary{}, nil
-	}
-	found, err := j.options.Columns.find(in)
-	if err != nil {
-		return records.Summary{}, err
-	}
-	plan := j.plan
-	if j.options.BlockSize == 0 {
-		plan.BlockSize = j.keeper.blockSize(in, j.mapped)
-	}
-	formers := make([]*former, plan.Workers)
-	return in.Scan(ctx, plan, found.indexes, func(worker int, block *records.Block) error {
-		if formers[worker] == nil {
-			formers[worker] = newFormer(in, found, j.names, file)
-		}
-		return j.keeper.add(worker, block, formers[worker].runsOf(block))
+		return keeper.add(worker, block, builders[worker].barsOf(block))
 	})
+	if err == nil {
+		p.contracts, p.scores, err = keeper.finish(ctx)
+	}
+	if err != nil {
+		p.Close()
+		return nil, explainInstrument(err)
+	}
+	return p, nil
+}
+
+func explainInstrument(err error) error {
+	const instrument option.Name = "Instrument"
+	if errors.Is(err, records.ErrNoColumn) && option.Asks(err, instrument) {
+		return option.Errorf("%w; if each file holds one contract, set %v", err, instrument.To(records.None))
+	}
+	return err
 }

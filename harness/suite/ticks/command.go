@@ -9,7 +9,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/harness/command"
 	"github.com/bulkbench/bulkbench/harness/suite/internal/inputflags"
-	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/shard"
 	"github.com/bulkbench/bulkbench/strategies/ticks"
 )
 
@@ -18,9 +18,9 @@ func doCommand() (*cobra.Command, command.Runner) {
 		Use:   "ticks FILE...",
 		Short: "Print the busiest minute in futures market data",
 		Long: `Print the contract and minute with the most volume traded, as
-HH:MM,ExchangeID,volume,InstrumentID. Volume in the files is a running total.
-Several files read as one, in the order given. They may be compressed with gzip
-or zstd, and - is standard input.`,
+HH:MM,ExchangeID,volume,InstrumentID. Volume in the files is a running total, unless
+--per-tick is given. Several files read as one, in the order given. A FILE may be
+compressed, a folder or zip archive stands for its files, and - is standard input.`,
 		Example: `  bench do ticks night.csv day.csv --top 3
   bench do ticks al1712.csv --encoding gbk --per-instrument --json`,
 		Args: cobra.MinimumNArgs(1),
@@ -30,35 +30,32 @@ or zstd, and - is standard input.`,
 	flags.IntVar(&options.Top, "top", 0, "print `N` minutes (default: one, or with --per-instrument all)")
 	flags.BoolVar(&options.PerInstrument, "per-instrument", false, "print each contract's busiest minute")
 	flags.BoolVar(&options.FromOpen, "from-open", false, "count first minutes from zero, for files that hold every opening")
-	flags.StringVar(&options.Columns.Instrument, "instrument", "", "the contract's `COL`: a name, or a position from 1 (default: InstrumentID)")
+	flags.BoolVar(&options.PerTick, "per-tick", false, "each tick has its own volume, and a minute's is their sum")
+	flags.BoolVar(&options.RunningTotal, "running-total", false, "the volume is a running total, however often it falls")
+	flags.StringVar(&options.Columns.Instrument, "instrument", "", "the contract's `COL`: a name, or a position from 1; none makes each file one contract (default: InstrumentID)")
 	flags.StringVar(&options.Columns.Time, "time", "", "the time's `COL` (default: UpdateTime)")
-	flags.StringVar(&options.Columns.Volume, "volume", "", "the running volume's `COL` (default: Volume)")
+	flags.StringVar(&options.Columns.Volume, "volume", "", "the volume's `COL` (default: Volume)")
 	flags.StringVar(&options.Columns.Exchange, "exchange", "", "the exchange's `COL` (default: ExchangeID, if there is one)")
 	flags.StringVar(&options.Columns.Day, "day", "", "the trading day's `COL` (default: TradingDay, if there is one)")
 	format, blockSize := inputflags.Format(cmd), inputflags.BlockSize(cmd)
+	command.AllowShards(cmd)
 
 	return cmd, func(ctx context.Context, j *command.Job, args []string) error {
 		if err := command.CheckTop(cmd, options.Top); err != nil {
 			return err
 		}
-		var sources []blocks.Source
-		for _, path := range args {
-			sources = append(sources, inputflags.Source(j, path))
-		}
-		options.Format, options.Strategy, options.Workers, options.BlockSize = *format, j.Strategy, j.Workers, int(*blockSize)
-		result, err := ticks.Run(ctx, sources, options)
+		source, err := j.Source(ctx, args...)
 		if err != nil {
 			return err
 		}
-		inputflags.NoteScan(j, result.Summary)
-		if m := result.Otherwise; m != nil {
-			how := "with --from-open, which counts first minutes from zero"
-			if options.FromOpen {
-				how = "without --from-open, counting first minutes from their first tick"
-			}
-			j.Notef("%s, the winner is %s at %s with %d", how, m.Instrument, m.Time, m.Volume)
-		}
-		return printMinutes(j, result.Minutes)
+		options.Format, options.Strategy, options.Workers, options.BlockSize = *format, j.Strategy, j.Workers, int(*blockSize)
+		return command.Distribute(ctx, j, func(ctx context.Context, part *shard.Part) (shard.Partial[*ticks.Result], error) {
+			return ticks.Scan(ctx, part.Of(source), options)
+		}, func(result *ticks.Result) error {
+			j.Rows, j.Resolved = result.Summary.Rows, result.Strategy
+			j.Notify(result.Notices...)
+			return printMinutes(j, result.Minutes)
+		})
 	}
 }
 
