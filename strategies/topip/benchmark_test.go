@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/records"
 	"github.com/bulkbench/bulkbench/strategies/topip"
 )
 
@@ -23,7 +24,7 @@ func BenchmarkRun(b *testing.B) {
 		{name: "1MB", size: 1e6, shape: datagen.AddressList},
 		{name: "50MB", size: 50e6, shape: datagen.AddressList},
 		{name: "50MB-ipv6", size: 50e6, shape: datagen.AddressList, ipv6: 1},
-		{name: "50MB-csv", size: 50e6, shape: datagen.AddressCSV, options: topip.Options{Delimiter: ',', Field: 3}},
+		{name: "50MB-csv", size: 50e6, shape: datagen.AddressCSV, options: topip.Options{Format: records.Format{Delimiter: ','}, Field: "3"}},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			var text bytes.Buffer

@@ -1,7 +1,7 @@
 package topip
 
 import (
-	"fmt"
+	"errors"
 	"runtime"
 	"runtime/debug"
 	"sync/atomic"
@@ -11,6 +11,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 const (
@@ -27,6 +28,8 @@ const (
 	// mostWorkers keeps the spill files, of which each worker may have three, under the usual limit of 256 open files.
 	mostWorkers = 64
 )
+
+const memoryOption option.Name = "Memory"
 
 // A budget divides the memory cap into shares.
 type budget struct {
@@ -66,21 +69,45 @@ func divide(o Options, choice axis.Choice, plan blocks.Plan) (budget, error) {
 	}
 	b.workers = int(min(int64(plan.Workers), mostWorkers, left/(perWorker+leastCounting)))
 	if b.workers == 0 {
-		return b, fmt.Errorf("%w: blocks of %s do not fit; lower --block-size or raise --memory", ErrMemory, humanize.Bytes(uint64(plan.BlockSize)))
+		return b, option.Errorf("%w: blocks of %s do not fit; lower %v or raise %v", ErrMemory, humanize.Bytes(uint64(plan.BlockSize)), option.Name("BlockSize"), memoryOption)
 	}
 	b.counting = left - int64(b.workers)*perWorker
 	return b, nil
 }
 
-// limitHeap makes the garbage collector keep to what the slabs leave. It returns a function that undoes that.
-func (b budget) limitHeap(countingOffHeap bool) func() {
-	limit := b.total - codeSize - int64(b.ranks)*tallySize
-	if countingOffHeap {
-		limit -= b.counting
+// limitReading shares the memory for reading among the files that are open at once. Only
+// one core can decompress a file, so compressed ones are read side by side, as far as they fit.
+func (b budget) limitReading(source *blocks.Source, plan *blocks.Plan, inputs *blocks.List) {
+	compressed := 0
+	for i := range inputs.Len() {
+		if inputs.Compressed(i) {
+			compressed++
+		}
 	}
-	before := debug.SetMemoryLimit(-1)
-	debug.SetMemoryLimit(min(limit, before))
-	return func() { debug.SetMemoryLimit(before) }
+	plan.MaxOpen = max(min(inputs.Len(), b.workers, int(b.reading/leastDecoder)), 1)
+	source.MaxWindow = b.reading/int64(max(min(compressed, plan.MaxOpen), 1)) - decoderSize
+	// Each worker may hold a record, and in each file one more is being put together.
+	plan.MaxRecord = int(min(b.reading/int64(b.workers+3*plan.MaxOpen), blocks.MaxRecord))
+}
+
+// explainLimit adds the remedy to the errors that limitReading causes.
+func explainLimit(err error, plan blocks.Plan) error {
+	switch {
+	case errors.Is(err, blocks.ErrWindow):
+		return option.Errorf("%w: %w; raise %v, or decompress it into a pipe", ErrMemory, err, memoryOption)
+	case errors.Is(err, blocks.ErrTooLong) && plan.MaxRecord < blocks.MaxRecord:
+		return option.Errorf("%w; if it really is that long, raise %v", err, memoryOption)
+	}
+	return err
+}
+
+// limitHeap makes the garbage collector keep to what the slabs leave, until the job's release.
+func (j *job) limitHeap(countingOffHeap int64) {
+	if j.WholeProcess {
+		before := debug.SetMemoryLimit(-1)
+		debug.SetMemoryLimit(min(j.budget.total-codeSize-int64(j.budget.ranks)*tallySize-countingOffHeap, before))
+		j.onRelease(func() { debug.SetMemoryLimit(before) })
+	}
 }
 
 // A meter keeps Go maps within a limit. They cannot say how large they are, so it goes by their entries.
@@ -92,8 +119,8 @@ type meter struct {
 // charge notes that the maps have grown.
 func (m *meter) charge(bytes int) error {
 	if bytes > 0 && m.used.Add(int64(bytes)) > m.limit {
-		return fmt.Errorf("%w: this strategy keeps every distinct address in memory, and they need more than the %s left for them; "+
-			"raise --memory, or use the default strategy, which spills to disk", ErrMemory, humanize.Bytes(uint64(m.limit)))
+		return option.Errorf("%w: this strategy keeps every distinct address in memory, and they need more than the %s left for them; "+
+			"raise %v, or use the default strategy, which spills to disk", ErrMemory, humanize.Bytes(uint64(m.limit)), memoryOption)
 	}
 	return nil
 }

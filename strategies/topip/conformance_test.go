@@ -1,6 +1,7 @@
 package topip
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -87,16 +88,25 @@ func save(t *testing.T, name, text string) []blocks.Source {
 	return []blocks.Source{blocks.File(path)}
 }
 
-// runSqueezed runs all the workers, however small the input. Unless they are zero, counting
-// is less memory than any cap leaves, and disk is the capacity of the disk.
-func runSqueezed(ctx context.Context, sources []blocks.Source, o Options, counting, disk int64) (*Result, error) {
-	j, err := newJob(sources, o)
+// runSqueezed runs all the workers, however small the input. Unless it is zero, counting is less memory than any cap leaves.
+func runSqueezed(ctx context.Context, sources []blocks.Source, o Options, counting int64) (*Result, error) {
+	j, err := newJob(blocks.Join(sources...), o)
 	if err != nil {
 		return nil, err
 	}
-	j.plan.Workers, j.dir.Capacity = o.Workers, disk
+	j.plan.Workers = o.Workers
 	j.budget.counting = cmp.Or(counting, j.budget.counting)
-	return j.run(ctx)
+	j.budget.limitReading(&j.source, &j.plan, j.inputs)
+	return runJob(ctx, j)
+}
+
+func runJob(ctx context.Context, j *job) (*Result, error) {
+	partial, err := j.count(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer partial.Close()
+	return partial.Result(ctx, nil)
 }
 
 func eachCounter(t *testing.T, test func(t *testing.T, o Options, inMemory bool)) {
@@ -130,7 +140,7 @@ func TestAnyWorkersAndAnyK(t *testing.T) {
 	eachCounter(t, func(t *testing.T, o Options, _ bool) {
 		for _, c := range []struct{ workers, blockSize, k int }{{1, 1 << 20, 3}, {7, 5, 500}, {64, 300, 1 << 40}} {
 			o.Workers, o.BlockSize, o.K = c.workers, c.blockSize, c.k
-			result, err := runSqueezed(t.Context(), sources, o, 0, 0)
+			result, err := runSqueezed(t.Context(), sources, o, 0)
 			in.check(t, result, err, in.top(c.k))
 		}
 	})
@@ -141,7 +151,7 @@ func TestTooLittleMemory(t *testing.T) {
 	sources, want := save(t, "in.log", in.String()), in.top(5000)
 	eachCounter(t, func(t *testing.T, o Options, inMemory bool) {
 		o.K = len(want)
-		result, err := runSqueezed(t.Context(), sources, o, 20_000, 0)
+		result, err := runSqueezed(t.Context(), sources, o, 20_000)
 		if inMemory {
 			if !errors.Is(err, ErrMemory) {
 				t.Errorf("got %v, want ErrMemory", err)
@@ -151,7 +161,15 @@ func TestTooLittleMemory(t *testing.T) {
 		if in.check(t, result, err, want); result.TempBytes == 0 {
 			t.Error("nothing was spilled")
 		}
-		if _, err := runSqueezed(t.Context(), sources, o, 20_000, 10_000); !errors.Is(err, syscall.ENOSPC) {
+		if o.Strategy == "count=partitions" || o.Strategy == "count=twopass" {
+			return // Package counter has a folder of its own, and its own test of failures there.
+		}
+		j, err := newJob(sources[0], o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		j.budget.counting, j.dir.Capacity = 20_000, 10_000
+		if _, err := runJob(t.Context(), j); !errors.Is(err, syscall.ENOSPC) {
 			t.Errorf("on a full disk, got %v", err)
 		}
 	})
@@ -160,7 +178,7 @@ func TestTooLittleMemory(t *testing.T) {
 func TestBucketsAreSplitAgain(t *testing.T) {
 	in := makeInput(1000, 1000)
 	const roomForTwo = 2 * 2 * 130
-	result, err := runSqueezed(t.Context(), save(t, "in.log", in.String()), Options{K: 1000, Strategy: "count=buckets", Workers: 1}, roomForTwo, 0)
+	result, err := runSqueezed(t.Context(), save(t, "in.log", in.String()), Options{K: 1000, Strategy: "count=buckets", Workers: 1}, roomForTwo)
 	in.check(t, result, err, in.top(1000))
 }
 
@@ -187,8 +205,8 @@ func TestTwoPassesProveOrFallBack(t *testing.T) {
 	} {
 		result, err := Run(t.Context(), c.sources, Options{K: c.k, Strategy: "count=twopass"})
 		in.check(t, result, err, in.top(c.k))
-		if !strings.Contains(result.Fallback, c.fallback) || c.fallback == "" && result.Fallback != "" {
-			t.Errorf("k=%d: fallback %q, want %q", c.k, result.Fallback, c.fallback)
+		if notices := fmt.Sprint(result.Notices); !strings.Contains(notices, c.fallback) || strings.Contains(notices, "in partitions") != (c.fallback != "") {
+			t.Errorf("k=%d: notices %q, want %q", c.k, notices, c.fallback)
 		}
 	}
 }
@@ -217,5 +235,49 @@ func TestFailureGivesNoResult(t *testing.T) {
 			}
 			cancel()
 		}
+	})
+}
+
+// writePartial returns the summary and then the shares.
+func writePartial(t *testing.T, p *Partial, complete bool) (parts [4]bytes.Buffer) {
+	defer p.Close()
+	if err := p.Write(t.Context(), &parts[0], []io.Writer{&parts[1], &parts[2], &parts[3]}, complete); err != nil {
+		t.Fatal(err)
+	}
+	return parts
+}
+
+func TestPartialResultsMerge(t *testing.T) {
+	in := makeInput(6000, 4000)
+	source, size := save(t, "in.log", in.String())[0], int64(in.Len())
+	eachCounter(t, func(t *testing.T, o Options, _ bool) {
+		scan := func(start, end int64) *Partial {
+			line := int64(strings.Count(in.String()[:start], "\n")) + 2
+			p, err := Scan(t.Context(), source.Select(func(list *blocks.List) error {
+				list.Narrow(blocks.Selection{Start: start, End: end, Line: line})
+				return nil
+			}), o)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return p
+		}
+		first, second := writePartial(t, scan(0, size/2), false), writePartial(t, scan(size/2, size), false)
+		whole := scan(0, 0)
+		defer whole.Close()
+		// Each share is merged apart, and keeps only its best.
+		for share := 1; share < len(first); share++ {
+			p, summaries := scan(0, 0), [2]io.Reader{}
+			if share == 1 {
+				summaries = [2]io.Reader{&first[0], &second[0]}
+			}
+			err := errors.Join(p.Merge(t.Context(), summaries[0], []io.Reader{&first[share]}), p.Merge(t.Context(), summaries[1], []io.Reader{&second[share]}))
+			best := writePartial(t, p, true)
+			if err := errors.Join(err, whole.Merge(t.Context(), &best[0], []io.Reader{&best[1], &best[2], &best[3]})); err != nil {
+				t.Fatal(err)
+			}
+		}
+		result, err := whole.Result(t.Context(), nil)
+		in.check(t, result, err, in.top(DefaultK))
 	})
 }

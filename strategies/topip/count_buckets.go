@@ -24,7 +24,7 @@ const (
 	bucketWriters = 4
 )
 
-func countBuckets(ctx context.Context, j *job) error {
+func countBuckets(ctx context.Context, j *job) (report, error) {
 	// The buffers get a third of the memory. The maps get half, as the buffers may not be collected yet.
 	share := j.budget.counting / int64(j.plan.Workers)
 	c := bucketCounter{job: j, pieceSize: int(min(max(share/3/bucketCount, 256), 32<<10)), mapMemory: share / 2}
@@ -33,11 +33,10 @@ func countBuckets(ctx context.Context, j *job) error {
 			return b.eachText(func(text []byte) error { return put(worker, text) })
 		})
 	})
-	defer set.close()
-	if err != nil {
-		return err
-	}
-	return j.each(ctx, bucketCount, func(_, bucket int) error { return c.count(ctx, set, bucket) })
+	j.onRelease(set.close)
+	return func(ctx context.Context, to *ranking) error {
+		return j.each(ctx, bucketCount, func(_, bucket int) error { return c.count(ctx, set, bucket, to) })
+	}, err
 }
 
 type bucketCounter struct {
@@ -75,7 +74,7 @@ func (c bucketCounter) fill(ctx context.Context, writers, producers int, produce
 		set.files = append(set.files, file)
 	}
 	pool, failed := errgroup.WithContext(ctx)
-	d := dealer{failed: failed, seed: maphash.MakeSeed(), pieceSize: c.pieceSize, open: make([][bucketCount][]byte, producers)}
+	d := distributor{failed: failed, seed: maphash.MakeSeed(), pieceSize: c.pieceSize, open: make([][bucketCount][]byte, producers)}
 	d.spare = make(chan []byte, 4*writers)
 	for _, file := range set.files {
 		queue := make(chan piece, 2)
@@ -95,8 +94,8 @@ func (c bucketCounter) fill(ctx context.Context, writers, producers int, produce
 	return set, err
 }
 
-// A dealer gathers each producer's lines into pieces, and queues those for the writers.
-type dealer struct {
+// A distributor gathers each producer's lines into pieces, and queues those for the writers.
+type distributor struct {
 	failed    context.Context
 	seed      maphash.Seed
 	pieceSize int
@@ -105,7 +104,7 @@ type dealer struct {
 	spare     chan []byte
 }
 
-func (d *dealer) put(producer int, text []byte) error {
+func (d *distributor) put(producer int, text []byte) error {
 	bucket := int(maphash.Bytes(d.seed, text) % bucketCount)
 	data := &d.open[producer][bucket]
 	if *data == nil {
@@ -121,7 +120,7 @@ func (d *dealer) put(producer int, text []byte) error {
 	return d.send(bucket, data)
 }
 
-func (d *dealer) send(bucket int, data *[]byte) error {
+func (d *distributor) send(bucket int, data *[]byte) error {
 	select {
 	case d.queues[bucket%len(d.queues)] <- piece{bucket, *data}:
 		*data = nil
@@ -131,7 +130,7 @@ func (d *dealer) send(bucket int, data *[]byte) error {
 	}
 }
 
-func (d *dealer) flush() error {
+func (d *distributor) flush() error {
 	for producer := range d.open {
 		for bucket := range bucketCount {
 			if data := &d.open[producer][bucket]; *data != nil {
@@ -144,7 +143,7 @@ func (d *dealer) flush() error {
 	return nil
 }
 
-func (d *dealer) write(queue <-chan piece, file *spill.File, set *bucketSet) error {
+func (d *distributor) write(queue <-chan piece, file *spill.File, set *bucketSet) error {
 	for p := range queue {
 		if err := set.chains[p.bucket].Append(file, p.data); err != nil {
 			return err
@@ -158,7 +157,7 @@ func (d *dealer) write(queue <-chan piece, file *spill.File, set *bucketSet) err
 }
 
 // count ranks the addresses of one bucket. If they outgrow the map, it hashes them into buckets again.
-func (c bucketCounter) count(ctx context.Context, set *bucketSet, bucket int) error {
+func (c bucketCounter) count(ctx context.Context, set *bucketSet, bucket int, to *ranking) error {
 	buf := make([]byte, c.pieceSize)
 	eachLine := func(do func(text []byte) error) error {
 		return set.chains[bucket].Each(set.files[bucket%len(set.files)], buf, func(data []byte) error {
@@ -173,7 +172,7 @@ func (c bucketCounter) count(ctx context.Context, set *bucketSet, bucket int) er
 	counts := newTextCounts(c.mapMemory)
 	err := eachLine(counts.add)
 	if err == nil {
-		counts.offerTo(c.ranking)
+		return counts.report(to)
 	}
 	if !errors.Is(err, ErrMemory) {
 		return err
@@ -183,7 +182,7 @@ func (c bucketCounter) count(ctx context.Context, set *bucketSet, bucket int) er
 	})
 	defer smaller.close()
 	for bucket := 0; bucket < bucketCount && err == nil; bucket++ {
-		err = c.count(ctx, smaller, bucket)
+		err = c.count(ctx, smaller, bucket, to)
 	}
 	return err
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
-func countIntegers(ctx context.Context, j *job) error {
+func countIntegers(ctx context.Context, j *job) (report, error) {
 	m := &meter{limit: j.budget.counting}
 	return countFamilies(ctx, j, j.scan, newLockedMap[uint32](m), newLockedMap[address.Addr](m))
 }
@@ -32,7 +32,6 @@ func (l *lockedMap[K]) Add(_ int, keys []K) error {
 	return l.counts.add(keys, l.meter)
 }
 
-func (l *lockedMap[K]) Rank(_ context.Context, j *job) error {
-	l.counts.offerTo(j.ranking)
-	return nil
+func (l *lockedMap[K]) Report(_ context.Context, _ *job, to *ranking) error {
+	return l.counts.report(to)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
-func countPrivate(ctx context.Context, j *job) error {
+func countPrivate(ctx context.Context, j *job) (report, error) {
 	m := &meter{limit: j.budget.counting}
 	return countFamilies(ctx, j, j.scan, newPrivateMaps[uint32](j, m), newPrivateMaps[address.Addr](j, m))
 }
@@ -32,8 +32,8 @@ func (p *privateMaps[K]) Add(worker int, keys []K) error {
 	return p.byWorker[worker].add(keys, p.meter)
 }
 
-// Rank merges the maps in pairs, halving their number each round.
-func (p *privateMaps[K]) Rank(ctx context.Context, j *job) error {
+// Report merges the maps in pairs, halving their number each round.
+func (p *privateMaps[K]) Report(ctx context.Context, j *job, to *ranking) error {
 	maps := p.byWorker
 	for len(maps) > 1 {
 		kept := (len(maps) + 1) / 2
@@ -47,8 +47,7 @@ func (p *privateMaps[K]) Rank(ctx context.Context, j *job) error {
 		clear(maps[kept:])
 		maps = maps[:kept]
 	}
-	maps[0].offerTo(j.ranking)
-	return nil
+	return maps[0].report(to)
 }
 
 func (p *privateMaps[K]) merge(into, from counts[K]) error {

@@ -10,19 +10,20 @@ import (
 
 	"golang.org/x/sys/cpu"
 
+	"github.com/bulkbench/bulkbench/strategies/groups/counter"
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
 const shardBits = 8
 
-func countSharded(ctx context.Context, j *job) error {
+func countSharded(ctx context.Context, j *job) (report, error) {
 	m := &meter{limit: j.budget.counting}
 	return countFamilies(ctx, j, j.scan, newShardedMap[uint32](m), newShardedMap[address.Addr](m))
 }
 
 type shardedMap[K address.Key] struct {
 	meter  *meter
-	seed   address.Seed
+	seed   counter.Seed
 	shards [1 << shardBits]struct {
 		_      cpu.CacheLinePad
 		mu     sync.Mutex
@@ -31,7 +32,7 @@ type shardedMap[K address.Key] struct {
 }
 
 func newShardedMap[K address.Key](m *meter) *shardedMap[K] {
-	s := &shardedMap[K]{meter: m, seed: address.NewSeed()}
+	s := &shardedMap[K]{meter: m, seed: counter.NewSeed()}
 	for i := range s.shards {
 		s.shards[i].counts = counts[K]{}
 	}
@@ -41,7 +42,7 @@ func newShardedMap[K address.Key](m *meter) *shardedMap[K] {
 func (s *shardedMap[K]) Add(_ int, keys []K) error {
 	grown := 0
 	for _, key := range keys {
-		shard := &s.shards[address.Hash(key, s.seed)>>(64-shardBits)]
+		shard := &s.shards[counter.Hash(key, s.seed)>>(64-shardBits)]
 		shard.mu.Lock()
 		before := len(shard.counts)
 		shard.counts[key]++
@@ -51,9 +52,8 @@ func (s *shardedMap[K]) Add(_ int, keys []K) error {
 	return s.meter.charge(counts[K].cost(nil, grown))
 }
 
-func (s *shardedMap[K]) Rank(ctx context.Context, j *job) error {
+func (s *shardedMap[K]) Report(ctx context.Context, j *job, to *ranking) error {
 	return j.each(ctx, len(s.shards), func(_, shard int) error {
-		s.shards[shard].counts.offerTo(j.ranking)
-		return nil
+		return s.shards[shard].counts.report(to)
 	})
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
-func countSorted(ctx context.Context, j *job) error {
+func countSorted(ctx context.Context, j *job) (report, error) {
 	sorter := extsort.New(j.dir, j.budget.counting, j.plan.Workers)
-	defer sorter.Close()
+	j.onRelease(sorter.Close)
 	err := j.scan(ctx, func(worker int, b *batch) error {
 		var key [16]byte
 		for _, number := range b.v4 {
@@ -31,17 +31,18 @@ func countSorted(ctx context.Context, j *job) error {
 		}
 		return nil
 	})
-	if err != nil {
-		return err
-	}
-	ranges, err := sorter.Sort(ctx, j.plan.Workers)
-	if err != nil {
-		return err
-	}
-	return j.each(ctx, len(ranges), func(_, i int) error { return rankRuns(ranges[i], j.ranking.ranker()) })
+	return func(ctx context.Context, to *ranking) error {
+		ranges, err := sorter.Sort(ctx, j.plan.Workers)
+		if err != nil {
+			return err
+		}
+		return j.each(ctx, len(ranges), func(_, i int) error {
+			return offerTo(to, func(r *ranker[address.Addr]) error { return countRepeats(ranges[i], r) })
+		})
+	}, err
 }
 
-func rankRuns(rows *extsort.Rows, ranker *ranker) error {
+func countRepeats(rows *extsort.Rows, ranker *ranker[address.Addr]) error {
 	var key []byte
 	for more := rows.Next(); more; {
 		key = append(key[:0], rows.Key()...)

@@ -1,6 +1,7 @@
-// count=strings: one map from an address's text to its count, as most people
-// first write it. Each distinct address costs an allocation and about a hundred
-// bytes, and a look-up misses the cache twice: at the slot, and at the text.
+// count=strings: one map from an address's text to its count, as most people first
+// write it. A line's text is looked up as it stands, and parsed only if it is not there.
+// Each distinct address costs an allocation and about a hundred bytes, and a
+// look-up misses the cache twice: at the slot, and at the text.
 
 package topip
 
@@ -12,18 +13,27 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
-func countStrings(ctx context.Context, j *job) error {
+func countStrings(ctx context.Context, j *job) (report, error) {
 	var mu sync.Mutex
 	all := newTextCounts(j.budget.counting)
+	j.countKnown = func(text []byte, starts, unknown []uint32) []uint32 {
+		mu.Lock()
+		defer mu.Unlock()
+		for i, start := range starts {
+			if count := all.counts[string(address.UpToBlank(text[start:]))]; count != nil {
+				*count++
+			} else {
+				unknown = append(unknown, uint32(i))
+			}
+		}
+		return unknown
+	}
 	err := j.scan(ctx, func(_ int, b *batch) error {
 		mu.Lock()
 		defer mu.Unlock()
 		return b.eachText(all.add)
 	})
-	if err == nil {
-		all.offerTo(j.ranking)
-	}
-	return err
+	return func(_ context.Context, to *ranking) error { return all.report(to) }, err
 }
 
 // eachText hands do the standard spelling of each address, so that all the others count as one.
@@ -65,11 +75,13 @@ func (t *textCounts) add(text []byte) error {
 	return t.meter.charge(entryCost(slot) + count + len(text) + rounding)
 }
 
-func (t *textCounts) offerTo(r *ranking) {
-	ranker := r.ranker()
-	for text, count := range t.counts {
-		if *count >= ranker.Bar() {
-			ranker.Offer(address.From16(netip.MustParseAddr(text).As16()), *count)
+func (t *textCounts) report(to *ranking) error {
+	return offerTo(to, func(r *ranker[address.Addr]) error {
+		for text, count := range t.counts {
+			if *count >= r.Bar() {
+				r.Offer(address.From16(netip.MustParseAddr(text).As16()), *count)
+			}
 		}
-	}
+		return nil
+	})
 }

@@ -8,10 +8,10 @@ package topip
 
 import (
 	"context"
-	"os"
 	"slices"
-	"strings"
 
+	"github.com/bulkbench/bulkbench/strategies/groups/counter"
+	"github.com/bulkbench/bulkbench/strategies/option"
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
@@ -21,66 +21,77 @@ const (
 	spareSlots = 64
 )
 
-func countTwoPass(ctx context.Context, j *job) error {
-	why, err := tryTwoPasses(ctx, j)
-	if why == "" || err != nil {
-		return err
+func countTwoPass(ctx context.Context, j *job) (report, error) {
+	fallBack := func(why string) {
+		j.fallback = append(j.fallback, option.Messagef("%s, so the addresses were counted in partitions", why))
 	}
-	j.fallback = why + ", so the addresses were counted in partitions"
-	j.ranking.reset()
-	return countPartitions(ctx, j)
-}
-
-// tryTwoPasses fills the ranking with a proved answer, or says why it could not.
-func tryTwoPasses(ctx context.Context, j *job) (why string, err error) {
-	if !j.canReadAgain() {
-		return "a stream cannot be read twice", nil
-	}
-	if j.K > 1<<sketchBits/4 {
-		return "-k is too large for the summary", nil
+	if why := whyOnePass(j); why != "" {
+		fallBack(why)
+		return countPartitions(ctx, j)
 	}
 	s, err := summarize(ctx, j)
-	if err != nil {
-		return "", err
+	return func(ctx context.Context, to *ranking) error {
+		// A drain wants every address, so there is nothing to prove.
+		if to.drain == nil {
+			why, err := secondPass(ctx, j, s, to)
+			if why == "" || err != nil {
+				return err
+			}
+			fallBack(why)
+			to.top.Reset()
+		}
+		return recount(ctx, j, j.scan, to)
+	}, err
+}
+
+func whyOnePass(j *job) string {
+	for i := range j.inputs.Len() {
+		if !j.inputs.Reopens(i) {
+			return "a stream cannot be read twice"
+		}
 	}
-	summed := j.lines.counted
-	bound := s.sumAt(2*j.K + spareSlots)
-	err = partitionAll(ctx, j, func(ctx context.Context, do sink) error {
+	if j.K > 1<<sketchBits/4 {
+		return "the ranking is too long for the summary"
+	}
+	return ""
+}
+
+// secondPass fills the ranking with a proved answer, or says why it could not.
+func secondPass(ctx context.Context, j *job, s *sketch, to *ranking) (why string, err error) {
+	summed, bound := j.lines.Counted, s.sumAt(2*j.K+spareSlots)
+	err = recount(ctx, j, func(ctx context.Context, do sink) error {
 		return j.scan(ctx, func(worker int, b *batch) error {
 			b.v4, b.v6 = keepAbove(s, bound, b.v4), keepAbove(s, bound, b.v6)
 			return do(worker, b)
 		})
-	})
-	switch {
-	case j.lines.counted != summed:
+	}, to)
+	switch last, _ := to.top.Bar(); {
+	case j.lines.Counted != summed:
 		return "the input changed between the passes", err
-	case bound > 0 && j.ranking.lowest() <= bound:
+	case bound > 0 && last.Count <= bound:
 		return "the data is not skewed enough to prove the answer in two passes", err
 	}
 	return "", err
 }
 
-func (j *job) canReadAgain() bool {
-	for _, source := range j.sources {
-		// On some systems /dev/stdin is a regular file that goes on from where it was left.
-		if !isPath(source) || strings.HasPrefix(source.Name, "/dev/std") || strings.HasPrefix(source.Name, "/dev/fd/") {
-			return false
-		}
-		if info, err := os.Stat(source.Name); err != nil || !info.Mode().IsRegular() {
-			return false
-		}
+// recount counts what scan finds in partitions, and frees these again.
+func recount(ctx context.Context, j *job, scan func(context.Context, sink) error, to *ranking) error {
+	defer j.releaseFrom(len(j.cleanups))
+	report, err := partitionAll(ctx, j, scan)
+	if err != nil {
+		return err
 	}
-	return true
+	return report(ctx, to)
 }
 
 // A sketch is a count-min sketch of one row: a slot's sum bounds the count of every address in it.
 type sketch struct {
-	seed address.Seed
+	seed counter.Seed
 	sums [1 << sketchBits]uint64
 }
 
 func summarize(ctx context.Context, j *job) (*sketch, error) {
-	total := &sketch{seed: address.NewSeed()}
+	total := &sketch{seed: counter.NewSeed()}
 	byWorker := make([]*sketch, j.plan.Workers)
 	err := j.scan(ctx, func(worker int, b *batch) error {
 		if byWorker[worker] == nil {
@@ -100,7 +111,7 @@ func summarize(ctx context.Context, j *job) (*sketch, error) {
 
 func addToSketch[K address.Key](s *sketch, keys []K) {
 	for _, key := range keys {
-		s.sums[address.Hash(key, s.seed)>>(64-sketchBits)]++
+		s.sums[counter.Hash(key, s.seed)>>(64-sketchBits)]++
 	}
 }
 
@@ -115,7 +126,7 @@ func keepAbove[K address.Key](s *sketch, bound uint64, keys []K) []K {
 	kept := 0
 	for _, key := range keys {
 		keys[kept] = key
-		if s.sums[address.Hash(key, s.seed)>>(64-sketchBits)] > bound {
+		if s.sums[counter.Hash(key, s.seed)>>(64-sketchBits)] > bound {
 			kept++
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"unsafe"
 
+	"github.com/bulkbench/bulkbench/strategies/groups/counter"
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
@@ -11,12 +12,12 @@ import (
 type family[K address.Key] interface {
 	// Add counts keys, and may overwrite them. Calls overlap only if their workers differ.
 	Add(worker int, keys []K) error
-	// Rank offers every address to the job's ranking, after the last Add.
-	Rank(ctx context.Context, j *job) error
+	// Report is a [report], to be called after the last Add.
+	Report(ctx context.Context, j *job, to *ranking) error
 }
 
-// countFamilies deals what scan finds to its family, and then ranks both.
-func countFamilies(ctx context.Context, j *job, scan func(context.Context, sink) error, v4 family[uint32], v6 family[address.Addr]) error {
+// countFamilies hands each address that scan finds to its family.
+func countFamilies(ctx context.Context, j *job, scan func(context.Context, sink) error, v4 family[uint32], v6 family[address.Addr]) (report, error) {
 	err := scan(ctx, func(worker int, b *batch) (err error) {
 		if len(b.v4) > 0 {
 			err = v4.Add(worker, b.v4)
@@ -26,20 +27,19 @@ func countFamilies(ctx context.Context, j *job, scan func(context.Context, sink)
 		}
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	if err := v4.Rank(ctx, j); err != nil {
-		return err
-	}
-	return v6.Rank(ctx, j)
+	return func(ctx context.Context, to *ranking) error {
+		if err := v4.Report(ctx, j, to); err != nil {
+			return err
+		}
+		return v6.Report(ctx, j, to)
+	}, err
 }
 
 // counts is the Go map that the in-memory strategies count in.
 type counts[K address.Key] map[K]uint64
 
 // cost is the most memory that so many of its entries take.
-func (counts[K]) cost(entries int) int { return entries * entryCost(unsafe.Sizeof(address.Tally[K]{})) }
+func (counts[K]) cost(entries int) int { return entries * entryCost(unsafe.Sizeof(counter.Tally[K]{})) }
 
 func (c counts[K]) add(keys []K, m *meter) error {
 	before := len(c)
@@ -49,9 +49,11 @@ func (c counts[K]) add(keys []K, m *meter) error {
 	return m.charge(c.cost(len(c) - before))
 }
 
-func (c counts[K]) offerTo(r *ranking) {
-	ranker := r.ranker()
-	for key, count := range c {
-		ranker.Offer(address.Of(key), count)
-	}
+func (c counts[K]) report(to *ranking) error {
+	return offerTo(to, func(r *ranker[K]) error {
+		for key, count := range c {
+			r.Offer(key, count)
+		}
+		return nil
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
 	"slices"
 	"strings"
 	"testing"
@@ -13,9 +14,12 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/option"
 	"github.com/bulkbench/bulkbench/strategies/records"
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
+
+func csv(delimiter byte) records.Format { return records.Format{Delimiter: delimiter} }
 
 func TestFormsOfInput(t *testing.T) {
 	long := strings.Repeat("x", 100_000)
@@ -30,18 +34,29 @@ func TestFormsOfInput(t *testing.T) {
 		{"byte order marks", "\ufeff1.1.1.1\r\n\ufeff1.1.1.1", Options{}, "[{1.1.1.1 2}] []"},
 		{"carriage returns", "1.1.1.1 a\r-\r1.1.1.1\r", Options{}, "[{1.1.1.1 2}] [2]"},
 		{"UTF-16", "\xff\xfe:\x00:\x001\x00\n\x00", Options{}, "[{::1 1}] []"},
-		{"third field", " a \t b 1.1.1.1\n2.2.2.2 2.2.2.2\nc d [::1]:80 e\n", Options{Field: 3}, "[{1.1.1.1 1} {::1 1}] [2]"},
-		{"long lines", long + " 1.1.1.1 " + long + "\nx 1.1.1.1" + long + "\nx 1.1.1.1\n", Options{Field: 2}, "[{1.1.1.1 2}] [2]"},
+		{"third field", " a \t b 1.1.1.1\n2.2.2.2 2.2.2.2\nc d [::1]:80 e\n", Options{Field: "3"}, "[{1.1.1.1 1} {::1 1}] [2]"},
+		{"long lines", long + " 1.1.1.1 " + long + "\nx 1.1.1.1" + long + "\nx 1.1.1.1\n", Options{Field: "2"}, "[{1.1.1.1 2}] [2]"},
 		{
 			"CSV", "note,ip\r\n\"a,\n2.2.2.2\", 1.1.1.1 \r\nb,\"1.1.1.1\",more\r\nc,1.1.1.1 x\r\n\r\nshort\r\n,::1\r\n",
-			Options{Field: 2, Delimiter: ','}, "[{1.1.1.1 2} {::1 1}] [1 5 7]",
+			Options{Field: "2", Format: csv(',')}, "[{1.1.1.1 2} {::1 1}] [1 5 7]",
 		},
-		{"rows of empty cells", "a,::1\r\n,\r\n\"\",\"\"\r\n , \r\nb,\r\n", Options{Field: 2, Delimiter: ','}, "[{::1 1}] [5]"},
-		{"quoted fields of a log", `"GET / HTTP/1.1" 1.1.1.1` + "\n", Options{Field: 2, Delimiter: ' '}, "[{1.1.1.1 1}] []"},
-		{"a dot between fields", "::1.2.3.4\n", Options{Delimiter: '.'}, "[{::1 1}] []"},
+		{"rows of empty cells", "a,::1\r\n,\r\n\"\",\"\"\r\n , \r\nb,\r\n", Options{Field: "2", Format: csv(',')}, "[{::1 1}] [5]"},
+		{"quoted fields of a log", `"GET / HTTP/1.1" 1.1.1.1` + "\n", Options{Field: "2", Format: csv(' ')}, "[{1.1.1.1 1}] []"},
+		{"comments", "#1.1.1.1 1.1.1.1\n# 1.1.1.1\n; 1.1.1.1\nx ::1\n", Options{Field: "2", Format: records.Format{Comment: ";"}}, "[{::1 1}] []"},
+		{"comments in CSV", "#a,1.1.1.1\nx,::1\n# end\n", Options{Field: "2", Format: csv(',')}, "[{::1 1}] []"},
+		{"first and last lines", "::1\n::2\n::3\n", Options{Format: records.Format{Skip: 1, SkipLast: new(1)}}, "[{::2 1}] []"},
+		{"forwarded lists", "::1, ::2 x\n\"::1,::2\"\n1.1.1.1:80,x\nunknown, ::2\n", Options{}, "[{::1 2} {1.1.1.1 1}] [4]"},
+		{"after a text", "a from b from 1.1.1.1: bye from ::2\nnone\nno\nfrom [::1]:22\nfrom 1.1.1.1.example.net\n", Options{After: "from"}, "[{1.1.1.1 1} {::1 1}] [2 3 5]"},
+		{"after a text in a column", `{"m":"to ::1","n":"to ::2"}`, Options{Field: "n", After: "to ", Format: records.Format{Name: "json"}}, "[{::2 1}] []"},
+		{"a name", "when;Source\n1;::1\n2;\n3;-\n", Options{Field: "source"}, "[{::1 1}] [3 4]"},
+		{"conditions", "ip,status\n::1,500\n::2,200\nx,200\n", Options{Where: []string{"status>=500"}}, "[{::1 1}] []"},
+		{"conditions by position", "::1,a,b\n::2,c\n", Options{Where: []string{"2=c"}, Format: csv(',')}, "[{::2 1}] []"},
+		{"networks", "1.2.3.4\n1.2.3.255\n::ffff:1.2.3.0\n1.2.4.1\n1:2:3:4::5\n1:2:3::\n", Options{Prefix: Prefix{24, 48}}, "[{1.2.3.0 3} {1:2:3:: 2} {1.2.4.0 1}] []"},
+		{"long prefixes", "1.2.3.4\n1::1:ff\n1::1:0\n", Options{Prefix: Prefix{IPv6: 120}}, "[{1::1:0 2} {1.2.3.4 1}] []"},
+		{"a dot between fields", "::1.2.3.4\n", Options{Format: csv('.')}, "[{::1 1}] []"},
 	} {
 		sources := save(t, "in", c.text)
-		for _, strategy := range []string{"", "read=mmap/parse=swar", "read=bufio/parse=netip"} {
+		for _, strategy := range []string{"", "read=mmap/parse=swar", "read=bufio/parse=netip/count=strings"} {
 			for _, blockSize := range []int{13, 0} {
 				c.options.Strategy, c.options.BlockSize = strategy, blockSize
 				result, err := Run(t.Context(), sources, c.options)
@@ -62,28 +77,30 @@ func TestFormsOfInput(t *testing.T) {
 
 // FuzzCSV checks the reading of many records at once against that of one at a time.
 func FuzzCSV(f *testing.F) {
-	f.Add("a,1.1.1.1\r\n\"x\n\"\"\",\"2.2.2.2\",c\n\n,\nshort\nb,1.1.1.1 x\nb, ::1 \nb,255.255.255.2555\n", uint8(1))
-	f.Add("1.1.1.1\n\"1.1.1.1\" \n5\",1.1.1.1\n1.1.1.1\r,\n\"\"\"::1\"\"\"\n", uint8(0))
+	f.Add("a,1.1.1.1\r\n\"x\n\"\"\",\"2.2.2.2\",c\n\n,\nshort\nb,1.1.1.1 x\nb, ::1 \nb,255.255.255.2555\n#,::2\n", uint8(1))
+	f.Add("1.1.1.1\n\"1.1.1.1\" \n5\",1.1.1.1\n\"\"\"::1\"\"\"\n", uint8(0))
 	f.Add(strings.Repeat(",", 2*batchText)+"\n"+strings.Repeat("1.2.3.4\n\n", batchText/4), uint8(0))
 	f.Fuzz(func(t *testing.T, text string, index uint8) {
-		data := slices.Grow([]byte(text), blocks.Padding)
-		length, _ := records.Framer(',')(data)
-		j := &job{Options: Options{Field: int(index)%4 + 1, Delimiter: ','}, parser: address.SIMD()}
-		fast, careful := newLineReader(j), &csvReader{lineReader: newLineReader(j)}
-		var got batch
-		_ = fast.read(&blocks.Block{Data: data[:length]}, func(b *batch) error {
-			got = batch{append(got.v4, b.v4...), append(got.v6, b.v6...)}
-			return nil
-		})
-		for at := 0; at < length; {
-			at += careful.addRecord(data[:length], at)
+		index %= 4
+		text = "::,::,::,::\n" + strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "") + "\n"
+		want := input{counts: map[netip.Addr]uint64{}}
+		for data := []byte(text); len(data) > 0; {
+			var record records.Record
+			length, _ := record.Split(data, ',')
+			if length == 0 {
+				return // A quote is left open.
+			}
+			if int(index) < len(record.Fields) && data[0] != '#' {
+				if addr, ok := anyParser.Parse(slices.Grow(bytes.Clone(bytes.TrimSpace(record.Fields[index])), address.Padding)); ok {
+					want.counts[addr.NetIP()]++
+				}
+			}
+			data = data[length:]
 		}
-		describe := func(b batch, c census) string {
-			slices.Sort(b.v4)
-			return fmt.Sprint(b, c.skipped, c.first)
-		}
-		if got, want := describe(got, fast.lines), describe(careful.batch, careful.lines); got != want {
-			t.Errorf("got %.300s, want %.300s", got, want)
+		o := Options{Field: fmt.Sprint(index + 1), Format: records.Format{Delimiter: ',', SkipBad: true}, Memory: LeastMemory}
+		result, err := Run(t.Context(), []blocks.Source{blocks.Stream("in", strings.NewReader(text))}, o)
+		if err != nil || !slices.Equal(result.Top, want.top(DefaultK)) {
+			t.Errorf("got %v, %v; want %v", result, err, want.top(DefaultK))
 		}
 	})
 }
@@ -93,26 +110,6 @@ func TestLineLongerThanAnyRecord(t *testing.T) {
 	result, err := Run(t.Context(), []blocks.Source{blocks.Stream("in", strings.NewReader(text))}, Options{})
 	if err != nil || fmt.Sprint(result.Top) != "[{1.1.1.1 2}]" {
 		t.Errorf("got %v, %v", result, err)
-	}
-}
-
-func TestWrongFieldSuggestsTheRightOne(t *testing.T) {
-	for _, c := range []struct {
-		text    string
-		options Options
-		want    string
-	}{
-		{"#Fields: date time c-ip\n2026-01-01 12:30:45 1.1.1.1\n", Options{}, "try --field 3"},
-		{"1.1.1.1 - -\n", Options{Field: 2}, "try --field 1"},
-		{"when;ip\n1 May;::1\n", Options{}, "try --field 2 --delimiter ';'"},
-		{"1 May,\"a,b\",1.1.1.1\n", Options{Delimiter: ','}, "try --field 3"},
-		{"x 1.1.1.1 y\n", Options{Delimiter: ','}, "try --field 2 without --delimiter"},
-		{"a\nb\n1.1.1.1\n", Options{}, "no other field"},
-		{":\x00:\x001\x00\n\x00", Options{}, "--encoding utf-16le"},
-	} {
-		if _, err := Run(t.Context(), save(t, "in", c.text), c.options); !errors.Is(err, ErrNoAddresses) || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%q: got %v, want %q", c.text, err, c.want)
-		}
 	}
 }
 
@@ -141,7 +138,7 @@ func TestRotatedLogs(t *testing.T) {
 	in.skipped = slices.Repeat(in.skipped, 4)
 	eachCounter(t, func(t *testing.T, o Options, _ bool) {
 		for _, o.Workers = range []int{2, 7} {
-			result, err := runSqueezed(t.Context(), sources, o, 0, 0)
+			result, err := runSqueezed(t.Context(), sources, o, 0)
 			if in.check(t, result, err, want); result.FirstSkipped[0].Input != sources[0].Name {
 				t.Errorf("the first skipped line is %v", result.FirstSkipped[0])
 			}
@@ -169,19 +166,19 @@ func TestWhatCannotFitIsRefused(t *testing.T) {
 	if _, err := Run(t.Context(), wide, Options{Memory: LeastMemory}); !errors.Is(err, ErrMemory) {
 		t.Errorf("a wide zstd window gives %v", err)
 	}
-	if _, err := Run(t.Context(), nil, Options{BlockSize: 64 << 20, Memory: LeastMemory}); !errors.Is(err, ErrMemory) {
+	if _, err := Run(t.Context(), wide, Options{BlockSize: 64 << 20, Memory: LeastMemory}); !errors.Is(err, ErrMemory) {
 		t.Errorf("large blocks give %v", err)
 	}
 	long := save(t, "in", "::1,"+strings.Repeat("x", 4<<20)+"\n")
-	if _, err := Run(t.Context(), long, Options{Delimiter: ',', Memory: LeastMemory}); !errors.Is(err, blocks.ErrTooLong) || !strings.Contains(err.Error(), "--memory") {
+	if _, err := Run(t.Context(), long, Options{Format: csv(','), Memory: LeastMemory}); !errors.Is(err, blocks.ErrTooLong) || !option.Asks(err, memoryOption) {
 		t.Errorf("a long record gives %v", err)
 	}
-	j, err := newJob(save(t, "in", "::1\n::2\n::3\n"), Options{K: 3})
+	j, err := newJob(save(t, "in", "::1\n::1\n::2\n::2\n::3\n")[0], Options{K: 3})
 	if err != nil {
 		t.Fatal(err)
 	}
 	j.budget.ranks = 2
-	if _, err := j.run(t.Context()); !errors.Is(err, ErrMemory) {
+	if _, err := runJob(t.Context(), j); !errors.Is(err, ErrMemory) {
 		t.Errorf("a ranking too long gives %v", err)
 	}
 }

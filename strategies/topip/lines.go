@@ -2,95 +2,91 @@ package topip
 
 import (
 	"bytes"
+	"context"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
-	"github.com/bulkbench/bulkbench/strategies/internal/vector"
+	"github.com/bulkbench/bulkbench/strategies/records"
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
 // batchText is how much text makes a batch: little enough to stay in the first-level cache between steps.
 const batchText = 16 << 10
 
-// A lineReader is one worker's means of turning blocks into batches.
-type lineReader struct {
-	parser    address.Parser
-	field     int
-	delimiter byte
-	lines     census
-
-	batch                  batch
-	starts, fields, others []uint32
-	fill                   func(data []byte, firstLine int64) (length int, lines int64)
-}
-
-func newLineReader(j *job) *lineReader {
-	r := &lineReader{parser: j.parser, field: j.Field, delimiter: j.Delimiter}
-	if r.fill = r.fillFromLines; j.Delimiter != 0 {
-		r.fill = (&csvReader{lineReader: r, kernels: vector.Best()}).fill
-	}
-	return r
-}
-
-// room gives a buffer the length n. One that has to grow comes back as zeros.
-func room[T any](buffer *[]T, n int) []T {
-	if cap(*buffer) < n {
-		*buffer = make([]T, n, n+n/4)
-	}
-	*buffer = (*buffer)[:n]
-	return *buffer
-}
-
-func (r *lineReader) read(block *blocks.Block, do func(*batch) error) error {
-	for data, line := block.Data, block.Line; len(data) > 0; {
-		r.batch.v4, r.batch.v6 = r.batch.v4[:0], r.batch.v6[:0]
-		length, lines := r.fill(data, line)
-		data, line = data[length:], line+lines
-		r.lines.counted += int64(len(r.batch.v4) + len(r.batch.v6))
-		if err := do(&r.batch); err != nil {
+// scanLines reads input whose fields part at runs of blanks.
+func (j *job) scanLines(ctx context.Context, readerOf func(worker int) *reader) error {
+	return j.inputs.Each(ctx, j.plan, func(file int, source blocks.Source, plan blocks.Plan) error {
+		source.MaxWindow = j.source.MaxWindow
+		in, err := records.OpenLines(ctx, source, j.Format)
+		if err != nil {
 			return err
 		}
-	}
-	return nil
+		defer in.Close()
+		if j.Field == "" && j.After == "" {
+			if err := askForFormat(ctx, in); err != nil {
+				return err
+			}
+		}
+		if j.After == "" {
+			plan.Shorten = j.shorten
+		}
+		return in.Scan(ctx, plan, blocks.Lines, func(worker int, block *blocks.Block) error {
+			r := readerOf(worker)
+			records.EndLinesAtCR(block)
+			for data, line := block.Data, block.Line; len(data) > 0; {
+				text := data
+				if len(text) > batchText {
+					text = text[:batchText+bytes.IndexByte(text[batchText:], '\n')+1]
+				}
+				data, line = data[len(text):], line+int64(r.addLines(text, file, line))
+				if err := r.flush(); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	})
 }
 
-// fillFromLines fills the batch from the start of data, and returns how many bytes and lines that took.
+// shorten lets lines be of any length. It leaves enough of one to suggest another field from.
+func (j *job) shorten(unfinished []byte) []byte {
+	if len(unfinished) <= sampleLength {
+		return unfinished
+	}
+	return address.Shorten(unfinished, j.position())
+}
+
+// addLines fills the batch from whole lines, and returns their number.
 // Each step runs over all the lines before the next, so that no line waits for the one before.
-func (r *lineReader) fillFromLines(data []byte, firstLine int64) (length int, lines int64) {
-	if len(data) > batchText {
-		data = data[:batchText+bytes.IndexByte(data[batchText:], '\n')+1]
-	}
-	n := len(r.parser.LineEnds(data, room(&r.starts, 2+min(len(data), batchText)+2*address.Padding)[1:]))
-	line := func(i int) []byte { return data[r.starts[i]:r.starts[i+1]] }
-	fields := r.starts[:n]
+func (r *reader) addLines(text []byte, file int, firstLine int64) (lines int) {
+	starts := resize(&r.starts, 2+min(len(text), batchText)+2*address.Padding)
+	lines = len(r.parser.LineEnds(text, starts[1:]))
+	line := func(i int) []byte { return text[starts[i]:starts[i+1]] }
+	fields := starts[:lines]
 	if r.field > 1 {
-		fields = room(&r.fields, n)
+		fields = resize(&r.fields, lines)
 		for i := range fields {
-			fields[i] = r.starts[i] + uint32(address.FieldStart(line(i), r.field))
+			if fields[i] = starts[i] + uint32(address.FieldStart(line(i), r.field)); r.isComment(line(i)) {
+				fields[i] = starts[i+1] - 1
+			}
+		}
+		for i := 0; i < lines && r.lines.Example.Text == nil; i++ {
+			if _, ok := r.parser.Parse(address.UpToBlank(text[fields[i]:])); ok {
+				r.lines.Example = newSample(line(i), file, firstLine+int64(i))
+			}
 		}
 	}
-	for _, i := range r.addQuads(data, fields) {
-		if !r.add(address.Field(data[fields[i]:r.starts[i+1]], 1)) {
-			r.lines.skip(line(int(i)), firstLine+int64(i))
+	for _, i := range r.addUsual(text, fields) {
+		line, field := line(int(i)), text[fields[i]:starts[i+1]]
+		if len(r.after) == 0 {
+			field = address.Field(field, 1)
+		}
+		if !r.isComment(line) && !r.add(field) && len(address.Field(line, 1)) > 0 {
+			r.lines.skip(line, file, firstLine+int64(i))
 		}
 	}
-	return len(data), int64(n)
+	return lines
 }
 
-// addQuads starts the batch with the bare IPv4 addresses at starts, and returns the indexes of the other fields.
-func (r *lineReader) addQuads(text []byte, starts []uint32) (others []uint32) {
-	r.batch.v4, others = r.parser.Quads(text, starts, room(&r.batch.v4, len(starts)), room(&r.others, len(starts)))
-	return others
-}
-
-// add puts a field in the batch, if it is an address.
-func (r *lineReader) add(field []byte) bool {
-	addr, ok := r.parser.Parse(field)
-	switch {
-	case !ok:
-	case addr.Is4():
-		r.batch.v4 = append(r.batch.v4, uint32(addr.Lo))
-	default:
-		r.batch.v6 = append(r.batch.v6, addr)
-	}
-	return ok
+func (r *reader) isComment(line []byte) bool {
+	return line[0] == '#' || r.Format.Comment != "" && line[0] == r.Format.Comment[0]
 }

@@ -2,19 +2,7 @@ package topip
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"math"
-	"os"
-	"path/filepath"
-	"sync"
 
-	"github.com/klauspost/compress/zstd"
-	"golang.org/x/text/transform"
-
-	"github.com/bulkbench/bulkbench/strategies/blocks"
-	"github.com/bulkbench/bulkbench/strategies/records"
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
@@ -27,153 +15,95 @@ type batch struct {
 // A sink takes batches. Calls overlap only if their workers differ.
 type sink func(worker int, b *batch) error
 
-// isPath reports whether a source is opened by name.
-func isPath(source blocks.Source) bool { return source == blocks.File(source.Name) }
-
-func seemsCompressed(source blocks.Source) bool {
-	ext := filepath.Ext(source.Name)
-	return ext == ".gz" || ext == ".zst"
-}
-
-// textSize guesses how much text the sources hold. What has no size counts as endless.
-func textSize(sources []blocks.Source) (size int64) {
-	const usualCompression = 8
-	for _, source := range sources {
-		info, err := os.Stat(source.Name)
-		switch {
-		case !isPath(source) || err != nil || !info.Mode().IsRegular():
-			return math.MaxInt64
-		case seemsCompressed(source):
-			size += usualCompression * info.Size()
-		default:
-			size += info.Size()
-		}
-	}
-	return size
-}
-
-// checkPaths finds a mistyped name now, rather than an hour into the job.
-func (j *job) checkPaths() error {
-	for _, source := range j.sources {
-		if !isPath(source) {
-			continue
-		}
-		if _, err := os.Stat(source.Name); err != nil {
-			return err
-		}
-	}
-	if j.TempDir == "" {
-		return nil
-	}
-	file, err := j.dir.Create()
-	file.Close()
-	return err
-}
-
-// scan hands the addresses of all sources to do, and takes a new census of the lines.
+// scan hands the addresses of all inputs to do, and counts the lines anew.
 func (j *job) scan(ctx context.Context, do sink) error {
-	s := scan{job: j, do: do, readers: make([]*lineReader, j.plan.Workers)}
-	var plain, compressed []int
-	for i, source := range j.sources {
-		if seemsCompressed(source) {
-			compressed = append(compressed, i)
-		} else {
-			plain = append(plain, i)
+	readers := make([]*reader, j.plan.Workers)
+	readerOf := func(worker int) *reader {
+		if readers[worker] == nil {
+			readers[worker] = &reader{job: j, worker: worker, do: do, field: j.position(), after: []byte(j.After)}
 		}
+		return readers[worker]
 	}
-	for _, i := range plain {
-		if err := s.read(ctx, i, 0, j.plan.Workers, j.budget.reading); err != nil {
-			return err
-		}
+	scan := j.scanLines
+	if j.isTable() {
+		scan = j.scanTable
 	}
-	// Only one core can decompress a file, so rotated logs are read side by side, in lanes of workers.
-	lanes := max(min(len(compressed), j.plan.Workers, int(j.budget.reading/leastDecoder)), 1)
-	width := j.plan.Workers / lanes
-	err := j.plan.FanOut.Each(ctx, lanes, len(compressed), func(lane, i int) error {
-		return s.read(ctx, compressed[i], lane*width, width, j.budget.reading/int64(lanes))
-	})
-	if err != nil {
-		return err
+	if err := scan(ctx, readerOf); err != nil {
+		return explainLimit(err, j.plan)
 	}
-	j.lines = s.lines
-	return j.checkCensus()
-}
-
-type scan struct {
-	*job
-	do      sink
-	readers []*lineReader // by worker
-
-	mu    sync.Mutex
-	lines census
-}
-
-// read scans one source on the workers from first on, with so much memory for reading.
-func (s *scan) read(ctx context.Context, index, first, workers int, memory int64) error {
-	source := s.sources[index]
-	source.MaxWindow = memory - decoderSize
-	in, err := s.open(ctx, source)
-	if err != nil {
-		return explainWindow(err)
-	}
-	defer in.Close()
-
-	plan, frame := s.plan, blocks.Lines
-	plan.Workers = workers
-	if s.Delimiter != 0 {
-		// Each worker may hold a record, and one more is being put together.
-		frame, plan.MaxRecord = records.Framer(s.Delimiter), int(min(memory/int64(workers+3), blocks.MaxRecord))
-	} else {
-		plan.Shorten = s.shorten
-	}
-	err = in.Scan(ctx, plan, frame, func(worker int, block *blocks.Block) error {
-		worker += first
-		if s.readers[worker] == nil {
-			s.readers[worker] = newLineReader(s.job)
-		}
-		return s.readers[worker].read(block, func(b *batch) error { return s.do(worker, b) })
-	})
-
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, r := range s.readers[first : first+workers] {
+	j.lines = lineCounts{}
+	for _, r := range readers {
 		if r != nil {
-			s.lines.absorb(&r.lines, index)
+			j.lines.add(r.lines)
 		}
 	}
-	if errors.Is(err, blocks.ErrTooLong) && plan.MaxRecord < blocks.MaxRecord {
-		return fmt.Errorf("%w; if it really is that long, raise --memory", err)
-	}
-	return explainWindow(err)
+	return nil
 }
 
-func (j *job) open(ctx context.Context, source blocks.Source) (*blocks.Input, error) {
-	in, err := blocks.Open(ctx, source, j.Encoding)
-	if err != nil {
-		return nil, err
-	}
-	head, err := in.Peek(ctx, 64<<10)
-	if err != nil {
-		in.Close()
-		return nil, err
-	}
-	if records.EndsLinesWithCR(head) {
-		in.Filter(func(text io.Reader) io.Reader { return transform.NewReader(text, records.CRToLF(j.Delimiter)) })
-	}
-	return in, nil
+// A reader is one worker's means of turning text into batches.
+type reader struct {
+	*job
+	worker int
+	do     sink
+	field  int
+	after  []byte
+	lines  lineCounts
+
+	batch                  batch
+	starts, fields, others []uint32
+	cells                  []byte
 }
 
-// shorten lets lines be of any length. It leaves enough of one to suggest another field from.
-func (j *job) shorten(unfinished []byte) []byte {
-	if len(unfinished) <= sampleLength {
-		return unfinished
+// resize gives a buffer the length n. One that has to grow comes back as zeros.
+func resize[T any](buffer *[]T, n int) []T {
+	if cap(*buffer) < n {
+		*buffer = make([]T, n, n+n/4)
 	}
-	return address.Shorten(unfinished, j.Field)
+	*buffer = (*buffer)[:n]
+	return *buffer
 }
 
-func explainWindow(err error) error {
-	if errors.Is(err, zstd.ErrWindowSizeExceeded) || errors.Is(err, zstd.ErrDecoderSizeExceeded) {
-		return fmt.Errorf("%w: %w; raise --memory, or pipe the file through zstd -dc --long=31", ErrMemory, err)
+// addUsual starts the batch with the fields at starts that are quick to read, and returns the indexes of the others.
+func (r *reader) addUsual(text []byte, starts []uint32) (others []uint32) {
+	others = resize(&r.others, len(starts))
+	switch {
+	case len(r.after) > 0:
+		for i := range others {
+			others[i] = uint32(i)
+		}
+	case r.countKnown != nil:
+		others = r.countKnown(text, starts, others[:0])
+		r.lines.Counted += int64(len(starts) - len(others))
+	default:
+		r.batch.v4, others = r.parser.Quads(text, starts, resize(&r.batch.v4, len(starts)), others)
 	}
+	return others
+}
+
+// add puts the address of a field in the batch, if it has one.
+func (r *reader) add(field []byte) bool {
+	var addr address.Addr
+	var ok bool
+	if len(r.after) > 0 {
+		addr, ok = r.parser.After(field, r.after)
+	} else {
+		addr, ok = r.parser.Parse(field)
+	}
+	switch {
+	case !ok:
+	case addr.Is4():
+		r.batch.v4 = append(r.batch.v4, uint32(addr.Lo))
+	default:
+		r.batch.v6 = append(r.batch.v6, addr)
+	}
+	return ok
+}
+
+// flush hands on the batch, and empties it.
+func (r *reader) flush() error {
+	r.lines.Counted += int64(len(r.batch.v4) + len(r.batch.v6))
+	r.Prefix.mask(&r.batch)
+	err := r.do(r.worker, &r.batch)
+	r.batch.v4, r.batch.v6 = r.batch.v4[:0], r.batch.v6[:0]
 	return err
 }

@@ -15,25 +15,27 @@ var parse = axis.Of[func() address.Parser]{Name: "parse", Values: []axis.Value[f
 	{Name: "simd", Impl: address.SIMD},
 }}
 
-// A counter is a value of the count axis.
-type counter struct {
-	// count scans the input, and offers the job's ranking each address that may
-	// belong there, once, with its whole count. It may use the budget's counting share.
-	count func(ctx context.Context, j *job) error
+// A method is a value of the count axis.
+type method struct {
+	// count scans the input. It may use the budget's counting share, until the job's release.
+	count func(ctx context.Context, j *job) (report, error)
 	// offHeap says that it keeps that share in slabs, where the garbage collector cannot see it.
 	offHeap bool
 }
 
+// A report ends the counting. It offers a ranking each address that may belong there, once, with its whole count.
+type report func(ctx context.Context, to *ranking) error
+
 // count is the axis of how addresses are counted.
-var count = axis.Of[counter]{Name: "count", Values: []axis.Value[counter]{
-	{Name: "strings", Impl: counter{count: countStrings}},
-	{Name: "integers", Impl: counter{count: countIntegers}},
-	{Name: "sharded", Impl: counter{count: countSharded}},
-	{Name: "private", Impl: counter{count: countPrivate}},
-	{Name: "buckets", Impl: counter{count: countBuckets}},
-	{Name: "sort", Impl: counter{count: countSorted, offHeap: true}},
-	{Name: "partitions", Impl: counter{count: countPartitions, offHeap: true}},
-	{Name: "twopass", Impl: counter{count: countTwoPass, offHeap: true}},
+var count = axis.Of[method]{Name: "count", Values: []axis.Value[method]{
+	{Name: "strings", Impl: method{count: countStrings}},
+	{Name: "integers", Impl: method{count: countIntegers}},
+	{Name: "sharded", Impl: method{count: countSharded}},
+	{Name: "private", Impl: method{count: countPrivate}},
+	{Name: "buckets", Impl: method{count: countBuckets}},
+	{Name: "sort", Impl: method{count: countSorted, offHeap: true}},
+	{Name: "partitions", Impl: method{count: countPartitions, offHeap: true}},
+	{Name: "twopass", Impl: method{count: countTwoPass, offHeap: true}},
 }}
 
 // Strategies returns the ways of doing the job.

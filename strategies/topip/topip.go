@@ -6,20 +6,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"math"
 	"net/netip"
+	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/internal/spill"
+	"github.com/bulkbench/bulkbench/strategies/option"
 	"github.com/bulkbench/bulkbench/strategies/records"
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
-)
-
-// The defaults and limits of [Options].
-const (
-	DefaultK      = 100
-	DefaultMemory = 1_000_000_000
-	LeastMemory   = 64_000_000
 )
 
 var (
@@ -27,65 +22,28 @@ var (
 	ErrMemory = errors.New("over the memory cap")
 	// ErrNoAddresses marks input in which most lines have no address where one was looked for.
 	ErrNoAddresses = errors.New("most lines have no address")
+	// ErrAddressMoves marks input in which the address is not always in the same field.
+	ErrAddressMoves = errors.New("the address moves between fields")
 )
-
-// Options describes a job. The zero value takes the first field of each line and uses the best strategy.
-type Options struct {
-	// K is how many addresses to return. Zero means [DefaultK].
-	K int
-	// Field is the position of the address in a line, from 1. Zero means the first.
-	Field int
-	// Delimiter, if set, makes the input CSV. Otherwise fields part at runs of blanks.
-	Delimiter byte
-	// Encoding names the text's encoding, if ASCII is no part of it and no byte order mark tells.
-	Encoding string
-
-	// Memory caps the task's own buffers, in bytes. Zero means [DefaultMemory].
-	Memory int64
-	// WholeProcess makes Memory cap the resident size of a program that does nothing
-	// else meanwhile. It leaves room for code, and sets the garbage collector's limit.
-	WholeProcess bool
-	// TempDir is where to spill. Empty means the system's folder for temporary files.
-	TempDir string
-
-	// Strategy names one of [Strategies]. Axes left out keep their default.
-	Strategy string
-	// Workers is the most to use. Zero means one per core; a small Memory
-	// allows fewer, and it takes a large input to use more than there are cores.
-	Workers int
-	// BlockSize is how many bytes a worker takes at a time. Zero means [blocks.DefaultBlockSize].
-	BlockSize int
-}
-
-// Validate reports settings that no input could meet.
-func (o Options) Validate() error {
-	switch {
-	case o.K < 0:
-		return errors.New("-k must be 1 or more")
-	case o.Field < 0 || o.Field > records.MaxColumns:
-		return fmt.Errorf("--field must be from 1 to %d", records.MaxColumns)
-	case o.Memory != 0 && o.Memory < LeastMemory:
-		return errors.New("--memory must be 64MB or more")
-	}
-	return records.Format{Delimiter: o.Delimiter}.Validate()
-}
 
 // Result is what a job found.
 type Result struct {
 	// Top is ordered by count, largest first, and then by address, IPv4 first.
 	Top []Entry
-	// Counted is the number of lines with an address, and Skipped that of the
-	// others. Blank lines and rows of empty cells are neither.
+	// Counted is the number of lines with an address, and Skipped that of the others.
+	// Blank lines, comments, rows of empty cells and rows that fail Where are neither.
 	Counted, Skipped int64
 	// FirstSkipped locates the first few skipped lines.
 	FirstSkipped []Place
 	// TempBytes is the most temporary disk that was in use at once.
 	TempBytes int64
-	// Fallback says why the strategy handed the job to another, if it did.
-	Fallback string
+	// Strategy is the full name of the strategy that ran.
+	Strategy string
+	// Notices is what the user should be told.
+	Notices []option.Message
 }
 
-// An Entry is an address and the number of lines that it is on.
+// An Entry is an address and the number of lines that it is on. With [Options.Prefix] it is the first address of a network.
 type Entry struct {
 	Addr  netip.Addr
 	Count uint64
@@ -99,71 +57,112 @@ type Place struct {
 
 // Run counts the addresses in all the sources together.
 func Run(ctx context.Context, sources []blocks.Source, options Options) (*Result, error) {
-	j, err := newJob(sources, options)
+	partial, err := Scan(ctx, blocks.Join(sources...), options)
 	if err != nil {
 		return nil, err
 	}
-	return j.run(ctx)
+	defer partial.Close()
+	return partial.Result(ctx, nil)
+}
+
+// Scan is the first half of [Run]. The partial result must be closed.
+func Scan(ctx context.Context, source blocks.Source, options Options) (*Partial, error) {
+	j, err := newJob(source, options)
+	if err != nil {
+		return nil, err
+	}
+	return j.count(ctx)
 }
 
 // A job is one run: what a value of the count axis reads from, and reports to.
 type job struct {
 	Options
-	sources []blocks.Source
-	text    int64 // a guess at their size
-	plan    blocks.Plan
-	parser  address.Parser
-	counter counter
-	budget  budget
-	dir     *spill.Dir
+	source   blocks.Source
+	inputs   *blocks.List
+	textSize int64 // a guess
+	plan     blocks.Plan
+	parser   address.Parser
+	method   method
+	budget   budget
+	dir      *spill.Dir
+	// countKnown, if set, counts fields by their text before any is parsed. It appends the indexes of those that it does not know.
+	countKnown func(text []byte, starts, unknown []uint32) []uint32
 
-	ranking  *ranking
-	lines    census
-	fallback string
+	lines   lineCounts
+	summary records.Summary
+	// notices describes the inputs, given the summary.
+	notices   func(records.Summary) []option.Message
+	fallback  []option.Message
+	tempBytes int64
+	cleanups  []func()
 }
 
-func newJob(sources []blocks.Source, o Options) (*job, error) {
+func newJob(source blocks.Source, o Options) (*job, error) {
 	if err := o.Validate(); err != nil {
 		return nil, err
 	}
-	o.K, o.Field, o.Memory = cmp.Or(o.K, DefaultK), cmp.Or(o.Field, 1), cmp.Or(o.Memory, DefaultMemory)
 	choice, err := Strategies().Parse(o.Strategy)
 	if err != nil {
 		return nil, err
 	}
-	j := &job{Options: o, sources: sources, parser: parse.Pick(choice)(), counter: count.Pick(choice), dir: &spill.Dir{Path: o.TempDir}}
+	o.K, o.Memory, o.Strategy = cmp.Or(o.K, DefaultK), cmp.Or(o.Memory, DefaultMemory), Strategies().Name(choice)
+	j := &job{Options: o, source: source, parser: parse.Pick(choice)(), method: count.Pick(choice), dir: &spill.Dir{Path: o.TempDir}}
 	if j.plan, err = blocks.NewPlan(choice, o.Workers, o.BlockSize); err != nil {
 		return nil, err
 	}
-	j.text = textSize(sources)
-	j.plan.Workers = usefulWorkers(j.plan, j.text)
-	j.budget, err = divide(o, choice, j.plan)
+	var listing blocks.ListOptions
+	if format, _, _ := o.tableForm(); o.isTable() {
+		listing = format.ListOptions()
+	}
+	j.source.Inflate = j.plan.Inflate
+	if j.inputs, err = blocks.ListInputs(j.source, listing); err != nil {
+		return nil, err
+	}
+	j.notices = func(records.Summary) []option.Message { return j.inputs.Notices }
+	j.textSize = math.MaxInt64
+	if size, known := j.inputs.TextSize(); known {
+		j.textSize = size
+	}
+	j.plan.Workers = usefulWorkers(j.plan, j.textSize)
+	if j.budget, err = divide(o, choice, j.plan); err != nil {
+		return nil, err
+	}
 	j.plan.Workers = j.budget.workers
-	return j, err
+	j.budget.limitReading(&j.source, &j.plan, j.inputs)
+	return j, nil
 }
 
-func (j *job) run(ctx context.Context) (_ *Result, err error) {
-	if err := j.checkPaths(); err != nil {
-		return nil, err
+func (j *job) count(ctx context.Context) (*Partial, error) {
+	if j.TempDir != "" { // A mistyped name should not fail an hour into the job.
+		file, err := j.dir.Create()
+		if err != nil {
+			return nil, err
+		}
+		file.Close()
 	}
-	if j.WholeProcess {
-		defer j.budget.limitHeap(j.counter.offHeap)()
+	var offHeap int64
+	if j.method.offHeap {
+		offHeap = j.budget.counting
 	}
-	if j.ranking, err = newRanking(j.K, j.budget.ranks); err != nil {
-		return nil, err
-	}
-	defer j.ranking.free()
-	if err := j.counter.count(ctx, j); err != nil {
-		return nil, err
-	}
-	top, err := j.ranking.entries()
+	j.limitHeap(offHeap)
+	report, err := j.method.count(ctx, j)
 	if err != nil {
+		j.release()
 		return nil, err
 	}
-	return &Result{
-		Top: top, Counted: j.lines.counted, Skipped: j.lines.skipped, FirstSkipped: j.firstSkipped(),
-		TempBytes: j.dir.Peak(), Fallback: j.fallback,
-	}, nil
+	return &Partial{job: j, report: report}, nil
+}
+
+func (j *job) onRelease(undo func()) { j.cleanups = append(j.cleanups, undo) }
+
+// release gives back what the counts hold.
+func (j *job) release() { j.releaseFrom(0) }
+
+func (j *job) releaseFrom(first int) {
+	for _, undo := range slices.Backward(j.cleanups[first:]) {
+		undo()
+	}
+	j.cleanups = j.cleanups[:first]
 }
 
 // each runs do for the items 0 to n-1, on the job's workers.

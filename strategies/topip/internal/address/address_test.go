@@ -9,10 +9,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
-var parsers = map[string]address.Parser{"netip": address.NetIP(), "swar": address.SWAR(), "simd": address.SIMD()}
+// parsers leaves out simd where it is swar under another name.
+var parsers = func() map[string]address.Parser {
+	all := map[string]address.Parser{"netip": address.NetIP(), "swar": address.SWAR()}
+	if vector.Best().Tier > vector.TierPortable {
+		all["simd"] = address.SIMD()
+	}
+	return all
+}()
 
 // padded returns text as a block holds it: a line, with anything at all behind.
 func padded(text string) []byte {
@@ -30,6 +38,7 @@ var spellings = map[string][]string{
 	"1.2.3.4": {
 		"1.2.3.4", "1.2.3.4:80", `"1.2.3.4"`, "'1.2.3.4:65535'", "[1.2.3.4]", "[1.2.3.4]:0", "(1.2.3.4)", "<1.2.3.4>",
 		"\ufeff1.2.3.4", "::ffff:1.2.3.4", "::FFFF:102:304", "0:0:0:0:0:ffff:1.2.3.4", "::ffff:1.2.3.4:80", `"[::ffff:1.2.3.4]:443"`,
+		"1.2.3.4,", "1.2.3.4, 5.6.7.8", `"1.2.3.4:80,`, `["1.2.3.4","5.6.7.8"]`,
 	},
 	"2001:db8::1":    {"2001:db8::1", "2001:0DB8:0000:0000:0000:0000:0000:0001", "[2001:db8:0::1]:8080", "2001:db8::1%eth0", "2001:db8::0.0.0.1"},
 	"2001:db8::1:80": {"2001:db8::1:80"},
@@ -37,7 +46,7 @@ var spellings = map[string][]string{
 	"::102:304":      {"::1.2.3.4"},
 	"0.0.0.0":        {"0.0.0.0"},
 	"": {
-		"", "-", "1.2.3", "1.2.3.4.", "1.2.3.4.5", "1.2.3.4.example.net", "256.1.1.1", "1.2.3.1000", "01.2.3.4", "1..3.4", "1.2.3.4,",
+		"", "-", "1.2.3", "1.2.3.4.", "1.2.3.4.5", "1.2.3.4.example.net", "256.1.1.1", "1.2.3.1000", "01.2.3.4", "1..3.4", "unknown, 1.2.3.4",
 		"1.2.3.4:", "1.2.3.4:65536", "1.2.3.4:http", "1.2.3.4:80:80", "1.2.3.4/24", "1.2.3.4%eth0", `"1.2.3.4`, `"`, "[::1", "[::1]x", "[]",
 		"12:30:45", "1:2:3:4:5:6:7", "1:2:3:4:5:6:7:8:9", "1:2:3:4::5:6:7:8", "1::2::3", ":::", ":1::", "1::2:", "12345::", "::1%", "::g",
 		"0000000001.2.3.4", "255.255.255.2555",
@@ -75,9 +84,11 @@ func checkAgainstNetIP(t *testing.T, text string) {
 		wantEnds = append(wantEnds, starts[len(starts)-1]+uint32(len(line)))
 		starts = append(starts, wantEnds[len(wantEnds)-1])
 	}
-	room := func() []uint32 { return make([]uint32, len(wantEnds)+address.Padding) }
-	for _, name := range []string{"swar", "simd"} {
-		p := parsers[name]
+	room := func() []uint32 { return make([]uint32, len(wantEnds)+2*address.Padding) }
+	for name, p := range parsers {
+		if name == "netip" {
+			continue
+		}
 		if got := parse(p, text); got != want {
 			t.Fatalf("%s: %q gives %q, want %q", name, text, got, want)
 		}
@@ -147,12 +158,12 @@ func BenchmarkQuads(b *testing.B) {
 	}
 	text := padded(list.String())
 	starts, numbers, others := make([]uint32, 2*lines), make([]uint32, lines), make([]uint32, lines)
-	for _, name := range []string{"swar", "simd"} {
+	for name, p := range parsers {
 		b.Run(name, func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				parsers[name].LineEnds(text, starts[1:])
-				parsers[name].Quads(text, starts[:lines], numbers, others)
+				p.LineEnds(text, starts[1:])
+				p.Quads(text, starts[:lines], numbers, others)
 			}
 		})
 	}

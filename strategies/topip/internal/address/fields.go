@@ -45,9 +45,14 @@ func Field(line []byte, n int) []byte {
 	if n > 1 || isBlank(line[0]) {
 		start = FieldStart(line, n)
 	}
-	for at := start; ; at += 8 {
-		if blanks := above(wordAt(line, at), ' ') ^ topBits; blanks != 0 {
-			return line[start : at+bits.TrailingZeros64(blanks)/8]
+	return UpToBlank(line[start:])
+}
+
+// UpToBlank returns what comes before the first blank of a text that has one.
+func UpToBlank(text []byte) []byte {
+	for at := 0; ; at += 8 {
+		if blanks := above(wordAt(text, at), ' ') ^ topBits; blanks != 0 {
+			return text[:at+bits.TrailingZeros64(blanks)/8]
 		}
 	}
 }

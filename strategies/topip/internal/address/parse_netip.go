@@ -7,10 +7,12 @@ package address
 import (
 	"net/netip"
 	"unsafe"
+
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
 // NetIP returns the parser that uses net/netip.
-func NetIP() Parser { return Parser{searchLineEnds, noQuads, parseNetIP} }
+func NetIP() Parser { return Parser{vector.Portable(), noQuads, parseNetIP} }
 
 func noQuads(_ []byte, _, _, others []uint32) (found int) {
 	for i := range others {

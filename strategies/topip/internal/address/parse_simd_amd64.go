@@ -10,19 +10,20 @@ package address
 import (
 	"sync"
 
-	"golang.org/x/sys/cpu"
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
 // SIMD returns the fastest parser that this processor can run.
 func SIMD() Parser {
-	if x := &cpu.X86; !x.HasAVX2 || !x.HasBMI1 || !x.HasPOPCNT {
+	kernels := vector.Best()
+	if kernels.Tier < vector.TierAVX2 {
 		return SWAR()
 	}
 	table := layouts()
 	quads := func(text []byte, starts, numbers, others []uint32) int {
 		return quadsAVX2(text, starts, numbers, others, table[:], layoutHash)
 	}
-	return Parser{lineEndsAVX2, quads, parseBareSIMD}
+	return Parser{kernels, quads, parseBareSIMD}
 }
 
 // A layout is one way that the lengths of four octets can fall.

@@ -7,10 +7,12 @@ package address
 import (
 	"encoding/binary"
 	"math/bits"
+
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
 // SWAR returns the parser that works on words.
-func SWAR() Parser { return Parser{searchLineEnds, quadsSWAR, parseBare} }
+func SWAR() Parser { return Parser{vector.Portable(), quadsSWAR, parseBare} }
 
 func quadsSWAR(text []byte, starts, numbers, others []uint32) (found int) {
 	for i, start := range starts {

@@ -3,30 +3,29 @@ package address
 import (
 	"bytes"
 	"encoding/binary"
+
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
 // A Parser is one way of reading addresses.
 type Parser struct {
-	lineEnds func(text []byte, ends []uint32) int
-	quads    func(text []byte, starts, numbers, others []uint32) (found int)
-	bare     func(text []byte) (Addr, bool)
+	kernels vector.Kernels
+	quads   func(text []byte, starts, numbers, others []uint32) (found int)
+	bare    func(text []byte) (Addr, bool)
 }
 
+var lineFeed = vector.NewByteSet("\n")
+
 // LineEnds returns, in the array of ends, the offset that follows each line feed
-// of text. It needs room for [Padding] more than there are.
-func (p Parser) LineEnds(text []byte, ends []uint32) []uint32 {
-	_ = text[:len(text)+Padding]
-	n := p.lineEnds(text, ends)
-	for n > 0 && int(ends[n-1]) > len(text) {
-		n--
-	}
-	return ends[:n]
+// of text. It needs room for twice [Padding] more than there are.
+func (p *Parser) LineEnds(text []byte, ends []uint32) []uint32 {
+	return p.kernels.FindAll(text, lineFeed, ends)
 }
 
 // Quads reads the usual kind of field, a bare IPv4 address with a blank after it,
 // at each of the given offsets. It returns the addresses, in the array of numbers,
 // and the indexes in starts of the fields of any other kind, in the array of others.
-func (p Parser) Quads(text []byte, starts, numbers, others []uint32) (_, _ []uint32) {
+func (p *Parser) Quads(text []byte, starts, numbers, others []uint32) (_, _ []uint32) {
 	_ = text[:len(text)+Padding]
 	found := p.quads(text, starts, numbers[:len(starts)], others[:len(starts)])
 	return numbers[:found], others[:len(starts)-found]
@@ -51,14 +50,23 @@ func PutCell(cell, field []byte) {
 // MaxField is the length of the longest field that can be an address.
 const MaxField = 128
 
-// Parse reads a field that is one address of either family, in any spelling.
-// A port, a zone, brackets and quotes are dropped.
-func (p Parser) Parse(field []byte) (Addr, bool) {
+// Parse reads a field that is one address of either family, in any spelling. A port, a zone, brackets and
+// quotes are dropped. Of a list with commas, as proxies write in X-Forwarded-For, it reads the first address.
+func (p *Parser) Parse(field []byte) (Addr, bool) {
+	if len(field) <= MaxField {
+		if addr, ok := p.bare(field); ok {
+			return addr, true
+		}
+	}
+	if comma := bytes.IndexByte(field[:min(len(field), MaxField)], ','); comma >= 0 {
+		field = bytes.TrimRight(field[:comma], " ")
+		// What opens before the first address closes after the last.
+		for len(field) > 0 && closers[field[0]] != 0 && bytes.IndexByte(field[1:], closers[field[0]]) < 0 {
+			field = field[1:]
+		}
+	}
 	if len(field) > MaxField {
 		return Addr{}, false
-	}
-	if addr, ok := p.bare(field); ok {
-		return addr, true
 	}
 	// Files that were joined keep their byte order marks.
 	field = bytes.TrimPrefix(field, []byte("\ufeff"))
@@ -93,15 +101,4 @@ func isPort(text []byte) bool {
 		port = port*10 + int(c-'0')
 	}
 	return port <= 65535
-}
-
-func searchLineEnds(text []byte, ends []uint32) int {
-	for n, at := 0, 0; ; n++ {
-		length := bytes.IndexByte(text[at:], '\n')
-		if length < 0 {
-			return n
-		}
-		at += length + 1
-		ends[n] = uint32(at)
-	}
 }

@@ -1,4 +1,4 @@
-package partition
+package counter
 
 import (
 	"errors"
@@ -6,7 +6,6 @@ import (
 	"unsafe"
 
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"
-	"github.com/bulkbench/bulkbench/strategies/topip/internal/address"
 )
 
 // errFull means that a table is too small for its partition.
@@ -14,22 +13,22 @@ var errFull = errors.New("the table is full")
 
 // A table counts the keys of one partition, by linear probing. A count of zero
 // marks an empty slot, and the table leaves its memory all zero.
-type table[K address.Key] struct {
-	seed  address.Seed
-	slots []address.Tally[K]
+type table[K Key] struct {
+	seed  Seed
+	slots []Tally[K]
 	// used lists the slots that are taken, so that emptying the table does not visit the others.
 	used []uint32
 }
 
 // mostSlots returns the size of the largest table that memory can hold.
-func mostSlots[K address.Key](memory []byte) int {
-	return floorPower(len(memory) / int(unsafe.Sizeof(address.Tally[K]{})+3))
+func mostSlots[K Key](memory []byte) int {
+	return floorPower(len(memory) / int(unsafe.Sizeof(Tally[K]{})+3))
 }
 
 // newTable returns a table whose size is a power of two. It is full at half that.
-func newTable[K address.Key](memory []byte, size int) table[K] {
-	slots := slab.As[address.Tally[K]](memory)[:size]
-	return table[K]{address.NewSeed(), slots, slab.As[uint32](memory[len(slab.Bytes(slots)):])[:0]}
+func newTable[K Key](memory []byte, size int) table[K] {
+	slots := slab.As[Tally[K]](memory)[:size]
+	return table[K]{NewSeed(), slots, slab.As[uint32](memory[len(slab.Bytes(slots)):])[:0]}
 }
 
 // add counts each key so many times.
@@ -48,11 +47,11 @@ func (t *table[K]) insert(keys []K, times uint64) {
 	slots, seed, taken, used := t.slots, t.seed, len(t.used), t.used[:len(t.used)+len(keys)]
 	shift := uint(64-bits.TrailingZeros(uint(len(slots)))) & 63
 	for _, key := range keys {
-		for i := int(address.Hash(key, seed) >> shift); ; i = (i + 1) & (len(slots) - 1) {
+		for i := int(Hash(key, seed) >> shift); ; i = (i + 1) & (len(slots) - 1) {
 			// Whether a key is new cannot be predicted, so only a collision branches.
 			slot := &slots[i]
 			empty := int((slot.Count - 1) >> 63)
-			if empty|address.Same(slot.Key, key) != 0 {
+			if empty|same(slot.Key, key) != 0 {
 				slot.Key = key
 				slot.Count += times
 				used[taken] = uint32(i)
@@ -65,11 +64,11 @@ func (t *table[K]) insert(keys []K, times uint64) {
 }
 
 // offerTo offers the keys that reach the bar.
-func (t *table[K]) offerTo(r Ranker) {
+func (t *table[K]) offerTo(r Ranker[K]) {
 	bar := r.Bar()
 	for _, i := range t.used {
 		if slot := &t.slots[i]; slot.Count >= bar {
-			r.Offer(address.Of(slot.Key), slot.Count)
+			r.Offer(slot.Key, slot.Count)
 			bar = r.Bar()
 		}
 	}
@@ -77,7 +76,7 @@ func (t *table[K]) offerTo(r Ranker) {
 
 func (t *table[K]) clear() {
 	for _, i := range t.used {
-		t.slots[i] = address.Tally[K]{}
+		t.slots[i] = Tally[K]{}
 	}
 	clear(t.used[:len(t.used)+1]) // insert writes one ahead
 }

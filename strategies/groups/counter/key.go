@@ -1,4 +1,4 @@
-package address
+package counter
 
 import (
 	"math/bits"
@@ -6,11 +6,15 @@ import (
 	"unsafe"
 )
 
-// Key is an address as it is counted: IPv4 takes a quarter of the room of IPv6.
+// Key is what can be counted: a number of 32 or of 128 bits.
 //
 // The functions over keys test their size, not their type. The compiler settles
 // that test and inlines what is left, which it does for no method or type switch.
-type Key interface{ uint32 | Addr }
+type Key interface {
+	~uint32 | ~struct{ Hi, Lo uint64 }
+}
+
+type wideKey struct{ Hi, Lo uint64 }
 
 // A Tally is a key and its count.
 type Tally[K Key] struct {
@@ -18,16 +22,7 @@ type Tally[K Key] struct {
 	Count uint64
 }
 
-// Of returns the address that a key stands for.
-func Of[K Key](key K) Addr {
-	if unsafe.Sizeof(key) == 4 {
-		return From4(*(*uint32)(unsafe.Pointer(&key)))
-	}
-	return *(*Addr)(unsafe.Pointer(&key))
-}
-
-// A Seed picks a hash function. Whoever is in a log chose their own addresses,
-// so a fixed one could be made to collide.
+// A Seed picks a hash function. Strangers may have chosen the keys, so a fixed one could be made to collide.
 type Seed struct{ hi, lo uint64 }
 
 // NewSeed returns a random seed.
@@ -39,20 +34,20 @@ func Hash[K Key](key K, seed Seed) uint64 {
 	if unsafe.Sizeof(key) == 4 {
 		lo ^= uint64(*(*uint32)(unsafe.Pointer(&key)))
 	} else {
-		hi ^= (*Addr)(unsafe.Pointer(&key)).Hi
-		lo ^= (*Addr)(unsafe.Pointer(&key)).Lo
+		hi ^= (*wideKey)(unsafe.Pointer(&key)).Hi
+		lo ^= (*wideKey)(unsafe.Pointer(&key)).Lo
 	}
 	hi, lo = bits.Mul64(hi, lo)
 	return (hi ^ lo) * 0x9e3779b97f4a7c15
 }
 
-// Same returns 1 if two keys are equal and 0 if not, without a branch.
-func Same[K Key](a, b K) int {
+// same returns 1 if two keys are equal and 0 if not, without a branch.
+func same[K Key](a, b K) int {
 	var differing uint64
 	if unsafe.Sizeof(a) == 4 {
 		differing = uint64(*(*uint32)(unsafe.Pointer(&a)) ^ *(*uint32)(unsafe.Pointer(&b)))
 	} else {
-		x, y := (*Addr)(unsafe.Pointer(&a)), (*Addr)(unsafe.Pointer(&b))
+		x, y := (*wideKey)(unsafe.Pointer(&a)), (*wideKey)(unsafe.Pointer(&b))
 		differing = (x.Hi ^ y.Hi) | (x.Lo ^ y.Lo)
 	}
 	if differing == 0 {
@@ -60,3 +55,5 @@ func Same[K Key](a, b K) int {
 	}
 	return 0
 }
+
+func sizeOf[K Key]() int { return int(unsafe.Sizeof(*new(K))) }

@@ -1,5 +1,5 @@
-// Asm generates the AVX2 kernels of package address. Their twins in Go,
-// searchLineEnds, quadsSWAR and parseIPv6, are the easier ones to read first.
+// Addresses generates the AVX2 kernels of topip's package address. Their twins
+// in Go, quadsSWAR and parseIPv6, are the easier ones to read first.
 package main
 
 import (
@@ -10,7 +10,6 @@ import (
 
 func main() {
 	ConstraintExpr("!purego")
-	lineEnds()
 	quads()
 	groups()
 	Generate()
@@ -29,52 +28,6 @@ func zero() reg.GPVirtual {
 	r := GP64()
 	XORL(r.As32(), r.As32())
 	return r
-}
-
-func lineEnds() {
-	TEXT("lineEndsAVX2", NOSPLIT, "func(text []byte, ends []uint32) (count int)")
-	Pragma("noescape")
-	text, length := Load(Param("text").Base(), GP64()), Load(Param("text").Len(), GP64())
-	ends := Load(Param("ends").Base(), GP64())
-	lineFeeds := everyLane(0x0a0a0a0a)
-	at, count := zero(), zero()
-
-	Label("loop")
-	CMPQ(at, length)
-	JAE(LabelRef("done"))
-	mask, upper := GP64(), GP64()
-	for i, half := range []reg.GPVirtual{mask, upper} {
-		equal := YMM()
-		VPCMPEQB(Mem{Base: text, Index: at, Scale: 1, Disp: 32 * i}, lineFeeds, equal)
-		VPMOVMSKB(equal, half.As32())
-	}
-	SHLQ(U8(32), upper)
-	ORQ(upper, mask)
-	out, found, base := GP64(), GP64(), GP64()
-	LEAQ(Mem{Base: ends, Index: count, Scale: 4}, out)
-	LEAQ(Mem{Base: at, Disp: 1}, base)
-	POPCNTQ(mask, found)
-	ADDQ(found, count)
-	ADDQ(U8(64), at)
-
-	Comment("Six offsets go out, present or not, since a branch for each could not be predicted.")
-	Label("emit")
-	const group = 6
-	for i := range group {
-		position := GP64()
-		TZCNTQ(mask, position)
-		ADDL(base.As32(), position.As32())
-		MOVL(position.As32(), Mem{Base: out, Disp: 4 * i})
-		BLSRQ(mask, mask)
-	}
-	JZ(LabelRef("loop"))
-	ADDQ(U8(4*group), out)
-	JMP(LabelRef("emit"))
-
-	Label("done")
-	Store(count, Return("count"))
-	VZEROUPPER()
-	RET()
 }
 
 func quads() {
