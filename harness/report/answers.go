@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,7 +47,8 @@ func answerName(a analysis.Answer, row *analysis.Row) string {
 	for _, other := range a.Rows {
 		varied = slices.Concat(varied, analysis.ChangedChoices(other.Name, row.Name), analysis.ChangedChoices(row.Table.Task.Best, row.Name))
 	}
-	return strings.Join(items.Filter(strings.Split(row.Name, "/"), func(choice string) bool { return slices.Contains(varied, choice) }), "/")
+	choices := items.Filter(strings.Split(row.Name, "/"), func(choice string) bool { return slices.Contains(varied, choice) })
+	return cmp.Or(strings.Join(choices, "/"), row.ShortName())
 }
 
 func verdictOf(a analysis.Answer) doc.Text {

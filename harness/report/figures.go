@@ -78,9 +78,10 @@ func bar(r, reference *analysis.Row) chart.Bar {
 		b.Lo, b.Hi = r.Work()/hi, r.Work()/lo
 	}
 	if !r.Whole() {
-		b.Note += ", on a slice"
-	} else if reference != nil && reference != r {
-		b.Note = doc.Join(" · ", lead(r, reference), doc.Plain(b.Note)).Bare()
+		b.Note += ", slice"
+	}
+	if reference != nil && reference != r && reference.Finished() {
+		b.Note = markedRatio(r.Rate()/reference.Rate(), r.RateAgainst(reference)).Bare() + " · " + b.Note
 	}
 	return b
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"path/filepath"
@@ -47,8 +48,8 @@ func (r *Report) flames(t *analysis.Task) []doc.Block {
 		for stack, samples := range row.CPUProfile.Stacks {
 			flame[strings.Join(items.Map(strings.Split(stack, ";"), shortFunction), ";")] += samples
 		}
-		caption := fmt.Sprintf("It does %s (n=%d). A function's width is its share of %d CPU samples, and it lies under its caller. The Go runtime is grey.",
-			throughput(row), len(row.Time), row.CPUProfile.Samples)
+		caption := fmt.Sprintf("It does %s on %s (n=%d). A function's width is its share of %d CPU samples, and it lies under its caller. The Go runtime is grey.",
+			throughput(row), formatInput(*cmp.Or(row.Slice, &row.Table.Input)), len(row.Time), row.CPUProfile.Samples)
 		gallery = append(gallery, r.figure(row.Table, "flame "+row.ShortName(), "flame graph of "+row.ShortName(), caption, flame))
 	}
 	if gallery == nil {

@@ -69,13 +69,14 @@ func cells(r *analysis.Row) []doc.Text {
 	if !r.Finished() {
 		return cells
 	}
-	t, overBase := r.Table, "slice"
-	var ofCeiling, projected string
-	if r.Whole() {
-		overBase = ""
-		if base := t.Baseline(); base != nil {
-			overBase = formatRatio(r.Rate() / base.Rate())
-		}
+	t := r.Table
+	var overBase, ofCeiling, projected string
+	if base := t.Baseline(); base != nil {
+		overBase = formatRatio(r.Rate() / base.Rate())
+	}
+	if !r.Whole() {
+		cells[0] = "slice"
+	} else {
 		if ceiling := t.Ceiling(); ceiling != nil {
 			ofCeiling = formatShare(r.SpeedOver(ceiling))
 		}

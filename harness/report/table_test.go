@@ -15,7 +15,7 @@ func TestTableShowsFiguresTiesAndOutcomes(t *testing.T) {
 		"ceiling 51.2 ms ±2% 6 1.95 GB/s 20.0× 100%",
 		"=1 default 102 ms ±2% 6 976 MB/s 10.0× 50% 205 ms 20.0 MB 25.6 s",
 		"=1 read=bufio", "3 "+naive+" 1.02 s",
-		"table=locked 10.0 ms 1 100 MB/s slice 20.0 ms 5.00 MB wrongly wrong greedy over memory",
+		"slice table=locked 10.0 ms 1 100 MB/s 1.02× 20.0 ms 5.00 MB wrongly wrong greedy over memory",
 		"2,000 devices, 250× this input. It is a projection")
 }
 
@@ -95,4 +95,13 @@ func TestSweepOfSizeShowsGrowth(t *testing.T) {
 		caseOf(record.Params{Size: 10 * mb}, timed(naive, 100, 10), timed(best, 10, 10)),
 		caseOf(record.Params{Size: 40 * mb}, timed(naive, 1600, 40), timed(best, 40, 10)))
 	wantAll(t, printed(t, r.Print), "1.64 s (n=6) size^2.0 size^1.0", "41.0 ms (n=6) size^1.0 size^0.0")
+}
+
+func TestANameWithoutAnAxisHasItsLastValue(t *testing.T) {
+	run := runOf(plainCase(timed(best, 100, 10), timed(best+"/inflate=serial", 200, 10)))
+	run.Tasks[0].Axes = append(run.Tasks[0].Axes, record.Axis{Name: "inflate", Values: []string{"serial", "parallel"}})
+	table := load(t, store(t, run)).results.Tables()[0]
+	if table.Strategy("inflate=parallel") != table.Default() || table.Strategy("inflate=serial") != table.Rows[1] {
+		t.Error("a choice on the optional axis found another row")
+	}
 }

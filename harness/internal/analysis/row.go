@@ -105,6 +105,11 @@ func (r *Row) Against(other *Row) stats.Verdict {
 	return stats.Compare(r.Time, other.Time, noiseFloor(r, other))
 }
 
+// RateAgainst says whether r takes less time than other for equal work, which allows for slices.
+func (r *Row) RateAgainst(other *Row) stats.Verdict {
+	return stats.Compare(r.Time.Times(other.Work()/r.Work()), other.Time, noiseFloor(r, other))
+}
+
 func noiseFloor(a, b *Row) float64 { return max(a.Table.NoiseFloor, b.Table.NoiseFloor) }
 
 func (r *Row) slowerThan(other *Row) bool { return r.Against(other) == stats.More }

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -93,20 +94,31 @@ func (t *Table) Row(name string) *Row {
 
 // Strategy returns the row of the default strategy with some choices, such as "read=mmap", changed. It may be nil.
 func (t *Table) Strategy(choices ...string) *Row {
-	parts := strings.Split(t.Task.Best, "/")
-	for _, choice := range choices {
-		axis, _, _ := strings.Cut(choice, "=")
-		i := slices.IndexFunc(parts, func(p string) bool { return strings.HasPrefix(p, axis+"=") })
-		if i < 0 {
-			return nil
-		}
-		parts[i] = choice
+	wanted := t.choices(append([]string{t.Task.Best}, choices...)...)
+	result := items.Find(t.Results, func(r *record.Result) bool { return r.Kind == record.Strategy && maps.Equal(t.choices(r.Name), wanted) })
+	if result == nil {
+		return nil
 	}
-	return t.Row(strings.Join(parts, "/"))
+	return t.Row(result.Name)
+}
+
+// choices returns each axis's value under several names, of which the last counts. An axis that none names has its last value.
+func (t *Table) choices(names ...string) map[string]string {
+	values := map[string]string{}
+	for _, a := range t.Task.Axes {
+		if len(a.Values) > 0 {
+			values[a.Name] = a.Values[len(a.Values)-1]
+		}
+	}
+	for choice := range strings.SplitSeq(strings.Join(names, "/"), "/") {
+		axis, value, _ := strings.Cut(choice, "=")
+		values[axis] = value
+	}
+	return values
 }
 
 // Default returns the row of the default strategy, or nil.
-func (t *Table) Default() *Row { return t.Strategy() }
+func (t *Table) Default() *Row { return t.Row(t.Task.Best) }
 
 // Ceiling returns the fastest ceiling, or nil.
 func (t *Table) Ceiling() *Row {

@@ -57,10 +57,18 @@ func (d *drawing) callees(caller *frame, x, y, total float64) {
 	}
 }
 
-// frameLabel is the longest end of a dotted name that fits a width in pixels, or "". The tooltip has it all.
+// frameLabel fits a name into a width in pixels: whole, without its package, cut short, or not at all. The tooltip has it all.
 func frameLabel(name string, width float64) string {
-	for name != "" && textWidth(name)*scaleOf("small") > width {
-		_, name, _ = strings.Cut(name, ".")
+	width /= scaleOf("small")
+	if _, bare, found := strings.Cut(name, "."); found && textWidth(name) > width {
+		name = bare
 	}
-	return name
+	switch {
+	case textWidth(name) <= width:
+		return name
+	case width < textWidth("abcd…"):
+		return ""
+	default:
+		return wrap(name, width-textWidth("…"))[0] + "…"
+	}
 }
