@@ -197,7 +197,7 @@ func TestASpillThatCannotBeWritten(t *testing.T) {
 	t.Parallel()
 	d := oneDB(t, database.SQLite)
 	var text strings.Builder
-	for line := range 40 {
+	for line := range 70 {
 		fmt.Fprintln(&text, line, strings.Repeat("v", 1<<20))
 	}
 	d.wantFailure(text.String(), load.Options{Lines: "k", Key: []string{"k"}, TempDir: filepath.Join(t.TempDir(), "missing")}, 0, "TempDir")

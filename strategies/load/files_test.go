@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/load"
 )
 
@@ -60,8 +61,10 @@ func TestLinesOfSeveralFiles(t *testing.T) {
 }
 
 func TestALateRowOfALongStatementIsNamed(t *testing.T) {
-	t.Parallel()
-	d := oneDB(t, "postgres")
-	d.exec("CREATE TABLE t (k text, v smallint)")
-	d.wantFailure("k,v\n\"two\nlines\",1\n\n"+strings.Repeat("k,1\n", 150_000)+"k,70000\nk,1\n", load.Options{}, 150_005, "out of range")
+	eachDB(t, func(d db) {
+		if d.url.Dialect == database.SQLite {
+			return // It has no smallint.
+		}
+		d.wantFailure("k,v\n\"two\nlines\",1\n\n"+strings.Repeat("k,1\n", 30_000)+"k,70000\nk,1\n", load.Options{Types: map[string]string{"v": "smallint"}}, 30_005, "of range")
+	})
 }

@@ -67,18 +67,33 @@ func (p *pipeline) dispatch(ctx context.Context, f feed, seen func(*batch.Rows) 
 		if err := p.inFlight.Acquire(ctx, weight(rows)); err != nil {
 			return nil, err
 		}
-		select {
-		case queue <- rows:
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-		select {
-		case spare := <-p.spares:
-			return spare, nil
-		default:
-			return nil, nil
-		}
+		return exchange(ctx, rows, queue, p.spares)
 	}))
+}
+
+// exchange queues a full batch, and returns a spare one if there is any.
+func exchange(ctx context.Context, full *batch.Rows, queue chan<- *batch.Rows, spares <-chan *batch.Rows) (*batch.Rows, error) {
+	select {
+	case queue <- full:
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	select {
+	case spare := <-spares:
+		return spare, nil
+	default:
+		return nil, nil
+	}
+}
+
+// offer keeps a used batch for its memory, unless a huge row has stretched it.
+func offer(spares chan<- *batch.Rows, used *batch.Rows) {
+	if used.Size() < 2*fullBatchBytes {
+		select {
+		case spares <- used:
+		default:
+		}
+	}
 }
 
 func weight(rows *batch.Rows) int64 { return int64(min(rows.Size(), inFlightBytes)) }
@@ -113,11 +128,5 @@ func (p *pipeline) release(rows *batch.Rows) {
 		p.job.Progress(rows.Len())
 	}
 	p.inFlight.Release(weight(rows))
-	// A batch that a huge row has stretched is not worth keeping.
-	if rows.Size() < 2*fullBatchBytes {
-		select {
-		case p.spares <- rows:
-		default:
-		}
-	}
+	offer(p.spares, rows)
 }

@@ -7,6 +7,8 @@ package load
 import (
 	"context"
 	"fmt"
+
+	"github.com/bulkbench/bulkbench/strategies/database/batch"
 )
 
 func indexLast(j *job) (indexPlan, error) {
@@ -20,17 +22,21 @@ func indexLast(j *job) (indexPlan, error) {
 }
 
 func (j *job) fillThenIndex(ctx context.Context) error {
-	// The database can name a duplicate but not its line. The keys are set aside for that, and merged only if there is one.
+	// The database can name a duplicate but not its line. For that, files are read again. A pipe's keys are set aside now.
 	keys := j.newSorter(false)
 	defer keys.Close()
-	if err := j.fill(ctx, keys.add, j.read); err != nil {
+	var setAside func(*batch.Rows) error
+	if !j.rereadable() {
+		setAside = func(rows *batch.Rows) error { return keys.add(0, rows) }
+	}
+	if err := j.fill(ctx, setAside, j.read); err != nil {
 		return err
 	}
 	err := j.conn.AddKey(ctx, j.table.Name, j.design)
 	if err == nil {
 		return nil
 	}
-	if isBadRow(err) {
+	if isBadRow(err) && (setAside != nil || j.reopenInput(ctx) == nil && keys.addAll(ctx, j.read) == nil) {
 		if duplicate := keys.findDuplicate(ctx); duplicate != nil {
 			return duplicate
 		}

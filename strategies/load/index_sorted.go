@@ -6,8 +6,6 @@ package load
 
 import (
 	"context"
-
-	"github.com/bulkbench/bulkbench/strategies/database/batch"
 )
 
 func indexSorted(j *job) (indexPlan, error) {
@@ -25,16 +23,11 @@ func (j *job) orderMatters() bool { return j.existed && (j.table.Numbered || j.t
 func (j *job) fillInKeyOrder(ctx context.Context) error {
 	sorter := j.newSorter(true)
 	defer sorter.Close()
-	total, largest := 0, 1
-	unsorted := batch.NewBuilder(j.width(), batch.Limits{Rows: 4096, Bytes: 256 << 10}, func(rows *batch.Rows) (*batch.Rows, error) {
-		total, largest = total+rows.Size(), max(largest, rows.Size())
-		return rows, sorter.add(rows)
-	})
-	if err := feed(j.read).drain(ctx, unsorted); err != nil {
+	if err := sorter.addAll(ctx, j.read); err != nil {
 		return err
 	}
 	// Every range holds a few rows of its own, so huge rows get fewer ranges.
-	parts := min(j.insert.connections, 1+total/fullBatchBytes, max(1, inFlightBytes/largest/3))
+	parts := min(j.insert.connections, 1+sorter.total/fullBatchBytes, max(1, inFlightBytes/sorter.largest/3))
 	ranges, err := sorter.ranges(ctx, parts)
 	if err != nil {
 		return err

@@ -29,18 +29,41 @@ type input interface {
 // inOrder is how every strategy reads. One core parses many times faster than a database stores.
 func inOrder() axis.Choice { return axis.Choice{"read": "bufio", "fanout": "serial", "parse": "simd"} }
 
-func (j *job) openInput(ctx context.Context, source blocks.Source) (err error) {
+func (j *job) openInput(ctx context.Context, source blocks.Source) error {
 	if j.source = source; j.InferTypes {
 		if err := j.spoolPipes(ctx); err != nil {
 			return err
 		}
 	}
+	return j.reopenInput(ctx)
+}
+
+// reopenInput starts at the first row again.
+func (j *job) reopenInput(ctx context.Context) error {
+	open := openCSV
 	if j.Lines != "" {
-		j.input, err = openLines(source, j.Options)
-	} else {
-		j.input, err = openCSV(ctx, j.sourceFromStart(), j.Options)
+		open = openLines
 	}
-	return err
+	in, err := open(ctx, j.sourceFromStart(), j.Options)
+	if err != nil {
+		return err
+	}
+	if j.input != nil {
+		j.input.close()
+	}
+	j.input = in
+	return nil
+}
+
+// rereadable reports whether the input holds no pipe, or only spooled ones.
+func (j *job) rereadable() bool {
+	list := j.input.list()
+	for i := range list.Len() {
+		if !list.Reopens(i) {
+			return len(j.spools) > 0
+		}
+	}
+	return true
 }
 
 func (j *job) closeInput() {

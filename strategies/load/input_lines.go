@@ -21,7 +21,7 @@ type linesInput struct {
 	summary records.Summary
 }
 
-func openLines(source blocks.Source, options Options) (input, error) {
+func openLines(_ context.Context, source blocks.Source, options Options) (input, error) {
 	inputs, err := blocks.ListInputs(source, blocks.ListOptions{})
 	if err != nil {
 		return nil, err

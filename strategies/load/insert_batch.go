@@ -14,11 +14,13 @@ const statementValues = 1000
 
 func insertBatch(j *job) (insertPlan, error) {
 	perStatement := j.statementRows(statementValues / j.width())
+	// Even the first, small batch should end with a whole statement.
+	step := min(perStatement*batch.RampSteps, fullBatchRows/perStatement*perStatement)
 	return insertPlan{
 		name: "batch",
 		send: func(ctx context.Context, w *writer, rows *batch.Rows) error {
 			return sendPrepared(ctx, w, rows, perStatement)
 		},
-		batchRows: fullBatchRows - fullBatchRows%perStatement,
+		batchRows: fullBatchRows - fullBatchRows%step,
 	}, nil
 }

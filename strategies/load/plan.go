@@ -93,7 +93,10 @@ func (j *job) statementRows(usual int) int {
 func (j *job) width() int { return max(len(j.columns), len(j.design.Columns), 1) }
 
 func (j *job) limits() batch.Limits {
-	limits := batch.Limits{Rows: j.insert.batchRows, Bytes: fullBatchBytes}
+	limits := batch.Limits{Rows: j.insert.batchRows, Bytes: fullBatchBytes, RampUp: j.insert.batchRows > fullBatchRows/2}
+	if j.insert.bulk {
+		limits.Round = j.table.BulkRows
+	}
 	if most := j.traits.MaxStatement; most > 0 {
 		limits.Bytes = min(limits.Bytes, most/4)
 	}

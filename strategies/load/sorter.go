@@ -7,12 +7,18 @@ import (
 	"fmt"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/bulkbench/bulkbench/strategies/database/batch"
 	"github.com/bulkbench/bulkbench/strategies/database/column"
 	"github.com/bulkbench/bulkbench/strategies/internal/extsort"
 )
 
-const sortMemory = 32 << 20
+const (
+	sortMemory = 64 << 20
+	// sortWorkers is enough to keep up with the one goroutine that reads.
+	sortWorkers = 2
+)
 
 // sorter orders rows by their primary key. A sorted value is the row's place, and
 // then each value's length plus one, or zero for NULL, and its text.
@@ -22,47 +28,81 @@ type sorter struct {
 	// wholeRows keeps the values, and not only the place.
 	wholeRows bool
 	// bare is the column whose text is the whole key and is not stored twice, or -1.
-	bare       int
-	key, value []byte
+	bare int
+	// total and largest measure the batches that addAll has seen.
+	total, largest int
 }
 
 func (j *job) newSorter(wholeRows bool) *sorter {
-	s := &sorter{Sorter: extsort.New(j.spill, sortMemory, 1), job: j, wholeRows: wholeRows, bare: -1}
+	s := &sorter{Sorter: extsort.New(j.spill, sortMemory, sortWorkers), job: j, wholeRows: wholeRows, bare: -1, largest: 1}
 	if c := j.columns[j.key[0]]; len(j.key) == 1 && c.Kind != column.Integer && c.Required {
 		s.bare = j.key[0]
 	}
 	return s
 }
 
-func (s *sorter) add(rows *batch.Rows) error {
+// addAll adds a feed's rows, which the workers take in turn while it reads on.
+func (s *sorter) addAll(ctx context.Context, f feed) error {
+	group, ctx := errgroup.WithContext(ctx)
+	var queues [sortWorkers]chan *batch.Rows
+	spares := make(chan *batch.Rows, sortWorkers+1)
+	for worker := range queues {
+		queues[worker] = make(chan *batch.Rows)
+		group.Go(func() error {
+			for rows := range queues[worker] {
+				if err := s.add(worker, rows); err != nil {
+					return err
+				}
+				offer(spares, rows)
+			}
+			return nil
+		})
+	}
+	group.Go(func() error {
+		for _, queue := range queues {
+			defer close(queue)
+		}
+		turn := 0
+		return f.drain(ctx, batch.NewBuilder(s.job.width(), batch.Limits{Rows: 4096, Bytes: 256 << 10}, func(rows *batch.Rows) (*batch.Rows, error) {
+			s.total, s.largest, turn = s.total+rows.Size(), max(s.largest, rows.Size()), turn+1
+			return exchange(ctx, rows, queues[turn%sortWorkers], spares)
+		}))
+	})
+	return group.Wait()
+}
+
+func (s *sorter) add(worker int, rows *batch.Rows) error {
+	var key, value []byte
 	for row, place := range rows.Places {
 		first := row * rows.Width
-		s.value = binary.AppendUvarint(s.value[:0], uint64(place))
+		value = binary.AppendUvarint(value[:0], uint64(place))
 		for i := 0; s.wholeRows && i < rows.Width; i++ {
 			if text, present := rows.Value(first + i); !present {
-				s.value = append(s.value, 0)
+				value = append(value, 0)
 			} else if i != s.bare {
-				s.value = append(binary.AppendUvarint(s.value, uint64(len(text)+1)), text...)
+				value = append(binary.AppendUvarint(value, uint64(len(text)+1)), text...)
 			}
 		}
-		if err := s.Add(0, s.keyOf(rows, first), s.value); err != nil {
+		key = s.keyOf(key, rows, first)
+		if err := s.Add(worker, key, value); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *sorter) keyOf(rows *batch.Rows, first int) []byte {
+// keyOf returns the key of the row whose first value has the given index. It may reuse the last row's key.
+func (s *sorter) keyOf(key []byte, rows *batch.Rows, first int) []byte {
 	if s.bare >= 0 {
 		text, _ := rows.Value(first + s.bare)
 		return text
 	}
-	s.key = s.key[:0]
+	key = key[:0]
 	for _, i := range s.job.key {
 		text, _ := rows.Value(first + i)
-		s.key = s.job.columns[i].AppendKey(s.key, text)
+		key = s.job.columns[i].AppendKey(key, text)
 	}
-	return s.key
+	return key
 }
 
 // ranges returns up to parts feeds, which cover the keys without overlap.

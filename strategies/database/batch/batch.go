@@ -54,13 +54,24 @@ func (r *Rows) Slice(from, to int) *Rows {
 }
 
 // Limits say when a batch is full. One row may take it past Bytes.
-type Limits struct{ Rows, Bytes int }
+type Limits struct {
+	Rows, Bytes int
+	// RampUp makes the first two batches a sixteenth and a quarter as large, so that the database starts sooner.
+	RampUp bool
+	// Round, if set, lowers a number of rows to one that the database likes.
+	Round func(rows int) int
+}
+
+// RampSteps is how many times smaller the first batch is under [Limits.RampUp].
+const RampSteps = 16
 
 // A Builder collects rows, and hands them over whenever they fill a batch.
 type Builder struct {
 	rows   *Rows
 	limits Limits
 	emit   Emit
+	// shrink divides the limits of the present batch, which gives mostRows and mostBytes.
+	shrink, mostRows, mostBytes int
 }
 
 // Emit takes a full batch. It returns one whose memory may be reused, or nil.
@@ -68,7 +79,15 @@ type Emit func(full *Rows) (spare *Rows, err error)
 
 // NewBuilder returns a builder of rows that have width values each.
 func NewBuilder(width int, limits Limits, emit Emit) *Builder {
-	return &Builder{rows: &Rows{Width: width, ends: []uint32{0}}, limits: limits, emit: emit}
+	b := &Builder{rows: &Rows{Width: width, ends: []uint32{0}}, limits: limits, emit: emit}
+	if b.setShrink(1); limits.RampUp {
+		b.setShrink(RampSteps)
+	}
+	return b
+}
+
+func (b *Builder) setShrink(shrink int) {
+	b.shrink, b.mostRows, b.mostBytes = shrink, b.limits.Rows/shrink, b.limits.Bytes/shrink
 }
 
 // Add copies a value into the current row.
@@ -92,7 +111,7 @@ func (b *Builder) DropRow() {
 func (b *Builder) EndRow(place Place) error {
 	r := b.rows
 	r.Places = append(r.Places, place)
-	if r.Len() < b.limits.Rows && r.Size() < b.limits.Bytes {
+	if r.Len() < b.mostRows && r.Size() < b.mostBytes {
 		return nil
 	}
 	return b.Flush()
@@ -103,10 +122,15 @@ func (b *Builder) Flush() error {
 	if b.rows.Len() == 0 {
 		return nil
 	}
-	width, values, rows := b.rows.Width, len(b.rows.ends), b.rows.Len()
+	width, values, rows, size := b.rows.Width, len(b.rows.ends), b.rows.Len(), min(len(b.rows.data), b.mostBytes)
+	growth := min(b.shrink, 4)
+	if b.setShrink(b.shrink / growth); b.limits.Round != nil {
+		// The next batch aims at the number of rows that would have fit, with an eighth to spare.
+		b.mostRows = min(b.mostRows, b.limits.Round(max(b.mostBytes/8*7/(b.rows.Size()/rows), 1)))
+	}
 	spare, err := b.emit(b.rows)
-	if spare == nil {
-		spare = &Rows{Places: make([]Place, rows), ends: make([]uint32, values)}
+	if spare == nil || growth > 1 {
+		spare = &Rows{Places: make([]Place, rows*growth+growth), ends: make([]uint32, values*growth), data: make([]byte, size*growth+size/8)}
 	}
 	b.rows = &Rows{Width: width, Places: spare.Places[:0], data: spare.data[:0], ends: append(spare.ends[:0], 0)}
 	return err

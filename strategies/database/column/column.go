@@ -123,13 +123,13 @@ func (c *Column) TakesAnything() bool {
 // Only numbers, times and booleans may be spelled differently.
 func (c *Column) Convert(text []byte) ([]byte, error) {
 	value, err := c.convert(text)
+	if err == nil {
+		return value, nil
+	}
 	if _, namesRemedy := errors.AsType[*option.Error](err); namesRemedy {
 		return nil, fmt.Errorf("%s %w", records.Excerpt(text), err)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s %w; correct the value, or give the column another type than %s", records.Excerpt(text), err, c.Type)
-	}
-	return value, nil
+	return nil, fmt.Errorf("%s %w; correct the value, or give the column another type than %s", records.Excerpt(text), err, c.Type)
 }
 
 func (c *Column) convert(text []byte) ([]byte, error) {

@@ -247,8 +247,11 @@ func targetError(err error) error {
 	}
 	// Bad values come in many classes, so this lists the others, which start with deadlocks and rights.
 	const diskFull, tableFull, lockTimeout, readOnly, noDefault = 1021, 1114, 1205, 1290, 1364
+	place := regexp.MustCompile(` at row \d+$`).FindString(answer.Message)
+	row, _ := strconv.ParseInt(strings.TrimPrefix(place, " at row "), 10, 64)
 	return &target.Refusal{
-		Message: regexp.MustCompile(` at row \d+$`).ReplaceAllString(answer.Message, ""),
+		Message: strings.TrimSuffix(answer.Message, place),
+		Row:     row,
 		BadRow:  class != "40" && class != "42" && !slices.Contains([]uint16{diskFull, tableFull, lockTimeout, readOnly, noDefault}, answer.Number),
 		Err:     err,
 	}

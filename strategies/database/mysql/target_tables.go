@@ -47,6 +47,8 @@ func (c *targetConn) Describe(ctx context.Context, name string) (*target.Table, 
 			table.Key = append(table.Key, row[0])
 		}
 	}
+	// With no key or check, only a value can be refused, and that message has its row.
+	table.BulkNamesRows = name == c.created && len(keys) == 0
 	return table, c.describeColumns(ctx, table)
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"sync"
 	"time"
 	"unsafe"
 
@@ -26,6 +27,8 @@ type Conn struct {
 	boundSize int
 	// release stops watching the context.
 	release func()
+	// writeback is busy while it uses the file's descriptor.
+	writeback sync.WaitGroup
 }
 
 // Connect opens the file. When ctx ends, the statement then running is interrupted.
@@ -89,6 +92,7 @@ func (c *Conn) interruptAfter(ctx context.Context) {
 // Close finalizes the connection's statements and rolls back its open transaction.
 func (c *Conn) Close() {
 	c.release()
+	c.writeback.Wait()
 	for stmt := lib.Xsqlite3_next_stmt(c.tls, c.db, 0); stmt != 0; stmt = lib.Xsqlite3_next_stmt(c.tls, c.db, 0) {
 		lib.Xsqlite3_finalize(c.tls, stmt)
 	}

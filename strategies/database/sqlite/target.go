@@ -22,6 +22,9 @@ type targetConn struct {
 	// prepared is the statement that is kept for reuse, and preparedText its SQL.
 	prepared     *Stmt
 	preparedText string
+	// unwritten counts the bytes inserted since the last writeback, which would be wasted if rows are scattered.
+	unwritten int
+	scattered bool
 }
 
 // OpenTarget opens a file for a load, and creates it if it is missing.
@@ -52,6 +55,7 @@ func (*targetConn) Traits(context.Context) (target.Traits, error) {
 }
 
 func (c *targetConn) GrowCache(ctx context.Context) error {
+	c.scattered = true
 	return c.Exec(ctx, "PRAGMA cache_size = -49152")
 }
 
@@ -141,6 +145,11 @@ func (c *targetConn) Insert(ctx context.Context, _ *target.Table, statement stri
 		value, present := rows.Value(i)
 		return len(value), present
 	})
+	const writebackBytes = 2 << 20
+	if c.unwritten += len(rows.Text()); c.unwritten >= writebackBytes && !c.scattered {
+		c.unwritten = 0
+		c.conn.startWriteback()
+	}
 	return c.conn.Changes(), targetError(err)
 }
 
