@@ -13,6 +13,8 @@ const blocksPerWorker = 4
 // A lane is the share of a plan's workers that reads one of several files side by side.
 type lane struct {
 	firstWorker int
+	// shared says that there are other lanes.
+	shared bool
 	// turn comes when the earlier files are done.
 	turn ordered.Turn
 	// earlierFailed says that the file's outcome no longer matters.
@@ -67,7 +69,7 @@ func (l *List) sideBySide(ctx context.Context, plan Plan, first, end int, do fun
 			if share.Workers /= lanes; share.Workers == 1 && lanes > 1 {
 				share.FanOut = runSerial
 			}
-			share.lane = &lane{number * share.Workers, turn, func() bool {
+			share.lane = &lane{number * share.Workers, lanes > 1, turn, func() bool {
 				other := failed.Load()
 				return other != nil && *other < i
 			}}

@@ -35,6 +35,7 @@ type Input struct {
 	span       *span // the source's range, until a scan enters it
 	afterRange int64 // the bytes between the range's end and the file's
 	endLine    *int64
+	direct     *directOutcome // that of the scan's plan
 	decoded    bool
 	closers    []func()
 }

@@ -24,6 +24,8 @@ var Read = axis.Of[Reader]{Name: "read", Values: []axis.Value[Reader]{
 	{Name: "bufio", Impl: readStream},
 	{Name: "pread", Impl: readAtOffsets},
 	{Name: "mmap", Impl: readMapped},
+	{Name: "direct", Impl: readDirect, Unavailable: directUnavailable},
+	{Name: "auto", Impl: nil}, // as in the zero plan
 }}
 
 // FanOut is the axis of how jobs reach the workers.
@@ -35,7 +37,7 @@ var FanOut = axis.Of[Runner]{Name: "fanout", Values: []axis.Value[Runner]{
 
 // Plan says how to scan an input. The zero value is the fastest plan.
 type Plan struct {
-	// Read defaults to mmap, and FanOut to errgroup.
+	// Read defaults to auto, and FanOut to errgroup.
 	Read   Reader
 	FanOut Runner
 	// Inflate is for [Source.Inflate]. Nil is the fastest.
@@ -46,6 +48,8 @@ type Plan struct {
 	BlockSize int
 	// MaxOpen, if not zero, is the most files that [List.Each] reads side by side.
 	MaxOpen int
+	// Unmapped has read=auto take cached files with pread, which keeps them out of the resident size.
+	Unmapped bool
 
 	// Guess, if set, stands in for the scan's [Framer] on the bulk of each chunk. It runs on the
 	// worker that will get the chunk's block, which may so reuse its work, but the start is only a guess.
@@ -58,7 +62,8 @@ type Plan struct {
 	// Advance, if set, sees the blocks in order, and returns the [Block.State] of the next. The first has nil.
 	Advance func(state any, data []byte) any
 
-	lane *lane
+	lane   *lane
+	direct *directOutcome
 }
 
 // NewPlan returns the plan for a choice on the [Read] and [FanOut] axes, and perhaps on [Inflate].
@@ -81,8 +86,8 @@ func (p Plan) Validate() error {
 
 // WithDefaults returns the plan with its zero fields filled in, for a caller that keeps state for each worker.
 func (p Plan) WithDefaults() Plan {
-	if p.Read == nil {
-		p.Read = readMapped
+	if p.direct == nil {
+		p.direct = new(directOutcome)
 	}
 	if p.FanOut == nil {
 		p.FanOut = runErrgroup

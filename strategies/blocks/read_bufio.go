@@ -11,19 +11,22 @@ import (
 )
 
 type streamChunker struct {
-	in   *Input
-	text *bufio.Reader
-	size int
+	source *cancellableText
+	text   *bufio.Reader
+	size   int
+}
+
+func newStreamChunker(in *Input, chunkSize int) *streamChunker {
+	source := &cancellableText{in: in}
+	return &streamChunker{source, bufio.NewReader(source), chunkSize}
 }
 
 func readStream(in *Input, chunkSize int) (Chunker, error) {
-	return &streamChunker{in: in, size: chunkSize}, nil
+	return newStreamChunker(in, chunkSize), nil
 }
 
 func (s *streamChunker) Next(ctx context.Context) (func() (Chunk, error), error) {
-	if s.text == nil {
-		s.text = bufio.NewReader(cancellableText{ctx, s.in})
-	}
+	s.source.ctx = ctx
 	c := NewChunk(s.size)
 	n, err := readFull(s.text, c.Bytes())
 	if err != nil && !errors.Is(err, io.EOF) {

@@ -53,13 +53,7 @@ func (in *Input) Scan(ctx context.Context, plan Plan, frame Framer, do func(work
 		return err
 	}
 	plan = plan.WithDefaults()
-	read := plan.Read
-	if in.file == nil || in.offset == in.end {
-		read = readStream
-	} else if in.regular == nil {
-		read = readAtOffsets // An object cannot be mapped.
-	}
-	chunks, err := read(in, plan.BlockSize)
+	chunks, err := in.chunker(plan)
 	if err != nil {
 		return err
 	}
@@ -76,6 +70,21 @@ func (in *Input) Scan(ctx context.Context, plan Plan, frame Framer, do func(work
 		err = sizeErr
 	}
 	return cmp.Or(err, sizeErr, chunks.Close())
+}
+
+// chunker reads as the plan says, if the input allows that.
+func (in *Input) chunker(plan Plan) (Chunker, error) {
+	switch in.direct = plan.direct; {
+	case in.file == nil && (plan.Workers > 1 || plan.lane != nil && plan.lane.shared):
+		return &aheadChunker{Chunker: newStreamChunker(in, plan.BlockSize)}, nil
+	case in.file == nil || in.offset == in.end:
+		return readStream(in, plan.BlockSize)
+	case in.regular == nil: // An object is not in a file.
+		return readAtOffsets(in, plan.BlockSize)
+	case plan.Read == nil:
+		return plan.readAuto(in, plan.BlockSize)
+	}
+	return plan.Read(in, plan.BlockSize)
 }
 
 type scan struct {
