@@ -148,13 +148,13 @@ func trimPaths(p *profile.Profile) {
 
 // foldStacks counts the samples of each call stack, without the packages' folders and the command line's own frames.
 func foldStacks(p *profile.Profile) map[string]int64 {
-	stacks := map[string]int64{}
+	stacks, typeArguments := map[string]int64{}, regexp.MustCompile(`\[.*\]`)
 	for _, s := range p.Sample {
 		var frames []string
 	stack:
 		for _, location := range s.Location {
 			for _, line := range location.Line {
-				name, _, _ := strings.Cut(line.Function.Name, "[")
+				name := typeArguments.ReplaceAllString(line.Function.Name, "")
 				if strings.Contains(name, "/harness/cli.") {
 					break stack
 				}

@@ -83,11 +83,11 @@ func (r *caseRun) belowLeastCount(e *contender) bool {
 	return missing > 0 && time.Duration(missing)*e.cost <= r.Budget && !r.outclassed(e)
 }
 
-// outclassed reports whether e is a peer that no verdict will rest on, since another is faster by half in every run.
+// outclassed reports whether e is a peer that no verdict will rest on, since another is faster by a quarter in every run.
 func (r *caseRun) outclassed(e *contender) bool {
 	return e.Kind == record.Peer && slices.ContainsFunc(r.contenders, func(other *contender) bool {
 		return other.Kind == record.Peer && other.dataset == e.dataset && len(other.Samples) > 0 &&
-			1.5*slices.Max(seconds(other.Samples)) < slices.Min(seconds(e.Samples))
+			1.25*slices.Max(seconds(other.Samples)) < slices.Min(seconds(e.Samples))
 	})
 }
 

@@ -1,5 +1,5 @@
 // Package vector holds the kernels that scan CSV text and work on its columns. Each has
-// a portable form, and forms in AVX2 or AVX-512 that are generated from the asm folder.
+// a portable form, forms in AVX2 or AVX-512 that are generated from the asm folder, and most have one in NEON.
 //
 // Kernels read up to 64 bytes past the end of their text, so it must have that much capacity to spare.
 package vector
@@ -31,11 +31,12 @@ const (
 // A Tier is an instruction set that kernels are written in.
 type Tier int
 
-// The tiers. Each may use the kernels of those before it.
+// The tiers. Each may use the kernels of those before it that its processor has.
 const (
 	TierPortable Tier = iota
 	TierAVX2
 	TierAVX512
+	TierNEON
 )
 
 // Kernels is one tier's implementation of the steps.
