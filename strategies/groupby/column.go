@@ -1,7 +1,6 @@
 package groupby
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 
@@ -23,6 +22,9 @@ type column struct {
 	// wideSize is the size of the largest in wide.
 	wideSize int
 	scratch  wideTotals
+	// singles and places make a batch of the encoded groups that have one value.
+	singles values
+	places  []uint32
 }
 
 func (c *column) reset() {
@@ -117,61 +119,4 @@ func (c *column) whole(id uint32) *wideTotals {
 	}
 	c.moveToWide(id)
 	return c.wide[id]
-}
-
-// A group's totals are encoded as one of these forms, added to the scale, and then as varints.
-const (
-	formNone = iota << 5
-	formOne  // the value
-	formMany // count, minimum, maximum and sum
-	formWide
-	scaleBits = formOne - 1
-)
-
-func (c *column) encode(dst []byte, id uint32) []byte {
-	if w := c.whole(id); w != nil {
-		return w.encode(append(dst, formWide))
-	}
-	switch t := &c.fixed[id]; t.Count {
-	case 0:
-		return append(dst, formNone)
-	case 1:
-		return binary.AppendVarint(append(dst, formOne|byte(c.scale)), t.Sum)
-	default:
-		dst = append(dst, formMany|byte(c.scale))
-		for _, n := range [...]int64{t.Count, t.Min, t.Max, t.Sum} {
-			dst = binary.AppendVarint(dst, n)
-		}
-		return dst
-	}
-}
-
-// merge adds encoded totals to a group, and returns what follows them.
-func (c *column) merge(id uint32, data []byte) []byte {
-	form, scale, data := data[0]&^scaleBits, int(data[0]&scaleBits), data[1:]
-	var t totals
-	switch form {
-	case formNone:
-		return data
-	case formWide:
-		data = c.scratch.decode(data)
-		c.addWide(id, &c.scratch)
-		return data
-	case formOne:
-		t.Sum, data = cutVarint(data)
-		t.Min, t.Max, t.Count = t.Sum, t.Sum, 1
-	default:
-		t.Count, data = cutVarint(data)
-		t.Min, data = cutVarint(data)
-		t.Max, data = cutVarint(data)
-		t.Sum, data = cutVarint(data)
-	}
-	c.raiseScale(scale)
-	c.add(id, t, scale)
-	return data
-}
-
-func cutVarint(data []byte) (value int64, rest []byte) {
-	value, n := binary.Varint(data)
-	return value, data[n:]
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/strategies/groups"
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
 // state is the [groups.State] of a query: the rows of each group if they are counted, and the totals of each value column.
@@ -12,7 +13,10 @@ type state struct {
 	counted bool
 	rows    []int64
 	columns []column
-	encoded groups.List
+
+	encoded groups.Fields
+	// unread holds, while merging, where the rest of each encoded state starts.
+	unread []uint32
 }
 
 func (q *query) newState() *state {
@@ -44,6 +48,9 @@ func (s *state) Size() int {
 }
 
 func (s *state) update(batch []values, rows, ids []uint32) {
+	if s.Size() > vector.CacheSize {
+		s.prefetch(ids)
+	}
 	if s.counted {
 		counts := s.rows
 		for _, id := range ids {
@@ -55,30 +62,43 @@ func (s *state) update(batch []values, rows, ids []uint32) {
 	}
 }
 
+func (s *state) prefetch(ids []uint32) {
+	if s.counted {
+		vector.Prefetch(s.rows, ids, 0)
+	}
+	for i := range s.columns {
+		vector.Prefetch(s.columns[i].fixed, ids, 0)
+	}
+}
+
+// Encode writes a group's count of rows as a varint, and then its totals of each column.
 func (s *state) Encode(from, to int) groups.Fields {
-	out := &s.encoded
-	out.Reset()
+	text, bounds := s.encoded.Data[:0], append(s.encoded.Bounds[:0], 0)
 	for id := from; id < to; id++ {
 		if s.counted {
-			out.Buffer = binary.AppendUvarint(out.Buffer, uint64(s.rows[id]))
+			text = binary.AppendUvarint(text, uint64(s.rows[id]))
 		}
 		for i := range s.columns {
-			out.Buffer = s.columns[i].encode(out.Buffer, uint32(id))
+			text = s.columns[i].encode(text, uint32(id))
 		}
-		out.End()
+		text = append(text, 0)
+		bounds = append(bounds, uint32(len(text)))
 	}
-	return out.Fields()
+	s.encoded = groups.Fields{Data: slices.Grow(text, vector.Width), Bounds: bounds, Stride: 1}
+	return s.encoded
 }
 
 func (s *state) Merge(ids []uint32, encoded groups.Fields) {
+	s.unread = s.unread[:0]
 	for i, id := range ids {
-		data := encoded.Text(i)
+		at := encoded.Bounds[i*encoded.Stride]
 		if s.counted {
-			rows, n := binary.Uvarint(data)
-			s.rows[id], data = s.rows[id]+int64(rows), data[n:]
+			rows, n := binary.Uvarint(encoded.Data[at:])
+			s.rows[id], at = s.rows[id]+int64(rows), at+uint32(n)
 		}
-		for c := range s.columns {
-			data = s.columns[c].merge(id, data)
-		}
+		s.unread = append(s.unread, at)
+	}
+	for i := range s.columns {
+		s.columns[i].merge(ids, encoded.Data, s.unread)
 	}
 }

@@ -1,11 +1,9 @@
 package groupmax
 
 import (
-	"encoding/binary"
 	"hash/maphash"
 	"math"
 	"slices"
-	"unicode/utf8"
 
 	"github.com/bulkbench/bulkbench/strategies/groups"
 )
@@ -36,7 +34,8 @@ type cutoff struct {
 
 // selectRows returns the rows that may matter, or nil for all.
 func (c *cutoff) selectRows(keys groups.Fields, values []float64) []uint32 {
-	if c.top == 0 || c.top > largestTop || c.groupsSeen < manyGroups {
+	// A key that is not text must be rejected, whatever its value.
+	if c.top == 0 || c.top > largestTop || c.groupsSeen < manyGroups || !keys.AllUTF8(len(values)) {
 		return nil
 	}
 	if c.maxima == nil {
@@ -45,11 +44,9 @@ func (c *cutoff) selectRows(keys groups.Fields, values []float64) []uint32 {
 	}
 	c.rows = c.rows[:0]
 	for row, value := range values {
-		if key := keys.Text(row); !isText(key) {
-			c.rows = append(c.rows, uint32(row)) // to be rejected, whatever its value
-		} else if value >= c.value {
+		if value >= c.value {
 			c.rows = append(c.rows, uint32(row))
-			c.note(key, value)
+			c.note(keys.Text(row), value)
 		}
 	}
 	return c.rows
@@ -63,11 +60,4 @@ func (c *cutoff) note(key []byte, value float64) {
 		slices.Sort(c.sorted)
 		c.value = c.sorted[len(c.sorted)-c.top]
 	}
-}
-
-// isText is utf8.Valid, with no call for a short key that has only ASCII in it and behind it.
-func isText(key []byte) bool {
-	const high = 0x8080808080808080
-	padded := key[:16]
-	return len(key) <= 16 && (binary.LittleEndian.Uint64(padded)|binary.LittleEndian.Uint64(padded[8:]))&high == 0 || utf8.Valid(key)
 }

@@ -87,7 +87,7 @@ func (s *winners) Size() int {
 }
 
 func (s *winners) Encode(from, to int) groups.Fields {
-	s.bounds = s.bounds[:0]
+	s.text, s.bounds = slab.Grow(s.text, vector.Width), s.bounds[:0]
 	for _, p := range s.places[from:to] {
 		s.bounds = append(s.bounds, p.start, p.start+p.size+1)
 	}

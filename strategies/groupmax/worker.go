@@ -22,8 +22,8 @@ type worker struct {
 	faithful bool
 	cutoff   cutoff
 
-	contenders     []uint32
-	sortKey, plain []byte
+	contenders, wanted []uint32
+	sortKey, plain     []byte
 }
 
 func newWorker(scanning *groupscan.Worker[*winners], keys, top int) *worker {
@@ -51,9 +51,13 @@ func (w *worker) update(s *winners, rows, ids []uint32) {
 	s.inexact = s.inexact || !w.faithful
 	tiesMayWin := s.inexact || w.Batch.Position(int(rows[0])) < s.latest
 	s.latest = max(s.latest, w.Batch.Position(int(rows[len(rows)-1])))
+	large := s.Size() > vector.CacheSize
+	if large {
+		vector.Prefetch(s.best, ids, 0)
+	}
 	w.contenders = contenders(slices.Grow(w.contenders[:0], len(ids)), rows, ids, w.values, s.best, tiesMayWin)
-	if len(s.best) > cachedWinners {
-		s.prefetch(w.contenders, ids)
+	if large {
+		w.prefetchWinners(s, ids)
 	}
 	for _, i := range w.contenders {
 		if id, row := ids[i], int(rows[i]); w.values[row] >= s.best[id] {
@@ -88,16 +92,19 @@ func oneIf(condition bool) int {
 	return 0
 }
 
-// cachedWinners is about as many as stay in a core's own cache.
-const cachedWinners = 1 << 13
-
-// prefetch asks for the winners that rows contend with, so that their cache misses overlap.
-func (s *winners) prefetch(contenders, ids []uint32) {
-	for _, i := range contenders {
-		if w := s.of(ids[i]); len(w) > 0 {
-			vector.Prefetch(&w[0], &w[len(w)-1])
-		}
+// prefetchWinners asks for the winners that rows contend with.
+func (w *worker) prefetchWinners(s *winners, ids []uint32) {
+	w.wanted = w.wanted[:0]
+	for _, i := range w.contenders {
+		w.wanted = append(w.wanted, ids[i])
 	}
+	vector.Prefetch(s.places, w.wanted, 0)
+	for i, id := range w.wanted {
+		p := s.places[id]
+		w.wanted[i] = p.start
+		w.wanted = append(w.wanted, p.start+p.size)
+	}
+	vector.Prefetch(s.text, w.wanted, 0)
 }
 
 func (w *worker) offer(s *winners, id uint32, row int) {

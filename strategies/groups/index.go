@@ -24,11 +24,11 @@ type Numbering interface {
 // a column in three tight loops: hash every key, guess its number, and check the guess.
 // Only the keys that fail the check, the new ones above all, are taken one by one.
 type Index struct {
-	kernels vector.Kernels
-	seed    *vector.Seed
-	// The search for a hash starts at the slot hash>>shift.
-	slots []vector.Slot
+	seed *vector.Seed
+	// The search for a hash starts at the bucket hash>>shift.
+	buckets []vector.Bucket
 	shift uint
+	growAt int
 	keys  List
 
 	// mostlyNew says that guessing did not pay for the last column.
@@ -37,18 +37,15 @@ type Index struct {
 	single         List
 }
 
-const (
-	firstSlotBits = 8
-	// cachedSlots is about as many slots as stay in a core's own cache beside the keys and their state.
-	cachedSlots = 1 << 16
-)
+const firstBucketBits, sparseBuckets = 6, 1 << 13
+
+var kernels = vector.Best()
 
 // NewIndex returns an empty index.
 func NewIndex() *Index {
-	return &Index{
-		kernels: vector.Best(), seed: vector.NewSeed(),
-		slots: make([]vector.Slot, 1<<firstSlotBits+vector.SpareSlots), shift: 32 - firstSlotBits,
-	}
+	x := &Index{seed: vector.NewSeed()}
+	x.resize(32 - firstBucketBits)
+	return x
 }
 
 // Len returns the number of keys.
@@ -63,11 +60,11 @@ func (x *Index) Key(id uint32) []byte {
 func (x *Index) Keys() *List { return &x.keys }
 
 // Size returns about how many bytes are in use.
-func (x *Index) Size() int { return x.keys.Size() + 8*min(len(x.slots), 4*x.Len()) }
+func (x *Index) Size() int { return x.keys.Size() + 32*min(len(x.buckets), x.Len()) }
 
 // Reset forgets all keys, and keeps the memory.
 func (x *Index) Reset() {
-	clear(x.slots)
+	clear(x.buckets)
 	x.keys.Reset()
 }
 
@@ -76,7 +73,7 @@ func (x *Index) ID(key []byte) uint32 {
 	x.single.Reset()
 	x.single.Add(key)
 	x.hashes = resized(x.hashes, 1)
-	x.kernels.Hash(x.single.Fields(), x.seed, x.hashes)
+	kernels.Hash(x.single.Fields(), x.seed, x.hashes)
 	return x.find(key, x.hashes[0])
 }
 
@@ -85,15 +82,20 @@ func (x *Index) Append(ids []uint32, keys *Fields, n int) []uint32 {
 	ids = slices.Grow(ids, n)[:len(ids)+n]
 	found, before := ids[len(ids)-n:], x.Len()
 	x.hashes, x.missed = resized(x.hashes, n), resized(x.missed, n)
-	x.kernels.Hash(*keys, x.seed, x.hashes)
-	// Where every key is taken singly, this still brings their slots into the cache all at once.
-	x.kernels.Probe(x.slots, x.shift, x.hashes, found)
+	kernels.Hash(*keys, x.seed, x.hashes)
+	large := x.Size() > vector.CacheSize
+	if large {
+		vector.Prefetch(x.buckets, x.hashes, x.shift)
+	}
 	if x.mostlyNew || before == 0 {
 		for row, hash := range x.hashes {
 			found[row] = x.find(keys.Text(row), hash)
 		}
 	} else {
-		for _, row := range x.kernels.Match(*keys, x.keys.Fields(), found, x.missed) {
+		if kernels.Probe(x.buckets, x.shift, x.hashes, found); large {
+			x.prefetchKeys(found)
+		}
+		for _, row := range kernels.Match(*keys, x.keys.Fields(), found, x.missed) {
 			found[row] = x.find(keys.Text(int(row)), x.hashes[row])
 		}
 	}
@@ -101,40 +103,56 @@ func (x *Index) Append(ids []uint32, keys *Fields, n int) []uint32 {
 	return ids
 }
 
-// find returns the number of a key, and adds the key if it is new.
+func (x *Index) prefetchKeys(ids []uint32) {
+	vector.Prefetch(x.keys.bounds, ids, 0)
+	bounds, starts := x.keys.bounds, x.missed[:len(ids)]
+	for i, id := range ids {
+		starts[i] = bounds[id]
+	}
+	vector.Prefetch(x.keys.Buffer, starts, 0)
+}
+
+// find returns the number of a key, and adds the key if it is new. A full bucket overflows into the next.
 func (x *Index) find(key []byte, hash uint32) uint32 {
-	slots := x.slots
-	for i, last := hash>>(x.shift&31), uint32(len(slots)-vector.SpareSlots-1); ; i = (i + 1) & last {
-		slot := &slots[i]
-		if slot.Hash == 0 {
-			id := uint32(x.Len())
-			*slot = vector.Slot{Hash: hash | 1, ID: id}
-			x.keys.Add(key)
-			// A small table is kept sparse, since there collisions are the cost, and a large one dense, since there memory is.
-			if id > last/2 || id > last/8 && last < cachedSlots-1 {
-				x.grow()
+	for i := hash >> (x.shift & 31); ; i = (i + 1) & uint32(len(x.buckets)-1) {
+		b := &x.buckets[i]
+		for same := vector.Places(b, hash|1); same != 0; same &= same - 1 {
+			if id := b.IDs[bits.TrailingZeros8(same)&3]; bytes.Equal(x.Key(id), key) {
+				return id
+			}
+		}
+		if id := uint32(x.Len()); put(b, hash|1, id) {
+			if x.keys.Add(key); int(id) >= x.growAt {
+				x.resize(x.shift - 1)
 			}
 			return id
-		}
-		if slot.Hash == hash|1 && bytes.Equal(x.Key(slot.ID), key) {
-			return slot.ID
 		}
 	}
 }
 
-// grow doubles the table. The top of a hash picks its slot, so the new slots are written nearly in order.
-func (x *Index) grow() {
-	x.shift--
-	last := ^uint32(0) >> x.shift
-	slots := slab.Make[vector.Slot](int(last) + 1 + vector.SpareSlots)
-	for _, slot := range x.slots {
-		if slot.Hash != 0 {
-			i := slot.Hash >> x.shift
-			for slots[i].Hash != 0 {
-				i = (i + 1) & last
+// put takes a bucket's first free place, if it has one.
+func put(b *vector.Bucket, hash, id uint32) bool {
+	if b.Hashes[3] != 0 {
+		return false
+	}
+	// A hash has its lowest bit set, so these count the places that are taken.
+	at := (b.Hashes[0]&1 + b.Hashes[1]&1 + b.Hashes[2]&1) & 3
+	b.Hashes[at], b.IDs[at] = hash, id
+	return true
+}
+
+// resize moves to a larger table. The top of a hash picks its bucket, so the new ones are written nearly in order.
+func (x *Index) resize(shift uint) {
+	buckets := slab.Make[vector.Bucket](1 << (32 - shift))
+	for _, old := range x.buckets {
+		for at := 0; at < len(old.Hashes) && old.Hashes[at] != 0; at++ {
+			for i := old.Hashes[at] >> shift; !put(&buckets[i], old.Hashes[at], old.IDs[at]); {
+				i = (i + 1) & uint32(len(buckets)-1)
 			}
-			slots[i] = slot
 		}
 	}
-	x.slots = slots
+	// A small table is kept sparse, since there overflow is the cost, and a large one half full, since there memory is.
+	if x.buckets, x.shift, x.growAt = buckets, shift, 2*len(buckets); len(buckets) < sparseBuckets {
+		x.growAt /= 4
+	}
 }

@@ -25,30 +25,12 @@ func (j *Joiner) Join(n int, columns ...Fields) Fields {
 	case 1:
 		return columns[0]
 	}
-	j.concatenate(n, columns)
+	j.bounds = resized(j.bounds, n+1)
+	j.bounds[0], j.text = 0, kernels.Concat(j.text, columns, j.bounds[1:])
 	if bytes.Count(j.text, []byte{0}) != n*len(columns) || bytes.IndexByte(j.text, 1) >= 0 {
 		j.escape(n, columns)
 	}
 	return Fields{Data: j.text, Bounds: j.bounds, Stride: 1}
-}
-
-func (j *Joiner) concatenate(n int, columns []Fields) {
-	j.bounds = resized(j.bounds, n+1)
-	text, at := j.text[:cap(j.text)], 0
-	j.bounds[0] = 0
-	for row := range n {
-		for c := range columns {
-			field := columns[c].Text(row)
-			if need := at + len(field) + vector.Width + 1; need > len(text) {
-				text = append(text, make([]byte, need)...)
-			}
-			copyPadded(text[at:], field)
-			text[at+len(field)] = 0
-			at += len(field) + 1
-		}
-		j.bounds[row+1] = uint32(at)
-	}
-	j.text = text[:at]
 }
 
 func (j *Joiner) escape(n int, columns []Fields) {

@@ -19,22 +19,28 @@ type List struct {
 
 // Add appends a copy of text.
 func (l *List) Add(text []byte) {
-	at := len(l.Buffer)
-	l.Buffer = slab.Grow(l.Buffer, len(text)+1+vector.Width)[:at+len(text)]
-	copyPadded(l.Buffer[at:], text)
-	l.End()
+	start, n := len(l.Buffer), len(l.bounds)
+	end := start + len(text)
+	if end+vector.Width >= cap(l.Buffer) || n+1 >= cap(l.bounds) {
+		l.grow(len(text))
+		n = len(l.bounds)
+	}
+	l.Buffer, l.bounds = l.Buffer[:end+1], l.bounds[:n+1]
+	copyPadded(l.Buffer[start:], text)
+	l.Buffer[end], l.bounds[n] = 0, uint32(end+1)
 }
 
 // End makes a string of what was appended to Buffer since the last one.
 func (l *List) End() {
-	if len(l.bounds)+2 > cap(l.bounds) {
-		l.growBounds()
+	if len(l.bounds) == 0 {
+		l.grow(0)
 	}
 	l.Buffer = append(l.Buffer, 0)
 	l.bounds = append(l.bounds, uint32(len(l.Buffer)))
 }
 
-func (l *List) growBounds() {
+func (l *List) grow(size int) {
+	l.Buffer = slab.Grow(l.Buffer, size+1+vector.Width)
 	l.bounds = slab.Grow(l.bounds, 2)[:max(len(l.bounds), 1)]
 }
 

@@ -51,9 +51,8 @@ func (g *Grouper[S]) eachShard(ctx context.Context, do func(worker int, s *Shard
 func (g *Grouper[S]) flushAll(ctx context.Context) error {
 	groups, size := 0, int64(0)
 	for _, s := range g.shards {
-		groups, size = groups+s.len(), size+int64(s.size())
+		groups, size = groups+s.len(), size+int64(max(s.peak, s.size()))
 	}
-	spilled := g.out.set != nil
 	g.out.parts = min(groups/partitionGroups+1, partition.MaxParts)
 	err := g.inParallel(ctx, len(g.shards), func(worker, i int) error { return g.shards[i].flush(worker) })
 	for _, w := range g.out.writers {
@@ -61,7 +60,7 @@ func (g *Grouper[S]) flushAll(ctx context.Context) error {
 			err = w.close()
 		}
 	}
-	if g.table, g.shards = nil, nil; spilled || size > g.memory/24 {
+	if g.table, g.shards = nil, nil; size > g.memory/24 {
 		debug.FreeOSMemory()
 	}
 	return err

@@ -42,7 +42,7 @@ func (g *Grouper[S]) WritePartial(ctx context.Context, shares ...io.Writer) erro
 				key, state := keys.Text(i), states.Text(i)
 				share := partition.Pick(crc32.ChecksumIEEE(key), len(shares))
 				chunk := &unwritten[worker*len(shares)+share]
-				if *chunk = append(append(appendLengths(*chunk, key, state), key...), state...); len(*chunk) < chunkSize {
+				if *chunk = appendGroup(*chunk, key, state); len(*chunk) < chunkSize {
 					continue
 				}
 				if err := writeChunk(share, *chunk); err != nil {

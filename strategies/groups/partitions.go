@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/bulkbench/bulkbench/strategies/groups/internal/partition"
+	"github.com/bulkbench/bulkbench/strategies/internal/slab"
 	"github.com/bulkbench/bulkbench/strategies/internal/spill"
 	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
@@ -56,44 +57,47 @@ type writer struct {
 	set    *partition.Set
 	seed   *vector.Seed
 	worker int
-	// pages holds the room that is left in each open page, as offsets into the store's memory.
-	pages  []struct{ next, end int }
+	pages         []vector.Page
 	hashes []uint32
 }
 
 func newWriter(store *partition.Store, set *partition.Set, seed *vector.Seed, worker int) *writer {
-	return &writer{store: store, set: set, seed: seed, worker: worker, pages: make([]struct{ next, end int }, set.Parts())}
+	return &writer{store: store, set: set, seed: seed, worker: worker, pages: make([]vector.Page, set.Parts())}
 }
-
-// slack is what a group needs in a page beside its key and state: their lengths, and room for [copyPadded].
-const slack = 4 + shortText
 
 func (w *writer) write(keys, states Fields, n int) error {
 	w.hashes = resized(w.hashes, n)
-	vector.Best().Hash(keys, w.seed, w.hashes)
-	memory := w.store.Memory
-	for i, hash := range w.hashes {
-		key, state, part := keys.Text(i), states.Text(i), partition.Pick(hash, len(w.pages))
-		page := &w.pages[part]
-		if size := len(key) + len(state) + slack; page.next+size > page.end {
-			if size > w.store.PageSize {
-				if err := w.set.PutLong(w.worker, part, appendLengths(nil, key, state), key, state); err != nil {
-					return err
-				}
-				continue
-			}
-			if err := w.closePage(part); err != nil {
-				return err
-			}
-			page.next = w.store.Take()
-			page.end = page.next + w.store.PageSize
+	kernels.Hash(keys, w.seed, w.hashes)
+	for i := 0; i < n; i++ {
+		if i += kernels.Scatter(w.store.Memory, w.pages, w.hashes[i:], keys.From(i), states.From(i)); i == n {
+			break
 		}
-		at := len(appendLengths(memory[:page.next], key, state))
-		copyPadded(memory[at:], key)
-		copyPadded(memory[at+len(key):], state)
-		page.next = at + len(key) + len(state)
+		if err := w.writeOne(partition.Pick(w.hashes[i], len(w.pages)), keys.Text(i), states.Text(i)); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// writeOne takes the groups that the kernel leaves: long ones, and those that need a new page.
+func (w *writer) writeOne(part int, key, state []byte) error {
+	page, size := &w.pages[part], 2*binary.MaxVarintLen16+len(key)+len(state)
+	if size > w.store.PageSize {
+		return w.set.PutLong(w.worker, part, appendLengths(nil, key, state), key, state)
+	}
+	if page.Next+size+vector.ScatterSlack > page.End {
+		if err := w.closePage(part); err != nil {
+			return err
+		}
+		page.Next = w.store.Take()
+		page.End = page.Next + w.store.PageSize
+	}
+	page.Next = len(appendGroup(w.store.Memory[:page.Next], key, state))
+	return nil
+}
+
+func appendGroup(to, key, state []byte) []byte {
+	return append(append(appendLengths(to, key, state), key...), state...)
 }
 
 func appendLengths(to, key, state []byte) []byte {
@@ -102,12 +106,12 @@ func appendLengths(to, key, state []byte) []byte {
 
 func (w *writer) closePage(part int) error {
 	page := w.pages[part]
-	if page.end == 0 {
+	if page.End == 0 {
 		return nil
 	}
-	w.pages[part].next, w.pages[part].end = 0, 0
-	start := page.end - w.store.PageSize
-	return w.set.Put(w.worker, part, start, page.next-start)
+	w.pages[part] = vector.Page{}
+	start := page.End - w.store.PageSize
+	return w.set.Put(w.worker, part, start, page.Next-start)
 }
 
 func (w *writer) close() error {

@@ -17,9 +17,11 @@ type State interface {
 	Reset()
 	// Size returns about how many bytes are in use.
 	Size() int
-	// Encode returns the state of the groups from one number up to another. It need only be valid until the next call.
+	// Encode returns the state of the groups from one number up to another. It need only be valid
+	// until the next call. Its Data needs 64 bytes of capacity behind the last state, as that of a [List] has.
 	Encode(from, to int) Fields
 	// Merge adds each encoded state to the group with the matching id. The order of merging must not matter.
+	// At least 64 bytes may be read past the end of each.
 	Merge(ids []uint32, encoded Fields)
 }
 
@@ -57,6 +59,7 @@ func (v *Values[T]) Encode(from, to int) Fields {
 	for start := uint32(len(v.bounds)/2) * size; len(v.bounds) < 2*(to-from); start += size {
 		v.bounds = append(v.bounds, start, start+size+1)
 	}
+	v.Of = slab.Grow(v.Of, vector.Width)
 	return Fields{Data: slab.Bytes(v.Of[from:]), Bounds: v.bounds, Stride: 2}
 }
 

@@ -46,6 +46,8 @@ type Shard struct {
 
 	// rows counts those entered since the shard was last empty.
 	rows int
+	// peak is the largest size at which it has been emptied.
+	peak int
 	// invalid says that a key is not UTF-8, in a job that wants text.
 	invalid bool
 }
@@ -71,6 +73,27 @@ func (s *Shard) enter(rows Rows) {
 	rows.update(s.state, rows.Numbers, s.ids)
 }
 
+// pass sends rows to the partitions, each as a group of its own. The shard must be empty, and stays so.
+func (s *Shard) pass(worker int, rows Rows) error {
+	n := len(rows.Numbers)
+	if rows.reject != nil && !rows.Keys.AllUTF8(n) {
+		s.enter(rows)
+		return s.flush(worker)
+	}
+	w, err := s.out.writer(worker)
+	if err != nil {
+		return err
+	}
+	s.ids = resized(s.ids, n)
+	for i := range s.ids {
+		s.ids[i] = uint32(i)
+	}
+	defer s.state.Reset()
+	s.state.Grow(n)
+	rows.update(s.state, rows.Numbers, s.ids)
+	return w.write(rows.Keys, s.state.Encode(0, n), n)
+}
+
 // rejectInvalid returns the rows whose keys are UTF-8, and leaves only their ids.
 func (s *Shard) rejectInvalid(rows Rows) []uint32 {
 	valid := make([]uint32, 0, len(s.ids))
@@ -91,6 +114,9 @@ func (s *Shard) size() int { return s.numbering.Size() + s.state.Size() }
 
 // flush empties the shard into the partitions.
 func (s *Shard) flush(worker int) error {
+	if s.len() == 0 {
+		return nil
+	}
 	w, err := s.out.writer(worker)
 	if err != nil {
 		return err
@@ -122,6 +148,7 @@ func (s *Shard) encode(do func(keys, states Fields, n int) error) error {
 }
 
 func (s *Shard) reset() {
+	s.peak = max(s.peak, s.size())
 	s.numbering.Reset()
 	s.state.Reset()
 	s.rows, s.invalid = 0, false

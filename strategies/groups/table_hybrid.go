@@ -17,13 +17,11 @@ const (
 
 type hybridTable struct {
 	workers  []*hybridWorker
-	newShard func(Numbering) *Shard
+	newShard func() *Shard
 }
 
 type hybridWorker struct {
-	table *Shard
-	// bypass makes a group of each row, and is emptied after every batch.
-	bypass    *Shard
+	table     *Shard
 	bypassing bool
 	// tried says that the table has had its trial, and capacity is how many groups fit its memory.
 	tried    bool
@@ -36,19 +34,18 @@ type hybridWorker struct {
 }
 
 func newHybridTable(workers int, newShard func(Numbering, int) *Shard) Table {
-	return &hybridTable{make([]*hybridWorker, workers), func(n Numbering) *Shard { return newShard(n, workers) }}
+	return &hybridTable{make([]*hybridWorker, workers), func() *Shard { return newShard(NewIndex(), workers) }}
 }
 
 func (t *hybridTable) Add(worker int, rows Rows) error {
 	w := t.workers[worker]
 	if w == nil {
-		w = &hybridWorker{table: t.newShard(NewIndex()), bypass: t.newShard(new(rowNumbering)), seed: vector.NewSeed()}
+		w = &hybridWorker{table: t.newShard(), seed: vector.NewSeed()}
 		t.workers[worker] = w
 	}
 	if w.bypassing {
 		w.bypassing = !w.keysRepeat(rows)
-		w.bypass.enter(rows)
-		return w.bypass.flush(worker)
+		return w.table.pass(worker, rows)
 	}
 	w.table.enter(rows)
 	groups, size := w.table.len(), w.table.size()
@@ -73,7 +70,7 @@ func (w *hybridWorker) keysRepeat(rows Rows) bool {
 		return false
 	}
 	w.hashes = resized(w.hashes, len(rows.Numbers))
-	vector.Best().Hash(rows.Keys, w.seed, w.hashes)
+	kernels.Hash(rows.Keys, w.seed, w.hashes)
 	for _, hash := range w.hashes {
 		if hash%sampleRate == 0 {
 			w.sample[hash] = struct{}{}
@@ -83,16 +80,3 @@ func (w *hybridWorker) keysRepeat(rows Rows) bool {
 	const enough = 16 // sampled keys, to go by
 	return w.bypassed > 2*sampleRate*max(len(w.sample), enough)
 }
-
-// rowNumbering takes every key for new.
-type rowNumbering struct{ List }
-
-func (r *rowNumbering) Append(ids []uint32, keys *Fields, n int) []uint32 {
-	for row := range n {
-		ids = append(ids, uint32(r.Len()))
-		r.Add(keys.Text(row))
-	}
-	return ids
-}
-
-func (r *rowNumbering) Keys() *List { return &r.List }

@@ -21,6 +21,7 @@ func Strategies() axis.Space {
 	const best = "read=mmap/fanout=errgroup/parse=simd/table=hybrid"
 	return axis.Space{
 		Axes: []axis.Axis{blocks.Read, blocks.FanOut, records.Parse, groups.Tables},
+		Optional: []axis.Axis{blocks.Inflate},
 		Best: best,
 		Ladder: []string{
 			"read=bufio/fanout=serial/parse=csv/table=locked",
@@ -87,6 +88,7 @@ func Open[S groups.State](ctx context.Context, source blocks.Source, o Options, 
 	if s.plan, err = records.NewPlan(choice, o.Workers, o.BlockSize); err != nil {
 		return nil, err
 	}
+	source.Inflate = s.plan.Inflate
 	if s.filter, err = records.ParseFilter(o.Where); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package vector
 import (
 	"bytes"
 	"encoding/binary"
+	"unicode/utf8"
 )
 
 // Fields is one column of a batch of rows, as a view into text that is not copied.
@@ -29,6 +30,22 @@ func (f *Fields) From(row int) Fields {
 // first cuts the bounds to those of n fields, one or more, so that assembly need not check them.
 func (f Fields) first(n int) Fields {
 	return Fields{f.Data, f.Bounds[:(n-1)*f.Stride+2], f.Stride}
+}
+
+// AllUTF8 reports whether the fields of so many rows are all valid UTF-8.
+func (f *Fields) AllUTF8(rows int) bool {
+	const high = 0x8080808080808080
+	for row := range rows {
+		// A short field with only ASCII in it and behind it needs no call.
+		text := f.Text(row)
+		if head := text[:16]; len(text) <= 16 && (binary.LittleEndian.Uint64(head)|binary.LittleEndian.Uint64(head[8:]))&high == 0 {
+			continue
+		}
+		if !utf8.Valid(text) {
+			return false
+		}
+	}
+	return true
 }
 
 // Repeats returns the first row after row whose field differs from its field, or rows if none does.

@@ -70,6 +70,24 @@ func accumulateAMD64(totals []struct {
 }, ids []uint32, rows []uint32, values []int64) (done int)
 
 //go:noescape
+func accumulateAVX512(totals []struct {
+	Min   int64
+	Max   int64
+	Sum   int64
+	Count int64
+}, ids []uint32, rows []uint32, values []int64) (done int)
+
+//go:noescape
+func concatAVX2(columns []struct {
+	Data   []byte
+	Bounds []uint32
+	Stride int
+}, text []byte, bounds []uint32) (fits bool)
+
+//go:noescape
+func fixedShortAVX512(data []byte, bounds []uint32, stride int, shape *[4]uint64, values []int64) (done int)
+
+//go:noescape
 func hashSlotAES(a uint64, b uint64, c uint64, size uint32, seed *[2]uint64) uint64
 
 //go:noescape
@@ -100,7 +118,5 @@ func hashesAES(data []byte, bounds []uint32, stride int, slots []struct {
 	ID    uint32
 }, seed *[2]uint64, ids []uint32) (rows int)
 
-// Prefetch starts to load two bytes into the cache, and does not wait for them.
-//
 //go:noescape
-func Prefetch(a *byte, b *byte)
+func prefetchEach(memory []byte, size int, indexes []uint32, shift uint)

@@ -1419,6 +1419,214 @@ done:
 	MOVQ DI, done+96(FP)
 	RET
 
+// func accumulateAVX512(totals []struct{Min int64; Max int64; Sum int64; Count int64}, ids []uint32, rows []uint32, values []int64) (done int)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
+TEXT ·accumulateAVX512(SB), NOSPLIT, $0-104
+	MOVQ    totals_base+0(FP), AX
+	MOVQ    values_base+72(FP), CX
+	MOVQ    ids_base+24(FP), DX
+	MOVQ    rows_base+48(FP), BX
+	MOVQ    ids_len+32(FP), SI
+	MOVQ    $0x00000000, DI
+	MOVQ    $0x8000000000000000, R8
+	VMOVDQU each1<>+0(SB), Y0
+	MOVQ    $0x00000001, R9
+	KMOVB   R9, K1
+	MOVQ    $0x00000002, R9
+	KMOVB   R9, K2
+	MOVQ    $0x00000007, R9
+	KMOVB   R9, K3
+
+loop:
+	MOVL         (BX)(DI*4), R9
+	VMOVDQA      Y0, Y1
+	VPBROADCASTQ (CX)(R9*8), K3, Y1
+	MOVQ         (CX)(R9*8), R9
+	CMPQ         R9, R8
+	JEQ          next
+	MOVL         (DX)(DI*4), R10
+	SHLQ         $0x05, R10
+	ADDQ         16(AX)(R10*1), R9
+	JO           done
+	VMOVDQU      (AX)(R10*1), Y2
+	VPADDQ       Y1, Y2, Y3
+	VPMINSQ      Y1, Y2, K1, Y3
+	VPMAXSQ      Y1, Y2, K2, Y3
+	VMOVDQU      Y3, (AX)(R10*1)
+
+next:
+	INCQ DI
+	CMPQ DI, SI
+	JB   loop
+
+done:
+	MOVQ DI, done+96(FP)
+	VZEROUPPER
+	RET
+
+// func concatAVX2(columns []struct{Data []byte; Bounds []uint32; Stride int}, text []byte, bounds []uint32) (fits bool)
+// Requires: AVX
+TEXT ·concatAVX2(SB), NOSPLIT, $0-73
+	MOVQ   columns_base+0(FP), AX
+	MOVQ   columns_len+8(FP), CX
+	IMUL3Q $0x38, CX, CX
+	ADDQ   AX, CX
+	MOVQ   text_base+24(FP), DX
+	MOVQ   text_len+32(FP), BX
+	MOVQ   bounds_base+48(FP), SI
+	MOVQ   bounds_len+56(FP), DI
+	MOVQ   $0x00000000, R8
+	MOVQ   $0x00000000, R9
+
+row:
+	MOVQ AX, R10
+
+column:
+	MOVQ  R8, R11
+	IMULQ 48(R10), R11
+	MOVQ  24(R10), R13
+	MOVL  (R13)(R11*4), R12
+	MOVL  4(R13)(R11*4), R13
+	SUBQ  R12, R13
+	ADDQ  (R10), R12
+	MOVQ  R9, R11
+	ADDQ  R13, R9
+	CMPQ  R9, BX
+	JA    done
+
+copy:
+	VMOVDQU (R12), Y0
+	VMOVDQU Y0, (DX)(R11*1)
+	ADDQ    $0x20, R12
+	ADDQ    $0x20, R11
+	CMPQ    R11, R9
+	JB      copy
+	MOVB    $0x00, -1(DX)(R9*1)
+	ADDQ    $0x38, R10
+	CMPQ    R10, CX
+	JB      column
+	MOVL    R9, (SI)(R8*4)
+	INCQ    R8
+	CMPQ    R8, DI
+	JB      row
+
+done:
+	CMPQ  R8, DI
+	SETEQ AL
+	MOVB  AL, fits+72(FP)
+	VZEROUPPER
+	RET
+
+// func fixedShortAVX512(data []byte, bounds []uint32, stride int, shape *[4]uint64, values []int64) (done int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·fixedShortAVX512(SB), NOSPLIT, $0-96
+	MOVQ         data_base+0(FP), AX
+	MOVQ         bounds_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         values_base+64(FP), BX
+	MOVQ         values_len+72(FP), SI
+	VPBROADCASTQ each0<>+0(SB), Z0
+	VPBROADCASTQ eachffffffffffffffff<>+0(SB), Z1
+	VPBROADCASTQ eachff<>+0(SB), Z2
+	VPBROADCASTQ each2d<>+0(SB), Z3
+	VPBROADCASTQ each9<>+0(SB), Z4
+	VPBROADCASTQ eachffffffff<>+0(SB), Z5
+	VPBROADCASTQ each10a010a010a010a<>+0(SB), Z6
+	VPBROADCASTQ each1006400010064<>+0(SB), Z7
+	VPBROADCASTQ each2710<>+0(SB), Z8
+	VPBROADCASTQ each3030303030303030<>+0(SB), Z9
+	MOVQ         shape+56(FP), DI
+	VPBROADCASTQ (DI), Z10
+	VPBROADCASTQ 8(DI), Z11
+	VPBROADCASTQ 16(DI), Z12
+	VPBROADCASTQ 24(DI), Z13
+	MOVQ         $0x00000000, DI
+	MOVQ         $0x00000022, R8
+	KMOVB        R8, K1
+	MOVQ         $0x00000044, R8
+	KMOVB        R8, K2
+	MOVQ         $0x00000088, R8
+	KMOVB        R8, K3
+
+loop:
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), Z14
+	VPBROADCASTQ (AX)(R8*1), Z15
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), K1, Z14
+	VPBROADCASTQ (AX)(R8*1), K1, Z15
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), K2, Z14
+	VPBROADCASTQ (AX)(R8*1), K2, Z15
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), K3, Z14
+	VPBROADCASTQ (AX)(R8*1), K3, Z15
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), Z16
+	VPBROADCASTQ (AX)(R8*1), Z17
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), K1, Z16
+	VPBROADCASTQ (AX)(R8*1), K1, Z17
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), K2, Z16
+	VPBROADCASTQ (AX)(R8*1), K2, Z17
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), K3, Z16
+	VPBROADCASTQ (AX)(R8*1), K3, Z17
+	LEAQ         (CX)(DX*4), CX
+	VINSERTI64X4 $0x01, Y16, Z14, Z14
+	VINSERTI64X4 $0x01, Y17, Z15, Z15
+	VPANDQ       Z5, Z14, Z16
+	VPADDQ       Z4, Z16, Z16
+	VPSRLQ       $0x20, Z14, Z14
+	VPSUBQ       Z14, Z16, Z14
+	VPANDQ       Z2, Z15, Z16
+	VPCMPEQQ     Z3, Z16, K4
+	VPSLLQ       $0x03, Z14, Z16
+
+	// Move each field to the top of its word, as digits, with zeros below and in place of its sign and its point.
+	VPXORQ     Z9, Z15, Z15
+	VPANDNQ    Z15, Z2, K4, Z15
+	VPSLLVQ    Z16, Z15, Z15
+	VPXORQ     Z10, Z15, Z15
+	VPSUBQ.Z   Z1, Z14, K4, Z16
+	VPCMPUB    $0x06, Z11, Z15, K5
+	VPMAXUQ    Z16, Z14, Z14
+	VPCMPUQ    $0x06, Z13, Z14, K6
+	KORTESTQ   K5, K6
+	JNZ        done
+	VMOVDQA64  Z12, Z14
+	VPSLLQ     $0x08, Z15, Z16
+	VPTERNLOGQ $0xca, Z15, Z16, Z14
+	VPMADDUBSW Z6, Z14, Z14
+	VPMADDWD   Z7, Z14, Z14
+	VPMULUDQ   Z8, Z14, Z15
+	VPSRLQ     $0x20, Z14, Z14
+	VPADDQ     Z14, Z15, Z14
+	VPSUBQ     Z14, Z0, K4, Z14
+	VMOVDQU64  Z14, (BX)(DI*8)
+	ADDQ       $0x08, DI
+	CMPQ       DI, SI
+	JB         loop
+
+done:
+	MOVQ DI, done+88(FP)
+	VZEROUPPER
+	RET
+
+DATA eachffffffffffffffff<>+0(SB)/8, $0xffffffffffffffff
+DATA eachffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff
+DATA eachffffffffffffffff<>+16(SB)/8, $0xffffffffffffffff
+DATA eachffffffffffffffff<>+24(SB)/8, $0xffffffffffffffff
+GLOBL eachffffffffffffffff<>(SB), RODATA|NOPTR, $32
+
 DATA slotShapes<>+0(SB)/8, $0x0000000000000000
 DATA slotShapes<>+8(SB)/8, $0x0000000000000000
 DATA slotShapes<>+16(SB)/8, $0x0000000000000000
@@ -1806,11 +2014,25 @@ next:
 	VZEROUPPER
 	RET
 
-// func Prefetch(a *byte, b *byte)
+// func prefetchEach(memory []byte, size int, indexes []uint32, shift uint)
 // Requires: MMX+
-TEXT ·Prefetch(SB), NOSPLIT, $0-16
-	MOVQ       a+0(FP), AX
-	PREFETCHT0 (AX)
-	MOVQ       b+8(FP), AX
-	PREFETCHT0 (AX)
+TEXT ·prefetchEach(SB), NOSPLIT, $0-64
+	MOVQ memory_base+0(FP), AX
+	MOVQ size+24(FP), DX
+	MOVQ shift+56(FP), CX
+	MOVQ indexes_base+32(FP), BX
+	MOVQ indexes_len+40(FP), SI
+	MOVQ $0x00000000, DI
+	JMP  test
+
+loop:
+	MOVL       (BX)(DI*4), R8
+	SHRQ       CL, R8
+	IMULQ      DX, R8
+	PREFETCHT1 (AX)(R8*1)
+	INCQ       DI
+
+test:
+	CMPQ DI, SI
+	JB   loop
 	RET

@@ -17,33 +17,29 @@ type Seed struct {
 // NewSeed returns a random seed.
 func NewSeed() *Seed { return &Seed{[2]uint64{rand.Uint64(), rand.Uint64()}, maphash.MakeSeed()} }
 
-// A Slot of a hash table leads from a hash to the number of a key.
-type Slot = struct {
-	// Hash has its lowest bit set, so that zero marks a free slot.
-	Hash, ID uint32
+// A Bucket of a hash table leads from the hashes of up to four keys to their numbers. It fills from the front.
+type Bucket = struct {
+	// A hash has its lowest bit set, so that zero marks a free place.
+	Hashes, IDs [4]uint32
 }
 
-// SpareSlots is how many free slots a table needs past its end, for [Kernels.Probe] to read.
-const SpareSlots = 3
-
 // Hash sets the hashes of the first len(hashes) fields. Each tier has a hash function of its own.
-func (k Kernels) Hash(fields Fields, seed *Seed, hashes []uint32) {
+func (k *Kernels) Hash(fields Fields, seed *Seed, hashes []uint32) {
 	if len(hashes) > 0 {
 		k.hash(fields.first(len(hashes)), seed, hashes)
 	}
 }
 
-// Probe guesses the ID for each hash, in a table with linear probing in which the search
-// starts at hash>>shift. It finds at least those that lie there, and else gives the ID of any slot.
-func (k Kernels) Probe(slots []Slot, shift uint, hashes, ids []uint32) {
+// Probe guesses the ID for each hash: that of its first match in buckets[hash>>shift], or else the bucket's first.
+func (k *Kernels) Probe(buckets []Bucket, shift uint, hashes, ids []uint32) {
 	if len(ids) > 0 {
-		k.probe(slots[:1<<(32-shift)+SpareSlots], shift, hashes[:len(ids)], ids)
+		k.probe(buckets[:1<<(32-shift)], shift, hashes[:len(ids)], ids)
 	}
 }
 
 // Match returns the rows whose field differs from the known field that their id numbers, in the
 // array of missed, which needs room for all. The known fields have a stride of one, and hold every id.
-func (k Kernels) Match(fields, known Fields, ids, missed []uint32) []uint32 {
+func (k *Kernels) Match(fields, known Fields, ids, missed []uint32) []uint32 {
 	if len(ids) == 0 {
 		return missed[:0]
 	}
@@ -81,14 +77,24 @@ func hashPortable(fields Fields, seed *Seed, hashes []uint32) {
 	}
 }
 
-func probePortable(slots []Slot, shift uint, hashes, ids []uint32) {
+func probePortable(buckets []Bucket, shift uint, hashes, ids []uint32) {
 	for row, hash := range hashes {
-		home := hash >> (shift & 31)
-		if slots[home].Hash != hash|1 {
-			home++
-		}
-		ids[row] = slots[home].ID
+		b := &buckets[hash>>(shift&31)]
+		ids[row] = b.IDs[bits.TrailingZeros8(Places(b, hash|1))&3]
 	}
+}
+
+// Places returns a bit for each place in a bucket that holds a value, with no branch.
+func Places(b *Bucket, value uint32) uint8 {
+	h := &b.Hashes
+	return oneIf(h[0] == value) | oneIf(h[1] == value)<<1 | oneIf(h[2] == value)<<2 | oneIf(h[3] == value)<<3
+}
+
+func oneIf(condition bool) uint8 {
+	if condition {
+		return 1
+	}
+	return 0
 }
 
 func matchPortable(data []byte, bounds []uint32, stride int, known []byte, knownBounds, ids, missed []uint32) (count int) {

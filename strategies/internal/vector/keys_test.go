@@ -61,12 +61,11 @@ func TestMatchAndHashSeeEveryByteAndNoMore(t *testing.T) {
 	}
 }
 
-func TestProbeFindsKeysAtHomeAndNextToIt(t *testing.T) {
-	slots := make([]Slot, 4+SpareSlots)
-	slots[0], slots[1], slots[3] = Slot{Hash: 1, ID: 7}, Slot{Hash: 9, ID: 8}, Slot{Hash: 3<<30 | 5, ID: 9}
+func TestProbeFindsEachPlaceOfABucket(t *testing.T) {
+	buckets := []Bucket{{Hashes: [4]uint32{1, 9, 5, 7}, IDs: [4]uint32{10, 11, 12, 13}}, {Hashes: [4]uint32{1<<31 | 3}, IDs: [4]uint32{14}}}
 	for _, k := range Supported() {
-		ids := make([]uint32, 3)
-		if k.Probe(slots, 30, []uint32{8, 3<<30 | 5, 0}, ids); !slices.Equal(ids, []uint32{8, 9, 7}) {
+		ids := make([]uint32, 6)
+		if k.Probe(buckets, 31, []uint32{8, 1<<31 | 3, 0, 7, 4, 99}, ids); !slices.Equal(ids, []uint32{11, 14, 10, 13, 12, 10}) {
 			t.Errorf("tier %d: %v", k.Tier, ids)
 		}
 	}
@@ -81,10 +80,11 @@ func checkFixed(t *testing.T, text string, scale uint8) {
 		exact, _ := new(big.Rat).SetString(text)
 		want = exact.Mul(exact, big.NewRat(PowersOfTen[scale], 1)).Num().Int64()
 	}
-	texts, wants := slices.Repeat([]string{".0"}, 9), make([]int64, 9)
+	zero := "." + strings.Repeat("0", int(scale))
 	if scale == 0 {
-		texts = slices.Repeat([]string{"0"}, 9)
+		zero = "0"
 	}
+	texts, wants := slices.Repeat([]string{zero}, 9), make([]int64, 9)
 	texts[len(text)%9], wants[len(text)%9] = text, want
 	for _, k := range Supported() {
 		values := make([]int64, len(texts))
@@ -97,7 +97,7 @@ func checkFixed(t *testing.T, text string, scale uint8) {
 func TestFixedMatchesRationals(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 50_000 {
-		text := make([]byte, random.IntN(21))
+		text := make([]byte, random.IntN(21)>>random.IntN(2))
 		for i := range text {
 			text[i] = byte('0' + random.IntN(10))
 		}
@@ -106,7 +106,7 @@ func TestFixedMatchesRationals(t *testing.T) {
 				text[random.IntN(len(text))] = odd
 			}
 		}
-		checkFixed(t, "-"[:random.IntN(2)]+string(text), uint8(random.IntN(19)>>random.IntN(2)))
+		checkFixed(t, "-"[:random.IntN(2)]+string(text), uint8(random.IntN(19)>>random.IntN(4)))
 	}
 }
 

@@ -49,9 +49,11 @@ type Kernels struct {
 	decimals   func(fields Fields, point byte, values []float64) (all bool)
 	fixed      func(data []byte, bounds []uint32, stride int, point byte, scale int, values []int64) (all bool)
 	hash       func(fields Fields, seed *Seed, hashes []uint32)
-	probe      func(slots []Slot, shift uint, hashes, ids []uint32)
+	probe      func(buckets []Bucket, shift uint, hashes, ids []uint32)
 	match      func(data []byte, bounds []uint32, stride int, known []byte, knownBounds, ids, missed []uint32) (count int)
 	accumulate func(totals []Totals, ids, rows []uint32, values []int64) (done int)
+	concat     func(columns []fieldsLayout, text []byte, ends []uint32) (fits bool)
+	scatter func(memory []byte, pages []Page, hashes []uint32, columns *[2]fieldsLayout) (done int)
 	slots      slotKernels
 }
 
@@ -59,7 +61,7 @@ type Kernels struct {
 func Portable() Kernels {
 	return Kernels{
 		survey: surveyPortable, classify: classifyPortable, pick: pickPortable, decimals: decimalsPortable,
-		hash: hashPortable, probe: probePortable, match: matchPortable, accumulate: accumulatePortable,
+		hash: hashPortable, probe: probePortable, match: matchPortable, accumulate: accumulatePortable, concat: concatPortable, scatter: scatterPortable,
 		slots: slotKernels{hashSlotPortable, hashesPortable, findPortable, touchPortable, findPortable},
 	}
 }

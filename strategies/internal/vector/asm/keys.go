@@ -77,29 +77,31 @@ func eachStretch(size reg.GPVirtual, visit func(at reg.Register)) {
 	visit(constant(0))
 }
 
-// probe compares the hashes of four slots at once, so that a collision is seldom a branch.
+// probe compares the hashes of a bucket at once, so that a collision is no branch.
 func probe() {
-	TEXT("probeAVX2", NOSPLIT, "func(slots []struct{ Hash, ID uint32 }, shift uint, hashes, ids []uint32)")
+	TEXT("probeAVX2", NOSPLIT, "func(buckets []struct{ Hashes, IDs [4]uint32 }, shift uint, hashes, ids []uint32)")
 	Pragma("noescape")
-	slots, shift := Load(Param("slots").Base(), GP64()), Load(Param("shift"), GP64())
+	buckets, shift := Load(Param("buckets").Base(), GP64()), Load(Param("shift"), GP64())
 	hashes, ids, rows := Load(Param("hashes").Base(), GP64()), Load(Param("ids").Base(), GP64()), Load(Param("ids").Len(), GP64())
-	row, one := constant(0), YMM()
-	VMOVDQU(each(1), one)
+	row, one := constant(0), XMM()
+	VPBROADCASTD(each(1), one)
 
 	Label("loop")
-	home, wanted, found := GP64(), YMM(), GP64()
-	SHRXL(shift.(reg.GPVirtual).As32(), Mem{Base: hashes, Index: row, Scale: 4}, home.As32())
+	bucket, wanted, found := GP64(), XMM(), GP64()
+	SHRXL(shift.(reg.GPVirtual).As32(), Mem{Base: hashes, Index: row, Scale: 4}, bucket.As32())
+	SHLQ(U8(5), bucket)
+	ADDQ(buckets, bucket)
 	VPBROADCASTD(Mem{Base: hashes, Index: row, Scale: 4}, wanted)
-	LEAQ(Mem{Base: slots, Index: home, Scale: 8}, home)
-	VPMOVMSKB(apply(VPCMPEQD, apply(VPOR, wanted, one), Mem{Base: home}), found.As32())
+	VPOR(one, wanted, wanted)
+	VPCMPEQD(Mem{Base: bucket}, wanted, wanted)
+	VPMOVMSKB(wanted, found.As32())
 	TZCNTL(found.As32(), found.As32())
-	ANDL(U8(24), found.As32())
-	MOVL(Mem{Base: home, Index: found, Scale: 1, Disp: 4}, found.As32())
+	ANDL(U8(12), found.As32())
+	MOVL(Mem{Base: bucket, Index: found, Scale: 1, Disp: 16}, found.As32())
 	MOVL(found.As32(), Mem{Base: ids, Index: row, Scale: 4})
 	INCQ(row)
 	CMPQ(row, rows)
 	JB(LabelRef("loop"))
-	VZEROUPPER()
 	RET()
 }
 
