@@ -2,6 +2,7 @@ package groupby
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/groups"
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"

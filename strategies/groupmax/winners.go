@@ -8,6 +8,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/groups"
 	"github.com/bulkbench/bulkbench/strategies/internal/groupscan"
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 

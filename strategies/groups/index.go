@@ -2,6 +2,7 @@ package groups
 
 import (
 	"bytes"
+	"math/bits"
 	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"
@@ -27,9 +28,9 @@ type Index struct {
 	seed *vector.Seed
 	// The search for a hash starts at the bucket hash>>shift.
 	buckets []vector.Bucket
-	shift uint
-	growAt int
-	keys  List
+	shift   uint
+	growAt  int
+	keys    List
 
 	// mostlyNew says that guessing did not pay for the last column.
 	mostlyNew      bool

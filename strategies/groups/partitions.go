@@ -5,7 +5,6 @@ import (
 	"sync"
 
 	"github.com/bulkbench/bulkbench/strategies/groups/internal/partition"
-	"github.com/bulkbench/bulkbench/strategies/internal/slab"
 	"github.com/bulkbench/bulkbench/strategies/internal/spill"
 	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
@@ -57,7 +56,7 @@ type writer struct {
 	set    *partition.Set
 	seed   *vector.Seed
 	worker int
-	pages         []vector.Page
+	pages  []vector.Page
 	hashes []uint32
 }
 

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
 // State holds what a job knows of some groups, in slices that the groups' numbers index.

@@ -20,9 +20,9 @@ import (
 func Strategies() axis.Space {
 	const best = "read=mmap/fanout=errgroup/parse=simd/table=hybrid"
 	return axis.Space{
-		Axes: []axis.Axis{blocks.Read, blocks.FanOut, records.Parse, groups.Tables},
+		Axes:     []axis.Axis{blocks.Read, blocks.FanOut, records.Parse, groups.Tables},
 		Optional: []axis.Axis{blocks.Inflate},
-		Best: best,
+		Best:     best,
 		Ladder: []string{
 			"read=bufio/fanout=serial/parse=csv/table=locked",
 			"read=bufio/fanout=channel/parse=csv/table=locked",

@@ -53,9 +53,9 @@ func fixedAVX512(data []byte, bounds []uint32, stride int, point byte, scale int
 func hashAES(data []byte, bounds []uint32, stride int, seed *[2]uint64, hashes []uint32)
 
 //go:noescape
-func probeAVX2(slots []struct {
-	Hash uint32
-	ID   uint32
+func probeAVX2(buckets []struct {
+	Hashes [4]uint32
+	IDs    [4]uint32
 }, shift uint, hashes []uint32, ids []uint32)
 
 //go:noescape
@@ -83,6 +83,16 @@ func concatAVX2(columns []struct {
 	Bounds []uint32
 	Stride int
 }, text []byte, bounds []uint32) (fits bool)
+
+//go:noescape
+func scatterAVX2(memory []byte, pages []struct {
+	Next int
+	End  int
+}, hashes []uint32, columns *[2]struct {
+	Data   []byte
+	Bounds []uint32
+	Stride int
+}) (done int)
 
 //go:noescape
 func fixedShortAVX512(data []byte, bounds []uint32, stride int, shape *[4]uint64, values []int64) (done int)

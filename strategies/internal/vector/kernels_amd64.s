@@ -1278,32 +1278,32 @@ stretch:
 	VAESENC 16(AX)(R9*1), X1, X1
 	JMP     finish
 
-// func probeAVX2(slots []struct{Hash uint32; ID uint32}, shift uint, hashes []uint32, ids []uint32)
+// func probeAVX2(buckets []struct{Hashes [4]uint32; IDs [4]uint32}, shift uint, hashes []uint32, ids []uint32)
 // Requires: AVX, AVX2, BMI, BMI2
 TEXT ·probeAVX2(SB), NOSPLIT, $0-80
-	MOVQ    slots_base+0(FP), AX
-	MOVQ    shift+24(FP), CX
-	MOVQ    hashes_base+32(FP), DX
-	MOVQ    ids_base+56(FP), BX
-	MOVQ    ids_len+64(FP), SI
-	MOVQ    $0x00000000, DI
-	VMOVDQU each1<>+0(SB), Y0
+	MOVQ         buckets_base+0(FP), AX
+	MOVQ         shift+24(FP), CX
+	MOVQ         hashes_base+32(FP), DX
+	MOVQ         ids_base+56(FP), BX
+	MOVQ         ids_len+64(FP), SI
+	MOVQ         $0x00000000, DI
+	VPBROADCASTD each1<>+0(SB), X0
 
 loop:
 	SHRXL        CX, (DX)(DI*4), R8
-	VPBROADCASTD (DX)(DI*4), Y1
-	LEAQ         (AX)(R8*8), R8
-	VPOR         Y0, Y1, Y1
-	VPCMPEQD     (R8), Y1, Y1
-	VPMOVMSKB    Y1, R9
+	SHLQ         $0x05, R8
+	ADDQ         AX, R8
+	VPBROADCASTD (DX)(DI*4), X1
+	VPOR         X0, X1, X1
+	VPCMPEQD     (R8), X1, X1
+	VPMOVMSKB    X1, R9
 	TZCNTL       R9, R9
-	ANDL         $0x18, R9
-	MOVL         4(R8)(R9*1), R9
+	ANDL         $0x0c, R9
+	MOVL         16(R8)(R9*1), R9
 	MOVL         R9, (BX)(DI*4)
 	INCQ         DI
 	CMPQ         DI, SI
 	JB           loop
-	VZEROUPPER
 	RET
 
 // func matchAVX2(data []byte, bounds []uint32, stride int, known []byte, knownBounds []uint32, ids []uint32, missed []uint32) (count int)
@@ -1514,6 +1514,85 @@ done:
 	CMPQ  R8, DI
 	SETEQ AL
 	MOVB  AL, fits+72(FP)
+	VZEROUPPER
+	RET
+
+// func scatterAVX2(memory []byte, pages []struct{Next int; End int}, hashes []uint32, columns *[2]struct{Data []byte; Bounds []uint32; Stride int}) (done int)
+// Requires: AVX, MMX+
+TEXT ·scatterAVX2(SB), NOSPLIT, $0-88
+	MOVQ memory_base+0(FP), AX
+	MOVQ columns+72(FP), CX
+	MOVQ $0x00000000, DX
+
+loop:
+	MOVQ  hashes_base+48(FP), BX
+	MOVL  (BX)(DX*4), BX
+	MOVQ  pages_len+32(FP), SI
+	IMULQ SI, BX
+	SHRQ  $0x20, BX
+	SHLQ  $0x04, BX
+	MOVQ  pages_base+24(FP), SI
+	ADDQ  SI, BX
+	MOVQ  DX, SI
+	IMULQ 48(CX), SI
+	MOVQ  24(CX), R8
+	MOVL  (R8)(SI*4), DI
+	MOVL  4(R8)(SI*4), R8
+	SUBQ  DI, R8
+	ADDQ  (CX), DI
+	DECQ  R8
+	CMPQ  R8, $0x7f
+	JA    done
+	MOVQ  DX, SI
+	IMULQ 104(CX), SI
+	MOVQ  80(CX), R10
+	MOVL  (R10)(SI*4), R9
+	MOVL  4(R10)(SI*4), R10
+	SUBQ  R9, R10
+	ADDQ  56(CX), R9
+	DECQ  R10
+	CMPQ  R10, $0x7f
+	JA    done
+	MOVQ  (BX), SI
+	LEAQ  34(R8)(R10*1), R11
+	ADDQ  SI, R11
+	CMPQ  R11, 8(BX)
+	JA    done
+
+	// The processor cannot follow so many streams by itself.
+	PREFETCHT0 64(AX)(R11*1)
+	SUBQ       $0x20, R11
+	MOVQ       R11, (BX)
+	MOVB       R8, (AX)(SI*1)
+	MOVB       R10, 1(AX)(SI*1)
+	LEAQ       2(SI), R11
+	MOVQ       R11, SI
+	ADDQ       R8, R11
+
+copy0:
+	VMOVDQU (DI), Y0
+	VMOVDQU Y0, (AX)(SI*1)
+	ADDQ    $0x20, DI
+	ADDQ    $0x20, SI
+	CMPQ    SI, R11
+	JB      copy0
+	MOVQ    R11, SI
+	ADDQ    R10, R11
+
+copy1:
+	VMOVDQU (R9), Y0
+	VMOVDQU Y0, (AX)(SI*1)
+	ADDQ    $0x20, R9
+	ADDQ    $0x20, SI
+	CMPQ    SI, R11
+	JB      copy1
+	INCQ    DX
+	MOVQ    hashes_len+56(FP), BX
+	CMPQ    DX, BX
+	JB      loop
+
+done:
+	MOVQ DX, done+80(FP)
 	VZEROUPPER
 	RET
 
@@ -2029,7 +2108,7 @@ loop:
 	MOVL       (BX)(DI*4), R8
 	SHRQ       CL, R8
 	IMULQ      DX, R8
-	PREFETCHT1 (AX)(R8*1)
+	PREFETCHT0 (AX)(R8*1)
 	INCQ       DI
 
 test:

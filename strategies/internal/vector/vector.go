@@ -53,7 +53,7 @@ type Kernels struct {
 	match      func(data []byte, bounds []uint32, stride int, known []byte, knownBounds, ids, missed []uint32) (count int)
 	accumulate func(totals []Totals, ids, rows []uint32, values []int64) (done int)
 	concat     func(columns []fieldsLayout, text []byte, ends []uint32) (fits bool)
-	scatter func(memory []byte, pages []Page, hashes []uint32, columns *[2]fieldsLayout) (done int)
+	scatter    func(memory []byte, pages []Page, hashes []uint32, columns *[2]fieldsLayout) (done int)
 	slots      slotKernels
 }
 
