@@ -175,8 +175,9 @@ func TestGroupsThatDoNotFitAreSpilled(t *testing.T) {
 	}
 }
 
-func TestWithoutKeysThereIsOneGroup(t *testing.T) {
-	source := writeFile(t, "k,v\na,1.5\nb,\nc,2.5\n")
+func TestWithoutKeysThereIsOneGroupAndBlankRowsAreNotInIt(t *testing.T) {
+	source := writeFile(t, "k,v\na,1.5\nb,\n,\n\nc,2.5\n,\r\n")
+	check(t, source, groupby.Options{Keys: []string{"k"}}, [][]string{{"a", "1"}, {"b", "1"}, {"c", "1"}})
 	check(t, source, groupby.Options{}, [][]string{{"3"}})
 	check(t, source, groupby.Options{Aggregates: []string{"mean:v", "count"}}, [][]string{{"2", "3"}})
 	result := check(t, source, groupby.Options{Aggregates: []string{"count", "sum:2"}, Where: []string{"v>9"}}, [][]string{{"0", ""}})

@@ -20,6 +20,7 @@ type worker struct {
 	// first is the place of the first value column in a batch.
 	first  int
 	values []values
+	rows   []uint32
 }
 
 func (q *query) startWorker(scanning *groupscan.Worker[*state]) func() error {
@@ -34,13 +35,30 @@ func (q *query) startWorker(scanning *groupscan.Worker[*state]) func() error {
 	}
 }
 
-// convert reads the value columns. A row with a bad value leaves the batch, so that it counts nowhere.
+// convert reads the value columns. A row with a bad value leaves the batch, so that it counts nowhere, and so does a blank one.
 func (w *worker) convert() {
-	for again := true; again; again = w.Batch.DropRejected() {
+	for again := true; again; again = w.Batch.DropRejected() || w.dropBlank() {
 		for i := range w.values {
 			w.values[i].read(w.Batch, w.first+i)
 		}
 	}
+}
+
+// dropBlank drops the rows of nothing but delimiters, as spreadsheets save an empty line, and reports whether there were any.
+func (w *worker) dropBlank() bool {
+	b := w.Batch
+	if len(w.values) > 0 && w.values[0].Complete || len(b.Columns) > 0 && !b.Columns[0].AnyEmpty(b.Len) {
+		return false
+	}
+	w.rows = w.rows[:0]
+	for row := range b.Len {
+		if !b.Blank(row) {
+			w.rows = append(w.rows, uint32(row))
+		}
+	}
+	dropped := len(w.rows) < b.Len
+	b.Keep(w.rows)
+	return dropped
 }
 
 func (v *values) read(b *records.Batch, column int) {

@@ -159,12 +159,14 @@ type Decimals struct {
 	Scale int
 	// Wide lists the rows whose numbers do not fit at that scale. [Batch.AppendPlain] gives those exactly.
 	Wide []int
+	// Complete, if set, says that no value is [Missing].
+	Complete bool
 }
 
 // Decimals converts a column into d.
 func (b *Batch) Decimals(column int, d *Decimals) {
 	d.Values, d.Wide = resize(d.Values, b.Len), d.Wide[:0]
-	if b.convertPlain(column, d.Scale, d.Values) {
+	if d.Complete = b.convertPlain(column, d.Scale, d.Values); d.Complete {
 		return
 	}
 	scale := d.Scale

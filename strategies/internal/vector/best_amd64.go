@@ -14,7 +14,6 @@ func Supported() []Kernels {
 	k = Kernels{
 		Tier: TierAVX2, survey: surveyAVX2, classify: classifyAVX2, pick: pickBMI2, decimals: decimalsByFours, fixed: fixedAVX2,
 		hash: hashFieldsAES, probe: probeAVX2, match: matchAVX2, accumulate: accumulateAMD64, concat: concatAVX2, scatter: scatterAVX2,
-		slots: slotKernels{hashSlotAES, hashesAES, findAES, homesAES, findAheadAES},
 	}
 	all = append(all, k)
 	// VBMI2 also rules out the first processors with AVX-512, which slow down when they use it.

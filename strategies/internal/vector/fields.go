@@ -32,6 +32,17 @@ func (f Fields) first(n int) Fields {
 	return Fields{f.Data, f.Bounds[:(n-1)*f.Stride+2], f.Stride}
 }
 
+// AnyEmpty reports whether the field of one of so many rows is empty.
+func (f *Fields) AnyEmpty(rows int) bool {
+	bounds, stride := f.Bounds, f.Stride
+	for row := range rows {
+		if bounds[row*stride+1]-bounds[row*stride] == 1 {
+			return true
+		}
+	}
+	return false
+}
+
 // AllUTF8 reports whether the fields of so many rows are all valid UTF-8.
 func (f *Fields) AllUTF8(rows int) bool {
 	const high = 0x8080808080808080

@@ -98,35 +98,4 @@ func scatterAVX2(memory []byte, pages []struct {
 func fixedShortAVX512(data []byte, bounds []uint32, stride int, shape *[4]uint64, values []int64) (done int)
 
 //go:noescape
-func hashSlotAES(a uint64, b uint64, c uint64, size uint32, seed *[2]uint64) uint64
-
-//go:noescape
-func findAES(data []byte, bounds []uint32, stride int, slots []struct {
-	Words [3]uint64
-	Size  uint32
-	ID    uint32
-}, seed *[2]uint64, ids []uint32) (rows int)
-
-//go:noescape
-func findAheadAES(data []byte, bounds []uint32, stride int, slots []struct {
-	Words [3]uint64
-	Size  uint32
-	ID    uint32
-}, seed *[2]uint64, ids []uint32) (rows int)
-
-//go:noescape
-func homesAES(data []byte, bounds []uint32, stride int, slots []struct {
-	Words [3]uint64
-	Size  uint32
-	ID    uint32
-}, seed *[2]uint64, ids []uint32) (rows int)
-
-//go:noescape
-func hashesAES(data []byte, bounds []uint32, stride int, slots []struct {
-	Words [3]uint64
-	Size  uint32
-	ID    uint32
-}, seed *[2]uint64, ids []uint32) (rows int)
-
-//go:noescape
 func prefetchEach(memory []byte, size int, indexes []uint32, shift uint)

@@ -54,7 +54,6 @@ type Kernels struct {
 	accumulate func(totals []Totals, ids, rows []uint32, values []int64) (done int)
 	concat     func(columns []fieldsLayout, text []byte, ends []uint32) (fits bool)
 	scatter    func(memory []byte, pages []Page, hashes []uint32, columns *[2]fieldsLayout) (done int)
-	slots      slotKernels
 }
 
 // Portable returns the kernels written in Go, which treat a 64-bit word as eight lanes.
@@ -62,7 +61,6 @@ func Portable() Kernels {
 	return Kernels{
 		survey: surveyPortable, classify: classifyPortable, pick: pickPortable, decimals: decimalsPortable,
 		hash: hashPortable, probe: probePortable, match: matchPortable, accumulate: accumulatePortable, concat: concatPortable, scatter: scatterPortable,
-		slots: slotKernels{hashSlotPortable, hashesPortable, findPortable, touchPortable, findPortable},
 	}
 }
 

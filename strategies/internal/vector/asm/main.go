@@ -27,7 +27,6 @@ func main() {
 	concat()
 	scatter()
 	fixedShortAVX512()
-	slots()
 	prefetch()
 	Generate()
 }

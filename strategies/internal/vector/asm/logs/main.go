@@ -21,7 +21,7 @@ func main() {
 type scan struct {
 	tier
 	text, length, at, out reg.GPVirtual
-	table         reg.VecVirtual
+	table                 reg.VecVirtual
 }
 
 func newScan(name string, t tier) scan {
