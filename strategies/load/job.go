@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"sync/atomic"
 
-	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/database/column"
@@ -153,7 +152,6 @@ func (j *job) notef(format string, args ...any) {
 func (j *job) result() Result {
 	r := j.input.result()
 	r.Rows, r.Created, r.Replaced, r.TempBytes = j.sent.Load(), !j.existed, j.existed && j.Replace, j.spill.Peak()
-	r.Strategy = Strategies().Name(axis.Choice{insertAxis.Name: j.insert.name, indexAxis.Name: j.index.name})
 	for i, c := range j.columns {
 		if r.Columns = append(r.Columns, Column{c.Name, c.Type}); !j.existed {
 			r.Columns[i].Type = cmp.Or(j.design.Types[i], "text")

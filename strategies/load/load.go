@@ -48,8 +48,9 @@ type Column struct {
 func Strategies() axis.Space {
 	const best = "insert=auto/index=auto"
 	return axis.Space{
-		Axes: []axis.Axis{insertAxis, indexAxis},
-		Best: best,
+		Axes:     []axis.Axis{insertAxis, indexAxis},
+		Optional: []axis.Axis{blocks.Inflate},
+		Best:     best,
 		Ladder: []string{
 			"insert=row/index=live",
 			"insert=prepared/index=live",
@@ -93,6 +94,7 @@ func Run(ctx context.Context, source blocks.Source, db database.URL, table strin
 	if err := errors.Join(options.Validate(), db.Dialect.CheckName(table)); err != nil {
 		return Result{}, err
 	}
+	source.Inflate = blocks.Inflate.Pick(choice)
 	j := &job{Options: options, db: db, name: table, spill: &spill.Dir{Path: options.TempDir}}
 	defer j.closeInput()
 	if err := j.openInput(ctx, source); err != nil {
@@ -101,7 +103,10 @@ func Run(ctx context.Context, source blocks.Source, db database.URL, table strin
 	if err := j.run(ctx, insertAxis.Pick(choice), indexAxis.Pick(choice)); err != nil {
 		return Result{}, err
 	}
-	return j.result(), nil
+	result := j.result()
+	choice[insertAxis.Name], choice[indexAxis.Name] = j.insert.name, j.index.name
+	result.Strategy = Strategies().Name(choice)
+	return result, nil
 }
 
 // Sweep drops the staging tables that killed loads have left. Every load starts by doing so.

@@ -2,9 +2,10 @@ package load
 
 import (
 	"context"
-	"fmt"
 	"sync"
 	"time"
+
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 // patience is how long a load waits before it says for what.
@@ -22,7 +23,7 @@ func (j *job) lockName(ctx context.Context) error {
 			return err
 		}
 		if waited == patience && j.Waiting != nil {
-			j.Waiting(fmt.Sprintf("another load, which is creating or replacing the table %q", j.name))
+			j.Waiting(option.Messagef("waiting for another load, which is creating or replacing the table %q", j.name))
 		}
 		if !sleep(ctx, pause) {
 			return ctx.Err()
@@ -40,12 +41,17 @@ func (j *job) watchLocks(ctx context.Context) (stop func()) {
 	watcher.Go(func() {
 		var sent int64
 		var last string
-		for pause := patience; sleep(ctx, pause); pause = min(2*pause, 16*patience) {
+		for since, ask := time.Now(), patience; sleep(ctx, patience/4); {
 			if now := j.sent.Load(); now != sent {
-				sent, pause, last = now, patience, ""
-			} else if blocker := j.conn.Blocker(ctx); blocker != "" && blocker != last {
+				sent, since, ask, last = now, time.Now(), patience, ""
+			}
+			if time.Since(since) < ask {
+				continue
+			}
+			ask += min(ask, 15*patience)
+			if blocker := j.conn.Blocker(ctx); blocker != "" && blocker != last {
 				last = blocker
-				j.Waiting(blocker)
+				j.Waiting(option.Messagef("waiting for %s", blocker))
 			}
 		}
 	})

@@ -38,12 +38,12 @@ type Options struct {
 	// Replace deletes an existing table's rows, in the transaction that loads the new ones.
 	Replace bool
 
-	// TempDir is where a sort spills, and where InferTypes keeps a pipe's bytes. Empty means the system's temporary folder.
+	// TempDir is where a sort spills, and where InferTypes keeps a pipe's bytes. Empty means a temporary folder on a disk.
 	TempDir string
 	// Progress, if set, is told how many more rows have been sent. Calls may overlap.
 	Progress func(rows int)
 	// Waiting, if set, is told what the load is waiting for when a lock holds it up.
-	Waiting func(what string)
+	Waiting func(option.Message)
 }
 
 // MaxConnections bounds the connections of one load, and with them its memory.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"strings"
 	"sync"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/load"
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 func TestAReplicaKeepsUp(t *testing.T) {
@@ -68,8 +70,8 @@ func (d db) wantWait(phrase string) {
 	d.Helper()
 	ctx, cancel := context.WithCancel(d.Context())
 	defer cancel()
-	options := load.Options{Waiting: func(what string) {
-		if strings.Contains(what, phrase) {
+	options := load.Options{Waiting: func(notice option.Message) {
+		if strings.Contains(notice.String(), phrase) {
 			cancel()
 		}
 	}}
@@ -158,6 +160,24 @@ func TestAUserWhoMayNotRenameIsToldFirst(t *testing.T) {
 		d.exec("CREATE TABLE t (k text, v text)")
 		user.mustLoad(numbered(3), load.Options{})
 	})
+}
+
+func TestMySQLOverTCPUsesTLS(t *testing.T) {
+	t.Parallel()
+	free, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	address := free.Addr().(*net.TCPAddr)
+	free.Close()
+	d := at(t, dbtest.Start(t, dbserver.MySQL, "skip_networking=OFF", "bind_address=127.0.0.1", fmt.Sprint("port=", address.Port), "require_secure_transport=ON"))
+	u := d.url.Server()
+	u.Host, u.RawQuery = address.String(), "tls=false"
+	d.url, _ = database.Parse(u.String())
+	d.wantFailure(numbered(3), load.Options{}, 0, "insecure transport")
+	u.RawQuery = ""
+	d.url, _ = database.Parse(u.String())
+	d.mustLoad(numbered(3), load.Options{})
 }
 
 func TestMoreTextColumnsThanInnoDBHolds(t *testing.T) {

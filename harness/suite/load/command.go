@@ -15,6 +15,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/load"
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
 // loadHeapLimit makes the collector keep up with rows of many megabytes. Ordinary ones never come near it.
@@ -69,7 +70,7 @@ NULL, and "" is the empty string. FILE may be a folder, - or a pipe, and compres
 			return err
 		}
 		options.Strategy, options.Workers, options.Format = j.Strategy, j.Workers, *format
-		options.Waiting = func(what string) { fmt.Fprintln(j.Stderr, "bench: waiting for", command.Printable(what)) }
+		options.Waiting = func(notice option.Message) { fmt.Fprintln(j.Stderr, "bench:", command.Printable(notice.String())) }
 		if err := options.Validate(); err != nil {
 			return err
 		}
