@@ -2,68 +2,53 @@ package merge
 
 import (
 	"bufio"
+	"cmp"
 	"context"
+
+	"github.com/bulkbench/bulkbench/strategies/merge/internal/form"
 )
 
 // blockSize is large enough to make system calls rare, and small enough to stay in the processor's cache.
 const blockSize = 256 << 10
 
-// A copier appends a span of an open file to the output, and then the line end that it lacks, if any.
-type copier func(in *input, body span, lineEnd string) error
+// A copier appends the rows of one file to the output.
+type copier func(body *form.Body) error
 
-// appending is the method that takes the files one after another. The buffer
-// that start is given leads to the output; a copier that goes round it flushes it first.
-func appending(start func(m *merger, w *bufio.Writer) copier) method {
-	return func(ctx context.Context, m *merger) error {
-		w := bufio.NewWriterSize(m.out, blockSize)
-		a := appender{m: m, w: w, copy: start(m, w)}
-		w.Write(m.form.opening)
-		for i := range m.inputs.len() {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			if err := a.add(ctx, i); err != nil {
-				return err
-			}
-		}
-		return w.Flush()
-	}
-}
-
+// An appender takes the files one after another. It is their [form.Destination].
 type appender struct {
-	m    *merger
-	w    *bufio.Writer
-	copy copier
-
-	head, rows []byte
+	*bufio.Writer
+	job    *job
+	copy   copier
+	buffer []byte
+	// headSize is how much of each file is read along with its header.
+	headSize int
 }
 
-func (a *appender) add(ctx context.Context, i int) error {
-	if a.m.inputs.stream(i) != nil {
-		return a.m.rewriteInput(ctx, i, a.w)
+// appending makes a method of a copier. One that goes round the appender's writer flushes that first.
+func appending(newCopier func(a *appender) copier) method {
+	return func(ctx context.Context, j *job) error {
+		buffer, err := j.buffers.get()
+		if err != nil {
+			return err
+		}
+		defer j.buffers.put(buffer)
+		a := &appender{Writer: bufio.NewWriterSize(j.out, blockSize), job: j, buffer: buffer, headSize: blockSize}
+		a.copy = newCopier(a)
+		reader := j.form.NewReader()
+		defer reader.Close()
+		_, err = a.Write(j.form.Opening)
+		for i := 0; i < j.inputs.Len() && err == nil; i++ {
+			err = reader.Send(ctx, i, a)
+			err = cmp.Or(reader.CheckEncodings(), err)
+		}
+		return cmp.Or(err, a.Flush())
 	}
-	in, err := a.m.inputs.open(i)
-	if err != nil {
-		return err
-	}
-	defer in.close()
-	if a.head, err = in.readHead(a.head, a.m.form.headSize()); err != nil {
-		return err
-	}
-	var shuffled bool
-	if a.rows, shuffled = a.m.appendShuffled(a.rows[:0], in, a.head); shuffled {
-		_, err := a.w.Write(a.rows)
-		return err
-	}
-	v, err := a.m.inspect(ctx, in, a.head)
-	switch {
-	case err != nil:
-		return err
-	case v.table != nil:
-		defer v.table.Close()
-		return a.m.rewrite(ctx, v.table, a.w, a.m.cores)
-	case v.body.len() == 0:
-		return nil
-	}
-	return a.copy(in, v.body, v.lineEnd)
 }
+
+func (a *appender) Buffer(int64) (buffer []byte, headSize int, err error) {
+	return a.buffer[:blockSize], a.headSize, nil
+}
+
+func (a *appender) Copy(body *form.Body) error { return a.copy(body) }
+
+func (a *appender) Workers() (int, error) { return a.job.share, nil }

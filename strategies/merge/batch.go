@@ -1,121 +1,155 @@
 package merge
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"io"
+	"sync/atomic"
+
+	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/internal/ordered"
+	"github.com/bulkbench/bulkbench/strategies/merge/internal/form"
 )
 
 const (
-	// A batch is this much of the input, or this many files: enough to hide the hand-off.
-	batchBytes, maxBatchFiles = 512 << 10, 64
-	// smallFile is the size up to which reading a file at once beats opening it again.
-	smallFile = 16 << 10
-	// maxBatchText bounds the text that rewriting may add to a batch.
-	maxBatchText = 2 * chunkSize
+	// batchBytes leaves room in a buffer for files that are larger than those before them.
+	batchBytes    = bufferSize * 7 / 8
+	maxBatchFiles = 128
+	// maxReaders is more than a disk can keep busy, and bounds the memory of one output.
+	maxReaders = 16
 )
 
-var errBatchFull = errors.New("batch full")
-
-// A batch is the outcome of inspecting the inputs from start up to end.
-type batch struct {
-	start, end int
-	done       chan error
-
-	// text holds the rows of the small files. The others go in between, later.
-	text  []byte
-	later []deferred
-	bytes int64
-
-	input input
-	head  []byte
+// A bufferedWriter lends its free space, as a [bufio.Writer] does.
+type bufferedWriter interface {
+	io.Writer
+	AvailableBuffer() []byte
 }
 
-// A deferred file has its place at an offset in a batch's text.
-type deferred struct {
-	at int
-	span
-	// rewrite says that only the span's index is known.
-	rewrite bool
-}
-
-func (b *batch) reset(start, end int) {
-	b.start, b.end, b.text, b.later, b.bytes = start, end, b.text[:0], b.later[:0], 0
-	b.done = make(chan error, 1)
-}
-
-func (b *batch) inspect(ctx context.Context, m *merger) {
-	defer m.onCore()()
-	var err error
-	for i := b.start; i < b.end && err == nil; i++ {
-		err = b.add(ctx, m, i)
-	}
-	b.bytes = max(b.bytes, int64(len(b.text))) // Decompressing and filling in blanks make more of a file.
-	b.done <- err
-}
-
-func (b *batch) add(ctx context.Context, m *merger, i int) error {
-	if m.inputs.stream(i) != nil {
-		b.rewriteLater(i)
-		return nil
-	}
-	in := &b.input
-	err := in.open(m.inputs, i)
-	if err != nil {
+// inBatches has all workers read and check runs of files, and hands their rows to w in order.
+func (j *job) inBatches(ctx context.Context, w bufferedWriter, progress *progress) error {
+	if _, err := w.Write(j.form.Opening); err != nil {
 		return err
 	}
-	defer in.close()
-	headSize := m.form.headSize()
-	if b.bytes += in.size; in.size <= smallFile {
-		headSize = smallFile
-	} else {
-		// On a cold disk its header, its end and its body would be three waits.
-		in.handle.readAhead(min(in.size, batchBytes))
+	readers := j.share
+	if j.workers >= cores() {
+		readers *= 3 // While some wait for their turn or for a cold disk, the others keep the cores busy.
 	}
-	if b.head, err = in.readHead(b.head, headSize); err != nil {
-		return err
-	}
-	var shuffled bool
-	if b.text, shuffled = m.appendShuffled(b.text, in, b.head); shuffled {
-		return nil
-	}
-	v, err := m.inspect(ctx, in, b.head)
-	switch {
-	case err != nil:
-		return err
-	case v.table != nil:
-		defer v.table.Close()
-		return b.rewrite(ctx, m, v.table)
-	case v.body.end <= int64(len(b.head)):
-		b.text = append(b.text, b.head[v.body.start:v.body.end]...)
-	default:
-		b.later = append(b.later, deferred{at: len(b.text), span: v.body})
-	}
-	b.text = append(b.text, v.lineEnd...)
-	return nil
-}
-
-// rewrite does it now if the rows fit. Their length is not known until then.
-func (b *batch) rewrite(ctx context.Context, m *merger, t *table) error {
-	before := len(b.text)
-	if int64(before)+t.file.size <= maxBatchText {
-		if err := m.rewrite(ctx, t, b, 1); !errors.Is(err, errBatchFull) {
+	batches := make([]batch, min(readers, maxReaders, j.inputs.Len()))
+	for i := range batches {
+		buffer, err := j.buffers.get()
+		if err != nil {
 			return err
 		}
+		defer j.buffers.put(buffer)
+		batches[i] = batch{ctx: ctx, job: j, w: w, progress: progress, reader: j.form.NewReader(), buffer: buffer}
+		defer batches[i].reader.Close()
 	}
-	b.text = b.text[:before]
-	b.rewriteLater(t.file.index)
-	return nil
+	order := ordered.Sequence{NoSpin: readers > j.share}
+	next := 0
+	return j.fanOut.Run(ctx, len(batches), func() (blocks.Job, error) {
+		if next == j.inputs.Len() {
+			return nil, nil
+		}
+		start, end, turn := next, min(next+progress.filesPerBatch(), j.inputs.Len()), order.Next()
+		next = end
+		return func(worker int) error { return batches[worker].run(start, end, turn) }, nil
+	})
 }
 
-func (b *batch) rewriteLater(i int) {
-	b.later = append(b.later, deferred{at: len(b.text), span: span{index: i}, rewrite: true})
+// progress counts the inputs so far, for a guess at the size of the others.
+type progress struct{ files, bytes atomic.Int64 }
+
+func (p *progress) bytesPerFile() int64 { return p.bytes.Load() / max(p.files.Load(), 1) }
+
+func (p *progress) filesPerBatch() int {
+	return int(max(min(batchBytes/(p.bytesPerFile()+1), p.files.Load(), maxBatchFiles), 1))
 }
 
-// Write adds rewritten rows to the text.
+// A batch holds the rows of one worker's files until its turn comes. It is their [form.Destination].
+type batch struct {
+	ctx      context.Context
+	job      *job
+	w        bufferedWriter
+	progress *progress
+	reader   *form.Reader
+	turn     ordered.Turn
+
+	// pieces lie in buffer[:used], with the files' headers between them.
+	buffer []byte
+	used   int
+	pieces [][]byte
+	bytes  int64
+}
+
+func (b *batch) run(start, end int, turn ordered.Turn) (err error) {
+	b.turn, b.bytes = turn, 0
+	for i := start; i < end && err == nil; i++ {
+		err = b.reader.Send(b.ctx, i, b)
+	}
+	b.progress.bytes.Add(b.bytes)
+	b.progress.files.Add(int64(end - start))
+	// Even a failure waits for its turn, so that the error is that of the first bad file.
+	return turn.Do(b.ctx, func() error {
+		if err := cmp.Or(b.reader.CheckEncodings(), err); err != nil {
+			return err
+		}
+		return b.flush()
+	})
+}
+
+// flush waits for the batch's turn, and keeps it.
+func (b *batch) flush() error {
+	err := b.turn.Wait(b.ctx)
+	for i := 0; i < len(b.pieces) && err == nil; i++ {
+		_, err = b.w.Write(b.pieces[i])
+	}
+	b.pieces, b.used = b.pieces[:0], 0
+	return err
+}
+
+func (b *batch) free() []byte { return b.buffer[b.used:] }
+
+// Buffer lets a file be read to where its rows can stay.
+func (b *batch) Buffer(size int64) (buffer []byte, headSize int, err error) {
+	if b.used > 0 && size+form.Spare > int64(len(b.free())) {
+		err = b.flush()
+	}
+	buffer = b.free()[:len(b.free())-form.Spare]
+	return buffer, len(buffer), err
+}
+
+func (b *batch) Copy(body *form.Body) error {
+	if !body.InBuffer() {
+		body.Space = b.w.AvailableBuffer // Once it has the turn, a long file is read to where it is written from.
+		return body.Blocks(b.writeThrough)
+	}
+	return body.Blocks(func(rows []byte) error {
+		b.keep(rows)
+		return nil
+	})
+}
+
 func (b *batch) Write(rows []byte) (int, error) {
-	if len(b.text)+len(rows) > maxBatchText {
-		return 0, errBatchFull
+	if len(rows) > len(b.free()) {
+		return len(rows), b.writeThrough(rows)
 	}
-	b.text = append(b.text, rows...)
+	b.keep(append(b.free()[:0], rows...))
 	return len(rows), nil
 }
+
+// keep takes rows that lie in the free part of the buffer.
+func (b *batch) keep(rows []byte) {
+	b.pieces, b.bytes = append(b.pieces, rows), b.bytes+int64(len(rows))
+	b.used = cap(b.buffer) - cap(rows) + len(rows)
+}
+
+func (b *batch) writeThrough(rows []byte) error {
+	b.progress.bytes.Add(int64(len(rows)))
+	if err := b.flush(); err != nil {
+		return err
+	}
+	_, err := b.w.Write(rows)
+	return err
+}
+
+func (b *batch) Workers() (int, error) { return b.job.share, b.flush() }

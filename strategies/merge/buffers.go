@@ -7,9 +7,13 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"
 )
 
-const hugePage = 2 << 20
+const (
+	// bufferSize is the unit in which inputs are read and an output is written.
+	bufferSize = 512 << 10
+	hugePage   = 2 << 20
+)
 
-// A bufferPool lends memory for chunks. On a huge page, a chunk reaches the disk as one segment instead of hundreds.
+// A bufferPool lends aligned memory. On a huge page, a buffer reaches the disk as one segment instead of hundreds.
 type bufferPool struct {
 	mu    sync.Mutex
 	free  [][]byte
@@ -25,7 +29,7 @@ func (p *bufferPool) get() ([]byte, error) {
 			return nil, err
 		}
 		p.slabs = append(p.slabs, memory)
-		p.free = slices.AppendSeq(p.free, slices.Chunk([]byte(memory), chunkSize))
+		p.free = slices.AppendSeq(p.free, slices.Chunk([]byte(memory), bufferSize))
 	}
 	buffer := p.free[len(p.free)-1]
 	p.free = p.free[:len(p.free)-1]

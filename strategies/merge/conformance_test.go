@@ -16,6 +16,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/merge"
+	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
 // mixedFiles has files from a row to several chunks long, some in other forms.
@@ -150,8 +151,8 @@ func TestRefusedCallIsNoted(t *testing.T) {
 		result, err := merge.ToWriter(t.Context(), []string{dir}, file, merge.Options{Strategy: strategy})
 		must(t, err)
 		wantTree(t, out, "log", "before\na\n1\n2\n")
-		if len(result.Notes) != 1 || !strings.Contains(result.Notes[0], "copy_file_range was refused") {
-			t.Errorf("notes: %q", result.Notes)
+		if len(result.Notices) != 1 || !strings.Contains(result.Notices[0].String(), "copy_file_range was refused") {
+			t.Errorf("notes: %q", result.Notices)
 		}
 	})
 }
@@ -182,7 +183,7 @@ func TestPiecesOfATable(t *testing.T) {
 			must(t, os.WriteFile(paths[i], []byte(saved), 0o666))
 		}
 		strategy := rapid.SampledFrom([]string{"", "copy=csv", "copy=lines", "copy=mmap"}).Draw(r, "strategy")
-		text, _, err := mergeToText(t, merge.Options{Strategy: strategy}, paths...)
+		text, _, err := mergeToText(t, merge.Options{Strategy: strategy, Format: records.Format{Quote: `"`, Header: true}}, paths...)
 		if err != nil {
 			r.Fatal(err)
 		}

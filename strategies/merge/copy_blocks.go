@@ -1,16 +1,15 @@
-// copy=blocks: read straight into the output's buffer, and write that when it is
-// full. No byte is looked at, but each is copied twice: out of the kernel and back in.
+// copy=blocks: read a block, and write it. No row is taken apart,
+// but each byte is copied out of the kernel and back in.
 
 package merge
 
-import "bufio"
+import "github.com/bulkbench/bulkbench/strategies/merge/internal/form"
 
-func copyBlocks(_ *merger, w *bufio.Writer) copier {
-	return func(in *input, body span, lineEnd string) error {
-		if _, err := w.ReadFrom(&bodyReader{in, body}); err != nil {
+func copyBlocks(a *appender) copier {
+	return func(body *form.Body) error {
+		return body.Blocks(func(rows []byte) error {
+			_, err := a.Write(rows)
 			return err
-		}
-		_, err := w.WriteString(lineEnd)
-		return err
+		})
 	}
 }

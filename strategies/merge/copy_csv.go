@@ -7,54 +7,70 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/csv"
-	"errors"
-	"fmt"
-	"io"
 
-	"golang.org/x/text/transform"
-
+	"github.com/bulkbench/bulkbench/strategies/merge/internal/form"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
-func copyRecords(m *merger, w *bufio.Writer) copier {
+type csvCopier struct {
+	*appender
+	input *bufio.Reader
 	// Rows pass through line to get the form's line end: UseCRLF would also change the breaks inside fields.
-	var line bytes.Buffer
-	writer := csv.NewWriter(&line)
-	writer.Comma = rune(m.form.delimiter)
-	write := func(record []string) error {
-		line.Reset()
-		if err := writer.Write(record); err != nil {
+	line   bytes.Buffer
+	writer *csv.Writer
+}
+
+func copyRecords(a *appender) copier {
+	c := &csvCopier{appender: a, input: bufio.NewReader(nil)}
+	c.writer = csv.NewWriter(&c.line)
+	c.writer.Comma = rune(a.job.form.Delimiter)
+	return func(body *form.Body) error { return body.Blocks(c.copyRows) }
+}
+
+// copyRows copies as it stands a row that encoding/csv refuses, such as one with
+// a stray quote. With LazyQuotes that row could swallow the ones below it.
+func (c *csvCopier) copyRows(rows []byte) error {
+	var refused records.Record
+	for len(rows) > 0 {
+		parsed, err := c.copyValid(rows)
+		if err != nil {
 			return err
 		}
-		if writer.Flush(); line.Len() == 1 {
-			w.WriteString(`""`) // Readers pass over an empty line.
+		length, _ := refused.Split(rows[parsed:], c.job.form.Delimiter)
+		if _, err := c.Write(rows[parsed : parsed+length]); err != nil {
+			return err
 		}
-		w.Write(line.Bytes()[:line.Len()-1])
-		_, err := w.WriteString(m.form.lineEnd)
+		rows = rows[parsed+length:]
+	}
+	return nil
+}
+
+// copyValid returns the length of the leading rows that encoding/csv accepts.
+func (c *csvCopier) copyValid(rows []byte) (parsed int, err error) {
+	c.input.Reset(bytes.NewReader(rows))
+	reader := csv.NewReader(c.input)
+	reader.Comma, reader.ReuseRecord, reader.FieldsPerRecord = c.writer.Comma, true, -1
+	for {
+		record, err := reader.Read()
+		if err != nil {
+			return parsed, nil //nolint:nilerr // The caller goes on from there.
+		}
+		if err := c.write(record); err != nil {
+			return 0, err
+		}
+		parsed = int(reader.InputOffset())
+	}
+}
+
+func (c *csvCopier) write(record []string) error {
+	c.line.Reset()
+	if err := c.writer.Write(record); err != nil {
 		return err
 	}
-
-	buffered := bufio.NewReaderSize(nil, blockSize)
-	return func(in *input, body span, _ string) error {
-		var text io.Reader = &bodyReader{in, body}
-		if m.form.lineEnd == "\r" {
-			text = transform.NewReader(text, records.CRToLF(m.form.delimiter))
-		}
-		buffered.Reset(text)
-		reader := csv.NewReader(buffered)
-		reader.Comma, reader.ReuseRecord = writer.Comma, true
-		// Like the other strategies, it leaves the judging of rows to --check.
-		reader.FieldsPerRecord, reader.LazyQuotes = -1, true
-		for {
-			record, err := reader.Read()
-			if errors.Is(err, io.EOF) {
-				return nil
-			} else if err != nil {
-				return fmt.Errorf("parsing %s: %w", in.path(), err)
-			}
-			if err := write(record); err != nil {
-				return err
-			}
-		}
+	if c.writer.Flush(); c.line.Len() == 1 {
+		c.WriteString(`""`) // Readers pass over an empty line.
 	}
+	c.Write(c.line.Bytes()[:c.line.Len()-1])
+	_, err := c.WriteString(c.job.form.LineEnd)
+	return err
 }

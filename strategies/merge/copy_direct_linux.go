@@ -5,59 +5,47 @@
 package merge
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"sync"
 
 	"golang.org/x/sys/unix"
 )
 
 const needsLinux = ""
 
-func copyDirect(ctx context.Context, m *merger) error {
-	if m.out.file == nil {
-		return copyAtOffsets(ctx, m)
+// copyDirect relies on full chunks being aligned, in memory and in the file, as O_DIRECT demands.
+func copyDirect(ctx context.Context, j *job) error {
+	file := j.out.file
+	setFlags := func(flags int) error {
+		_, err := unix.FcntlInt(file.Descriptor().Fd(), unix.F_SETFL, flags)
+		return err
 	}
-	// While one goroutine reads, the disk has one chunk to write and the next in its queue.
-	return m.inChunks(ctx, 3*m.cores, &directSink{fileSink: fileSink{file: m.out.file}, m: m})
-}
-
-// directSink relies on full chunks being aligned, in memory and in the file, as O_DIRECT demands.
-type directSink struct {
-	fileSink
-	m *merger
-}
-
-func (s *directSink) prepare(offset, expected int64) func([]byte, error) error {
-	if offset == 0 {
-		if err := s.setFlags(unix.O_DIRECT); err != nil {
-			s.noteRefusal(err)
+	start := sync.OnceValue(func() error {
+		j.raiseProcs.Do(func() { j.restoreProcs = addSpareProcs() })
+		return setFlags(unix.O_DIRECT)
+	})
+	giveUp := sync.OnceValue(func() error {
+		j.notef("O_DIRECT was refused, so the output went through the page cache")
+		return setFlags(0)
+	})
+	// While a worker reads, the disk has one chunk to write and more in its queue.
+	return j.inChunks(ctx, 3*j.share, func(chunk []byte, offset int64) error {
+		write := func() error {
+			_, err := file.WriteAt(chunk, offset)
+			return err
 		}
-	}
-	write := s.fileSink.prepare(offset, expected)
-	return func(chunk []byte, fillErr error) error {
-		err := write(chunk, fillErr)
+		if len(chunk) < bufferSize {
+			return cmp.Or(setFlags(0), write())
+		}
 		// Some file systems take the flag and then refuse the write. A write that is cut short at a
 		// limit is refused too, for being unaligned, and only a plain one tells the real cause.
-		if fillErr == nil && errors.Is(err, unix.EINVAL) && s.setFlags(0) == nil {
-			s.noteRefusal(unix.EINVAL)
-			return write(chunk, nil)
+		if start() == nil {
+			if err := write(); !errors.Is(err, unix.EINVAL) {
+				return err
+			}
 		}
-		return err
-	}
-}
-
-func (s *directSink) noteRefusal(err error) {
-	s.m.notef("O_DIRECT was refused (%v), so the output went through the page cache", err)
-}
-
-func (s *directSink) finish(rest []byte, offset int64) error {
-	if err := s.setFlags(0); err != nil {
-		return err
-	}
-	return s.fileSink.finish(rest, offset)
-}
-
-func (s *directSink) setFlags(flags int) error {
-	_, err := unix.FcntlInt(s.file.Descriptor().Fd(), unix.F_SETFL, flags)
-	return err
+		return cmp.Or(giveUp(), write())
+	})
 }

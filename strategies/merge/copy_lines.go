@@ -5,27 +5,23 @@ package merge
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
+
+	"github.com/bulkbench/bulkbench/strategies/merge/internal/form"
 )
 
-func copyLines(_ *merger, w *bufio.Writer) copier {
-	reader := bufio.NewReaderSize(nil, blockSize)
-	return func(in *input, body span, lineEnd string) error {
-		reader.Reset(&bodyReader{in, body})
-		for {
-			line, readErr := reader.ReadSlice('\n')
-			if _, err := w.Write(line); err != nil {
-				return err
+func copyLines(a *appender) copier {
+	reader := bufio.NewReaderSize(nil, 64<<10)
+	return func(body *form.Body) error {
+		return body.Blocks(func(rows []byte) error {
+			for reader.Reset(bytes.NewReader(rows)); ; {
+				line, readErr := reader.ReadSlice('\n')
+				if _, err := a.Write(line); err != nil || errors.Is(readErr, io.EOF) {
+					return err
+				}
 			}
-			switch {
-			case readErr == nil || errors.Is(readErr, bufio.ErrBufferFull):
-			case errors.Is(readErr, io.EOF):
-				_, err := w.WriteString(lineEnd)
-				return err
-			default:
-				return readErr
-			}
-		}
+		})
 	}
 }

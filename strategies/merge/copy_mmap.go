@@ -4,45 +4,51 @@
 package merge
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"runtime/debug"
-	"slices"
 
 	"github.com/edsrzf/mmap-go"
+
+	"github.com/bulkbench/bulkbench/strategies/merge/internal/form"
+	"github.com/bulkbench/bulkbench/strategies/option"
 )
 
-func copyMapped(m *merger, w *bufio.Writer) copier {
-	return func(in *input, body span, lineEnd string) error {
-		if err := w.Flush(); err != nil {
-			return err
-		}
-		mapping, err := mmap.MapRegion(in.file(), int(body.end), mmap.RDONLY, 0, 0)
+func copyMapped(a *appender) copier {
+	a.headSize = 0
+	return func(body *form.Body) error {
+		file := body.File
+		mapping, err := mmap.MapRegion(file.OS(), int(body.End), mmap.RDONLY, 0, 0)
 		if err != nil {
-			return fmt.Errorf("mapping %s: %w (try --strategy copy=blocks)", in.path(), err)
+			return option.Errorf("mapping %s: %w; try %v", file.Path(), err, option.Name("Strategy").To("copy=blocks"))
 		}
-		err = writeMapped(m.out, in, mapping[body.start:])
-		w.WriteString(lineEnd)
+		err = writeMapped(a, body, mapping)
 		// What a file loses from its last page reads as zeros, with no fault to tell of it.
-		return cmp.Or(in.checkSize(), err, mapping.Unmap())
+		return cmp.Or(file.CheckSize(), err, mapping.Unmap())
 	}
 }
 
-func writeMapped(out *output, in *input, mapped []byte) (err error) {
+func writeMapped(a *appender, body *form.Body, mapping []byte) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		r := recover()
 		if _, fault := r.(interface{ Addr() uintptr }); fault {
-			err = fmt.Errorf("%s could not be read where it is mapped", in.path())
+			err = fmt.Errorf("%s could not be read where it is mapped", body.File.Path())
 		} else if r != nil {
 			panic(r)
 		}
 	}()
-	for piece := range slices.Chunk(mapped, writebackStep) {
-		if _, err := out.Write(piece); err != nil {
+	if err := a.Flush(); err != nil {
+		return err
+	}
+	for start := body.Start; ; start = body.Start {
+		more, err := body.CheckMapped(mapping, blockSize)
+		if err == nil {
+			_, err = a.job.out.Write(mapping[start:body.Start])
+		}
+		if err != nil || !more {
+			a.WriteString(body.MissingLineEnd)
 			return err
 		}
 	}
-	return nil
 }

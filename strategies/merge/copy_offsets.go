@@ -1,96 +1,104 @@
-// copy=offsets: once the headers are checked, the place of every byte in the
-// output is known. So its space is allocated ahead, and all workers fill and
-// write chunks of it at once. The price is opening each larger file twice.
+// copy=offsets: all workers read and check files at once. Their rows are cut into
+// chunks, whose space is allocated ahead and which are written side by side,
+// each at its offset. The price is one more copy, from a worker's buffer to a chunk.
 
 package merge
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 
-	"github.com/bulkbench/bulkbench/strategies/outfile"
+	"golang.org/x/sync/errgroup"
 )
 
-const (
-	// maxWriters is more than a disk can keep busy, and bounds the memory of one merge.
-	maxWriters = 16
-	// maxReserve bounds the harm of a wrong guess at the output's size.
-	maxReserve = 256 << 20
-)
+// maxReserve bounds the harm of a wrong guess at the output's size.
+const maxReserve = 256 << 20
 
-func copyAtOffsets(ctx context.Context, m *merger) error {
-	if m.out.file == nil {
-		return m.inChunks(ctx, m.cores, newOrderedSink(m.out))
+func copyAtOffsets(ctx context.Context, j *job) error {
+	return j.inChunks(ctx, j.share, func(chunk []byte, offset int64) error {
+		_, err := j.out.file.WriteAt(chunk, offset)
+		j.out.file.StartWriteback(offset, int64(len(chunk)))
+		return err
+	})
+}
+
+// inChunks has up to so many calls of write under way. The last chunk, the only one that is not full, is written alone.
+func (j *job) inChunks(ctx context.Context, writers int, write func(chunk []byte, offset int64) error) error {
+	if j.out.file == nil { // A caller's writer has no offsets.
+		w := bufio.NewWriterSize(j.out, blockSize)
+		return cmp.Or(j.inBatches(ctx, w, new(progress)), w.Flush())
 	}
-	return m.inChunks(ctx, m.cores, &fileSink{file: m.out.file})
-}
-
-// A sink takes the chunks of an output.
-type sink interface {
-	// prepare is called for each full chunk in turn, with a guess at the size of the
-	// output. It returns what a worker calls, with any error from filling the chunk, to write it.
-	prepare(offset, expected int64) func(chunk []byte, err error) error
-	// finish writes what is left once the full chunks are written.
-	finish(rest []byte, offset int64) error
-}
-
-// fileSink writes chunks in any order.
-type fileSink struct {
-	file     *outfile.File
-	reserved int64
-}
-
-func (s *fileSink) prepare(offset, expected int64) func([]byte, error) error {
-	if offset >= s.reserved {
-		size := (min(max(expected-offset, 1), maxReserve) + chunkSize - 1) / chunkSize * chunkSize
-		s.file.Reserve(offset, size)
-		// Writes that extend a file take turns, so give it its size now. That may be too large, and need not succeed.
-		s.reserved = offset + size
-		_ = s.file.Truncate(s.reserved)
+	first, err := j.buffers.get()
+	if err != nil {
+		return err
 	}
-	return func(chunk []byte, err error) error {
-		if err != nil {
-			return err
+	writes, ctx := errgroup.WithContext(ctx)
+	writes.SetLimit(min(writers, maxReaders))
+	w := &chunkWriter{job: j, writes: writes, write: write, stopped: ctx.Err, chunk: first[:0]}
+	err = j.inBatches(ctx, w, &w.progress)
+	defer j.buffers.put(w.chunk[:bufferSize])
+	if err := cmp.Or(writes.Wait(), err); err != nil {
+		return err
+	}
+	j.out.size = w.offset + int64(len(w.chunk))
+	if err := write(w.chunk, w.offset); err != nil || w.reserved == 0 {
+		return err
+	}
+	return j.out.file.Truncate(j.out.size)
+}
+
+// A chunkWriter cuts what it is given into chunks.
+type chunkWriter struct {
+	*job
+	writes   *errgroup.Group
+	write    func(chunk []byte, offset int64) error
+	stopped  func() error
+	progress progress
+
+	// chunk is the one being filled, which belongs at offset.
+	chunk            []byte
+	offset, reserved int64
+}
+
+func (w *chunkWriter) AvailableBuffer() []byte { return w.chunk[len(w.chunk):] }
+
+func (w *chunkWriter) Write(p []byte) (n int, err error) {
+	for n < len(p) && err == nil {
+		free := w.chunk[len(w.chunk):bufferSize]
+		more := min(len(p)-n, len(free))
+		if &free[0] != &p[n] {
+			copy(free, p[n:])
 		}
-		_, err = s.file.WriteAt(chunk, offset)
-		s.file.StartWriteback(offset, chunkSize)
-		return err
-	}
-}
-
-func (s *fileSink) finish(rest []byte, offset int64) error {
-	if _, err := s.file.WriteAt(rest, offset); err != nil || s.reserved == 0 {
-		return err
-	}
-	return s.file.Truncate(offset + int64(len(rest)))
-}
-
-// orderedSink is for a writer that has no offsets. Chunks are filled in parallel, and written in turn.
-type orderedSink struct {
-	out *output
-	// previous yields the outcome of the latest chunk.
-	previous chan error
-}
-
-func newOrderedSink(out *output) *orderedSink {
-	s := &orderedSink{out: out, previous: make(chan error, 1)}
-	s.previous <- nil
-	return s
-}
-
-func (s *orderedSink) prepare(_, _ int64) func([]byte, error) error {
-	previous, done := s.previous, make(chan error, 1)
-	s.previous = done
-	return func(chunk []byte, err error) error {
-		if err = cmp.Or(<-previous, err); err == nil {
-			_, err = s.out.Write(chunk)
+		if w.chunk, n = w.chunk[:len(w.chunk)+more], n+more; len(w.chunk) == bufferSize {
+			err = w.send()
 		}
-		done <- err
-		return err
 	}
+	return n, err
 }
 
-func (s *orderedSink) finish(rest []byte, _ int64) error {
-	_, err := s.out.Write(rest)
-	return err
+func (w *chunkWriter) send() error {
+	next, err := w.buffers.get()
+	if err != nil {
+		return err
+	}
+	chunk, offset := w.chunk, w.offset
+	w.chunk, w.offset = next[:0], offset+bufferSize
+	if offset >= w.reserved {
+		w.reserve(offset)
+	}
+	w.writes.Go(func() error {
+		defer w.buffers.put(chunk)
+		return w.write(chunk, offset)
+	})
+	return w.stopped()
+}
+
+func (w *chunkWriter) reserve(offset int64) {
+	expected := w.progress.bytesPerFile() * int64(w.inputs.Len())
+	size := min(max(expected-offset, offset/8), maxReserve)/bufferSize*bufferSize + bufferSize
+	w.out.file.Reserve(offset, size)
+	// Writes that extend a file take turns, so give it its size now. That may be too large, and need not succeed.
+	w.reserved = offset + size
+	_ = w.out.file.Truncate(w.reserved)
 }

@@ -28,6 +28,7 @@ func TestEach(t *testing.T) {
 					failed = append(failed, filepath.Base(d.Folder))
 				}
 			})
+			summary.Strategy = ""
 			if !errors.Is(err, merge.ErrCutOff) || fmt.Sprint(failed) != "[bad]" || summary != (merge.Summary{Merged: 3, Failed: 1, Files: 4, Bytes: 19}) {
 				t.Errorf("got %+v, failures %q, error %v", summary, failed, err)
 			}
@@ -48,6 +49,7 @@ func TestEachWithExistingOutputs(t *testing.T) {
 		{merge.Options{Force: true}, merge.Summary{Merged: 2, Files: 2, Bytes: 8}, "a\n1\n"},
 	} {
 		out := writeTree(t, "x.csv", "old")
+		c.want.Strategy = merge.Strategies().Best
 		if got, err := merge.Each(t.Context(), root, out, c.opts, nil); got != c.want || (err != nil) != (got.Failed > 0) {
 			t.Errorf("%+v: got %+v and %v", c.opts, got, err)
 		}

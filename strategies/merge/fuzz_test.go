@@ -4,27 +4,9 @@ import (
 	"bytes"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 )
-
-func FuzzNaturalOrder(f *testing.F) {
-	f.Add("a2.csv", "a10.csv", "A02.csv")
-	f.Add("1/9", "01.9", "001")
-	f.Add("x019", "x100", "x20")
-	f.Fuzz(func(t *testing.T, a, b, c string) {
-		names := []string{a, b, c}
-		slices.SortFunc(names, compareNatural)
-		for i, x := range names {
-			for _, y := range names[i+1:] {
-				if order := compareNatural(x, y); order > 0 || (order == 0) != (x == y) || order != -compareNatural(y, x) {
-					t.Fatalf("%q are in no order: %q to %q gives %d", names, x, y, order)
-				}
-			}
-		}
-	})
-}
 
 // FuzzMerge checks that a file is treated alike wherever it stands, though its
 // second copy meets the shortcuts for a header that has been seen.

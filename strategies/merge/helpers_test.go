@@ -103,3 +103,18 @@ func numberedRows(name string, size int) string {
 type writerFunc func(p []byte) (int, error)
 
 func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
+
+// mergeThroughFile is mergeToText by way of a file, which the strategies that copy in the kernel need.
+func mergeThroughFile(t *testing.T, opts merge.Options, paths ...string) (string, merge.Result, error) {
+	file, err := os.Create(filepath.Join(t.TempDir(), "out"))
+	must(t, err)
+	defer file.Close()
+	result, err := merge.ToWriter(t.Context(), paths, file, opts)
+	text, readErr := os.ReadFile(file.Name())
+	must(t, readErr)
+	return string(text), result, err
+}
+
+func seesRows(strategy string) bool {
+	return !strings.Contains(strategy, "sendfile") && !strings.Contains(strategy, "copy_file_range")
+}

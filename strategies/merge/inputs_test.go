@@ -2,6 +2,7 @@ package merge_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -49,7 +50,7 @@ func TestOrderOfNamedInputs(t *testing.T) {
 		keep              bool
 	}{
 		{paths: "10.csv 2.csv", want: "n 2 10"},
-		{paths: "d 2.csv", want: "n 2 d2 d10", note: "--keep-order"},
+		{paths: "d 2.csv", want: "n 2 d2 d10", note: "KeepOrder"},
 		{paths: "d 10.csv 2.csv", keep: true, want: "n d2 d10 10 2"},
 		{paths: "2.csv DIR/2.csv", keep: true, want: "n 2", note: "more than once"},
 		{paths: "2.csv link/../2.csv", want: "n 2 d2"},
@@ -58,7 +59,7 @@ func TestOrderOfNamedInputs(t *testing.T) {
 		paths[1] = strings.Replace(paths[1], "DIR", dir, 1)
 		got, result, err := mergeToText(t, merge.Options{KeepOrder: c.keep}, paths...)
 		must(t, err)
-		notes := strings.Join(result.Notes, "")
+		notes := strings.Trim(fmt.Sprint(result.Notices), "[]")
 		if strings.Join(strings.Fields(got), " ") != c.want || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
 			t.Errorf("%s: got %q with notes %q", c.paths, got, notes)
 		}
@@ -67,7 +68,7 @@ func TestOrderOfNamedInputs(t *testing.T) {
 
 func TestTitleInAPipeIsNoted(t *testing.T) {
 	got, result, err := mergeToText(t, merge.Options{Stdin: strings.NewReader("Monday\na,b\n1,2\n")}, "-")
-	if err != nil || got != "a,b\n1,2\n" || len(result.Notes) != 1 {
+	if err != nil || got != "a,b\n1,2\n" || len(result.Notices) != 1 {
 		t.Errorf("got %q, %+v and %v", got, result, err)
 	}
 }

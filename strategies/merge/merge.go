@@ -1,24 +1,38 @@
 // Package merge joins many CSV files into one with a single header.
 //
 // Every file's header is checked. If it is the first file's, byte for byte, the
-// rest of the file is copied without being parsed. The same columns in another
-// form are rewritten, and other columns are an error.
+// rest of the file is copied without being taken apart. The same columns in
+// another form are rewritten, and other columns are an error.
 //
 // [ToFile] and [ToWriter] make one output; [Each] makes one for every folder of a tree.
 package merge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
+	"slices"
 
+	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/merge/internal/form"
+	"github.com/bulkbench/bulkbench/strategies/option"
 	"github.com/bulkbench/bulkbench/strategies/outfile"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
-// ErrNoInput marks a merge that found no file to read.
-var ErrNoInput = errors.New("no .csv files to merge")
+var (
+	// ErrNoInput marks a merge that found no file to read.
+	ErrNoInput = blocks.ErrNoInput
+	// ErrColumns marks a file whose columns are not those of the first file.
+	ErrColumns = records.ErrColumnsDiffer
+	// ErrCutOff marks a file that ends in the middle of a row.
+	ErrCutOff = form.ErrCutOff
+	// ErrEncodings marks a mix of UTF-8 with text that is not.
+	ErrEncodings = form.ErrEncodings
+)
 
 // Options adjusts a merge. The zero value uses the best strategy on every core.
 type Options struct {
@@ -26,6 +40,8 @@ type Options struct {
 	Strategy string
 	Workers  int
 
+	// Format describes every input. A merge reads no numbers and skips no bad rows.
+	Format records.Format
 	// KeepOrder takes the paths as they are given, which is also what happens if one is a pipe.
 	// The files of a folder are still in natural order.
 	KeepOrder bool
@@ -33,13 +49,6 @@ type Options struct {
 	Union bool
 	// Check validates every row, also of the files that are copied as they are.
 	Check bool
-	// NoHeader says that every row is data. Header says that each file's first
-	// row is its header, even if it looks like a title or like data.
-	NoHeader, Header bool
-	// Delimiter is the character between fields in all files. Zero finds each file's own.
-	Delimiter byte
-	// Skip is the number of lines to pass over at the start of each file.
-	Skip int
 
 	// Force replaces an output that exists. Resume makes [Each] leave it, and go on.
 	Force, Resume bool
@@ -47,58 +56,87 @@ type Options struct {
 	Stdin io.Reader
 }
 
-// Validate reports options that contradict each other.
+// Validate reports options that no input could meet.
 func (o Options) Validate() error {
 	switch {
-	case o.Union && o.NoHeader:
-		return errors.New("--union matches columns by name, so it cannot go with --no-header")
+	case o.Union && o.Format.NoHeader:
+		return option.Invalidf("%v matches columns by name, so it cannot go with %v", option.Name("Union"), option.Name("NoHeader"))
 	case o.Force && o.Resume:
-		return errors.New("--force replaces outputs and --resume keeps them; choose one")
+		return option.Invalidf("%v replaces outputs and %v keeps them; choose one", option.Name("Force"), option.Name("Resume"))
+	case o.Format.SkipBad:
+		return option.Invalidf("a merge keeps every row, so it cannot go with %v", option.Name("SkipBad"))
 	}
-	return o.format().Validate()
-}
-
-func (o Options) format() records.Format {
-	return records.Format{NoHeader: o.NoHeader, Header: o.Header, Delimiter: o.Delimiter, Skip: o.Skip}
+	return cmp.Or(option.AtMost("Workers", o.Workers, blocks.MaxWorkers), o.Format.Validate())
 }
 
 // Result describes a finished merge.
 type Result struct {
-	// Files counts the inputs, and Rewritten those that were in another form than the first.
+	// Files counts the inputs, and Rewritten those whose rows were not copied as they are.
 	Files     int `json:"files"`
 	Rewritten int `json:"rewritten"`
 	// Bytes is the size of the output.
 	Bytes int64 `json:"bytes"`
-	// Notes holds what the user should know, such as a system call that was refused.
-	Notes []string `json:"notes,omitempty"`
+	// Notices holds what the user should know, such as a system call that was refused.
+	Notices []option.Message `json:"-"`
+	// Strategy is the full name of what ran.
+	Strategy string `json:"-"`
 }
 
-// ToFile merges the files at paths, and the .csv files of the folders among
-// them, in natural order. The output appears whole or not at all.
-func ToFile(ctx context.Context, paths []string, output string, opts Options) (Result, error) {
-	r, err := newRun(opts)
+// ToFile merges the files at paths, and the .csv files of the folders and zip
+// archives among them, in natural order. The output appears whole or not at all.
+func ToFile(ctx context.Context, paths []string, path string, opts Options) (Result, error) {
+	m, err := newMerger(opts)
 	if err != nil {
 		return Result{}, err
 	}
-	defer r.close()
-	existing, _ := os.Stat(output) // Creating the output reports any trouble with it.
-	inputs, err := listInputs(paths, opts, existing)
+	defer m.close()
+	existing, _ := os.Stat(path) // Creating the output reports any trouble with it.
+	inputs, err := opts.list(paths, existing)
 	if err != nil {
 		return Result{}, err
 	}
-	return r.toFile(ctx, inputs, new(outfile.Series), output, r.workers)
+	return m.toFile(ctx, inputs, new(outfile.Series), path, m.workers)
 }
 
 // ToWriter is like [ToFile], but after an error w may hold part of the output.
 func ToWriter(ctx context.Context, paths []string, w io.Writer, opts Options) (Result, error) {
-	r, err := newRun(opts)
+	m, err := newMerger(opts)
 	if err != nil {
 		return Result{}, err
 	}
-	defer r.close()
-	inputs, err := listInputs(paths, opts, regularFile(w))
+	defer m.close()
+	inputs, err := opts.list(paths, regularFile(w))
 	if err != nil {
 		return Result{}, err
 	}
-	return r.merge(ctx, inputs, &output{writer: w}, r.workers)
+	return m.merge(ctx, inputs, &output{writer: w}, m.workers)
+}
+
+var csvFiles = []string{".csv"}
+
+// list finds the files that paths stand for. Output describes the output file, if that exists.
+func (o Options) list(paths []string, output fs.FileInfo) (*blocks.List, error) {
+	var sources []blocks.Source
+	for i, path := range paths {
+		if path != "-" || o.Stdin == nil {
+			sources = append(sources, blocks.File(path))
+		} else if slices.Index(paths, "-") == i {
+			sources = append(sources, blocks.Stream("standard input", o.Stdin))
+		}
+	}
+	inputs, err := blocks.ListInputs(blocks.Join(sources...), blocks.ListOptions{Extensions: csvFiles, Sort: !o.KeepOrder, Output: output})
+	if errors.Is(err, ErrNoInput) {
+		err = option.Errorf("%w, or use %v to look in the folders below", err, option.Name("Each"))
+	}
+	return inputs, err
+}
+
+// regularFile describes the regular file that w writes to, or returns nil.
+func regularFile(w io.Writer) fs.FileInfo {
+	if file, ok := w.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return info
+		}
+	}
+	return nil
 }

@@ -1,69 +1,66 @@
 package merge
 
 import (
+	"cmp"
 	"context"
-	"fmt"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/merge/internal/form"
+	"github.com/bulkbench/bulkbench/strategies/merge/internal/rawfile"
+	"github.com/bulkbench/bulkbench/strategies/option"
 	"github.com/bulkbench/bulkbench/strategies/outfile"
 )
 
-// A worker may hold a folder, an output and several inputs open. otherFiles leaves some for the rest of the program.
+// A worker may hold an output and several inputs and folders open. otherFiles leaves some for the rest of the program.
 const workerFiles, otherFiles = 9, 16
 
-// A run is what all the outputs of one call share.
-type run struct {
-	opts    Options
-	copy    method
-	fanOut  blocks.Runner
-	workers int
-	buffers bufferPool
-	// busy has a place for each worker, or is nil if there are no more cores than that.
-	busy chan struct{}
+// A merger is what all the outputs of one call share.
+type merger struct {
+	opts     Options
+	strategy string
+	copy     method
+	fanOut   blocks.Runner
+	inflate  *blocks.Inflater
+	workers  int
+	buffers  bufferPool
+	// repeatable accepts an output that exists, if it is what would be written.
+	repeatable bool
+
+	raiseProcs   sync.Once
+	restoreProcs func()
 }
 
-func newRun(opts Options) (*run, error) {
-	if err := opts.Validate(); err != nil {
+func newMerger(opts Options) (*merger, error) {
+	space := Strategies()
+	choice, err := space.Parse(opts.Strategy)
+	if err = cmp.Or(opts.Validate(), err); err != nil {
 		return nil, err
 	}
-	choice, err := Strategies().Parse(opts.Strategy)
-	if err != nil {
-		return nil, err
-	}
-	r := &run{
-		opts:    opts,
-		copy:    copyAxis().Pick(choice),
-		fanOut:  blocks.FanOut.Pick(choice),
-		workers: min(blocks.Workers(choice, opts.Workers), max((mostOpen()-otherFiles)/workerFiles, 1)),
-	}
-	if r.workers < runtime.NumCPU() {
-		r.busy = make(chan struct{}, r.workers)
-	}
-	return r, nil
+	return &merger{
+		opts:     opts,
+		strategy: space.Name(choice),
+		copy:     copyAxis().Pick(choice),
+		fanOut:   blocks.FanOut.Pick(choice),
+		inflate:  blocks.Inflate.Pick(choice),
+		workers:  min(blocks.Workers(choice, cmp.Or(opts.Workers, cores())), max((rawfile.MostOpen()-otherFiles)/workerFiles, 1)),
+	}, nil
 }
 
-// onCore keeps a strategy that has more goroutines than workers to its share of the cores.
-func (r *run) onCore() (leave func()) {
-	if r.busy == nil {
-		return func() {}
+func (m *merger) close() {
+	if m.buffers.close(); m.restoreProcs != nil {
+		m.restoreProcs()
 	}
-	r.busy <- struct{}{}
-	return func() { <-r.busy }
 }
 
-func (r *run) close() { r.buffers.close() }
-
-func (r *run) toFile(ctx context.Context, inputs *list, series *outfile.Series, path string, workers int) (Result, error) {
-	file, err := series.Create(path, r.opts.Force)
+func (m *merger) toFile(ctx context.Context, inputs *blocks.List, series *outfile.Series, path string, workers int) (Result, error) {
+	file, err := series.Create(path, m.opts.Force)
 	if err != nil {
 		return Result{}, err
 	}
 	defer file.Discard()
-	result, err := r.merge(ctx, inputs, &output{writer: file, file: file}, workers)
+	result, err := m.merge(ctx, inputs, &output{writer: file, file: file}, workers)
 	if err == nil {
 		err = file.Commit()
 	}
@@ -73,47 +70,35 @@ func (r *run) toFile(ctx context.Context, inputs *list, series *outfile.Series, 
 	return result, nil
 }
 
-// A merger makes one output.
-type merger struct {
-	*run
-	inputs *list
+// A job makes one output.
+type job struct {
+	*merger
+	inputs *blocks.List
+	form   *form.Form
 	out    *output
-	// cores is this output's share of the run's workers.
-	cores int
-	form  *form
-	// otherForm is the header that was last found to need rewriting.
-	otherForm atomic.Pointer[knownHeader]
-
-	rewritten atomic.Int64
-	noting    sync.Mutex
-	notes     []string
+	// share is how many of the merger's workers this output has.
+	share   int
+	notices []option.Message
 }
 
-func (r *run) merge(ctx context.Context, inputs *list, out *output, workers int) (Result, error) {
-	if err := inputs.start(); err != nil {
-		return Result{}, err
-	}
-	defer inputs.close()
-	out.stopped = ctx.Err
-	m := &merger{run: r, inputs: inputs, out: out, cores: workers, notes: inputs.notes}
-	err := m.settleForm(ctx)
-	if err == nil && m.form != nil {
-		err = r.copy(ctx, m)
-	}
-	if err == nil {
-		err = ctx.Err()
-	}
+func (m *merger) merge(ctx context.Context, inputs *blocks.List, out *output, share int) (Result, error) {
+	f, err := form.Settle(ctx, inputs, form.Options{Format: m.opts.Format, Union: m.opts.Union, Check: m.opts.Check, Inflate: m.inflate})
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{Files: inputs.len(), Rewritten: int(m.rewritten.Load()), Bytes: out.size, Notes: m.notes}, nil
+	defer f.Close()
+	out.stopped = ctx.Err
+	j := &job{merger: m, inputs: inputs, form: f, out: out, share: share}
+	if !f.Empty() {
+		err = m.copy(ctx, j)
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return Result{}, err
+	}
+	notices := slices.Concat(inputs.Notices, f.Notices(), j.notices)
+	return Result{Files: inputs.Len(), Rewritten: f.Rewritten(), Bytes: out.size, Notices: notices, Strategy: m.strategy}, nil
 }
 
-// notef adds a note, unless it is there already.
-func (m *merger) notef(format string, args ...any) {
-	m.noting.Lock()
-	defer m.noting.Unlock()
-	if note := fmt.Sprintf(format, args...); !slices.Contains(m.notes, note) {
-		m.notes = append(m.notes, note)
-	}
+func (j *job) notef(format string, args ...any) {
+	j.notices = append(j.notices, option.Messagef(format, args...))
 }

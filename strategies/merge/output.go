@@ -2,14 +2,10 @@ package merge
 
 import (
 	"io"
-	"io/fs"
 	"os"
 
 	"github.com/bulkbench/bulkbench/strategies/outfile"
 )
-
-// writebackStep is how much an output grows before it is sent on to the disk.
-const writebackStep = outfile.WritebackStep
 
 // output is where a merge goes: a file of our own, or the caller's writer.
 type output struct {
@@ -44,14 +40,4 @@ func (o *output) descriptor() *os.File {
 	}
 	file, _ := o.writer.(*os.File)
 	return file
-}
-
-// regularFile describes the regular file that w writes to, or returns nil.
-func regularFile(w io.Writer) fs.FileInfo {
-	if file, ok := w.(*os.File); ok {
-		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-			return info
-		}
-	}
-	return nil
 }

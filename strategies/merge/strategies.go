@@ -8,7 +8,7 @@ import (
 )
 
 // A method writes the header and every input's rows to the output.
-type method func(ctx context.Context, m *merger) error
+type method func(ctx context.Context, j *job) error
 
 func copyAxis() axis.Of[method] {
 	return axis.Of[method]{Name: "copy", Values: []axis.Value[method]{
@@ -24,9 +24,9 @@ func copyAxis() axis.Of[method] {
 }
 
 // Strategies lists the ways to merge. The copy axis is how the rows of a file
-// in the first file's form get to the output; all of them check headers and
+// in the first file's form get to the output; all of them compare headers and
 // rewrite other forms alike. The fan-out axis spreads devices over the workers,
-// and for the last two ways of copying also the pieces of one output.
+// and for the last two ways of copying also the files of one output.
 func Strategies() axis.Space {
 	ladder := []string{
 		"copy=csv/fanout=serial",
@@ -38,5 +38,5 @@ func Strategies() axis.Space {
 	if needsLinux == "" {
 		ladder = append(ladder, "copy=direct/fanout=errgroup")
 	}
-	return axis.Space{Axes: []axis.Axis{copyAxis(), blocks.FanOut}, Best: ladder[len(ladder)-1], Ladder: ladder}
+	return axis.Space{Axes: []axis.Axis{copyAxis(), blocks.FanOut}, Optional: []axis.Axis{blocks.Inflate}, Best: ladder[len(ladder)-1], Ladder: ladder}
 }

@@ -1,11 +1,15 @@
 package merge
 
 import (
-	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"syscall"
+
+	"github.com/bulkbench/bulkbench/strategies/merge/internal/form"
+	"github.com/bulkbench/bulkbench/strategies/outfile"
 )
 
 // A kernelCall appends up to size bytes of from, starting at offset, to another file, without bringing them into the process.
@@ -13,36 +17,52 @@ type kernelCall func(to, from *os.File, offset int64, size int) (int, error)
 
 // inKernel makes a copier of a system call. If the files do not allow the call,
 // it says so and copies in blocks, where io.Copy would do the same in silence.
-func inKernel(name string, call kernelCall) func(*merger, *bufio.Writer) copier {
-	return func(m *merger, w *bufio.Writer) copier {
-		to := m.out.descriptor()
+// The rows stay in the kernel, so only the end of each file is checked.
+func inKernel(name string, call kernelCall) func(*appender) copier {
+	return func(a *appender) copier {
+		inBlocks, to := copyBlocks(a), a.job.out.descriptor()
 		if to == nil {
-			m.notef("%s needs a file to write to, so blocks were copied instead", name)
+			a.job.notef("%s needs a file to write to, so blocks were copied instead", name)
+			return inBlocks
 		}
-		inBlocks := copyBlocks(m, w)
-		return func(in *input, body span, lineEnd string) error {
-			for to != nil && body.len() > 0 {
-				if err := errors.Join(w.Flush(), m.out.stopped()); err != nil {
-					return err
-				}
-				n, err := call(to, in.file(), body.start, int(min(body.len(), writebackStep)))
-				switch {
-				case errors.Is(err, syscall.EINTR):
-				case refused(err):
-					m.notef("%s was refused (%v), so blocks were copied instead", name, err)
-					to = nil
-				case err != nil:
-					return fmt.Errorf("copying %s with %s: %w", in.path(), name, err)
-				case n == 0:
-					return in.shrank()
-				default:
-					body.start += int64(n)
-					m.out.grew(n)
-				}
+		a.headSize = 0
+		return func(body *form.Body) error {
+			if to == nil {
+				return inBlocks(body)
 			}
-			return inBlocks(in, body, lineEnd)
+			err := body.CheckEnd()
+			if err == nil {
+				err = call.copyAll(a, to, body)
+			}
+			if refused(err) {
+				a.job.notef("%s was refused (%v), so blocks were copied instead", name, errors.Unwrap(err))
+				to = nil
+				_, err = io.CopyN(a, io.NewSectionReader(body.File.OS(), body.Start, body.End), body.End-body.Start)
+				err = cmp.Or(body.File.CheckSize(), err)
+			}
+			a.WriteString(body.MissingLineEnd)
+			return err
 		}
 	}
+}
+
+func (call kernelCall) copyAll(a *appender, to *os.File, body *form.Body) error {
+	for body.Start < body.End {
+		if err := cmp.Or(a.Flush(), a.job.out.stopped()); err != nil {
+			return err
+		}
+		switch n, err := call(to, body.File.OS(), body.Start, int(min(body.End-body.Start, outfile.WritebackStep))); {
+		case errors.Is(err, syscall.EINTR):
+		case err != nil:
+			return fmt.Errorf("copying %s: %w", body.File.Path(), err)
+		case n == 0:
+			return body.File.Shrank()
+		default:
+			body.Start += int64(n)
+			a.job.out.grew(n)
+		}
+	}
+	return nil
 }
 
 // refused tells a call that these files do not allow from one that failed.

@@ -1,17 +1,16 @@
 package merge
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"runtime"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/bulkbench/bulkbench/harness/command"
+	"github.com/bulkbench/bulkbench/harness/suite/internal/inputflags"
 	"github.com/bulkbench/bulkbench/strategies/merge"
+	"github.com/bulkbench/bulkbench/strategies/shard"
 )
 
 func doCommand() (*cobra.Command, command.Runner) {
@@ -23,7 +22,8 @@ func doCommand() (*cobra.Command, command.Runner) {
 	cmd := &cobra.Command{
 		Use:   "merge PATH... -o OUT.csv | merge --each ROOT -o OUTDIR",
 		Short: "Merge many CSV files into one with a single header",
-		Long: `Merge CSV files, or a folder's .csv files, in natural order (2.csv before 10.csv).
+		Long: `Merge CSV files, or the .csv files of a folder or zip, compressed or not,
+in natural order (2.csv before 10.csv).
 
 A file with the first file's header is copied without being parsed. The same
 columns in another form are rewritten, and other columns are an error.`,
@@ -40,23 +40,25 @@ columns in another form are rewritten, and other columns are an error.`,
 	flags.BoolVar(&opts.KeepOrder, "keep-order", false, "take the paths as they are named, not in natural order")
 	flags.BoolVar(&opts.Union, "union", false, "accept files with other columns, and fill in blanks")
 	flags.BoolVar(&opts.Check, "check", false, "validate every row of every file")
-	flags.BoolVar(&opts.NoHeader, "no-header", false, "the files have no header: keep every row")
-	flags.BoolVar(&opts.Header, "header", false, "each file's first row is its header, even if it looks like data or a title")
-	flags.Var((*command.Character)(&opts.Delimiter), "delimiter", "the character between fields, or 'tab' (default: , ; tab or |, as found)")
-	flags.IntVar(&opts.Skip, "skip", 0, "pass over the first `N` lines of each file")
+	format := inputflags.Format(cmd, "format", "decimal", "skip-bad")
+	flags.Lookup("null").Usage = "`TEXT` that stands for no value, and fills the blanks of --union; may be repeated"
+	command.AllowShards(cmd)
 
 	return cmd, func(ctx context.Context, j *command.Job, args []string) error {
-		opts.Strategy, opts.Workers, opts.Stdin = j.Strategy, cmp.Or(j.Workers, runtime.GOMAXPROCS(0)), j.Stdin
-		tuneForCopying()
+		opts.Strategy, opts.Workers, opts.Stdin, opts.Format = j.Strategy, j.Workers, j.Stdin, *format
 		switch err := opts.Validate(); {
 		case err != nil:
-			return command.Usage(err)
+			return err
 		case output == "":
 			return command.Usagef("say where to write with -o PATH, or -o - for standard output")
 		case each && (len(args) > 1 || output == "-"):
 			return command.Usagef("--each takes one folder, and -o the folder for the outputs")
+		case each && j.Sharding != nil:
+			return mergeInShards(ctx, j, args[0], output, opts)
 		case each:
 			return mergeEach(ctx, j, args[0], output, opts)
+		case j.Sharding != nil:
+			return command.Usagef("shards take whole devices, so they go with --each")
 		case opts.Resume:
 			return command.Usagef("--resume goes with --each")
 		case j.JSON && output == "-":
@@ -64,15 +66,6 @@ columns in another form are rewritten, and other columns are an error.`,
 		}
 		return mergeOne(ctx, j, args, output, opts)
 	}
-}
-
-// tuneForCopying sets up the runtime for a job that lives in system calls.
-func tuneForCopying() {
-	// A goroutine that waits for the disk keeps its processor until the runtime
-	// notices. With spare ones, no other goroutine has to wait for that.
-	runtime.GOMAXPROCS(4 * runtime.GOMAXPROCS(0))
-	// The heap is small, so collecting it more often costs next to nothing.
-	debug.SetGCPercent(50)
 }
 
 func mergeOne(ctx context.Context, j *command.Job, paths []string, output string, opts merge.Options) (err error) {
@@ -88,11 +81,12 @@ func mergeOne(ctx context.Context, j *command.Job, paths []string, output string
 	if output != "-" {
 		j.MarkCommitted()
 	}
-	for _, note := range result.Notes {
-		j.Notef("%s", note)
-	}
-	if j.JSON {
-		return j.PrintJSON(result)
+	j.Resolved = result.Strategy
+	if j.Notify(result.Notices...); j.JSON {
+		return j.PrintJSON(struct {
+			merge.Result
+			Notes []string `json:"notes,omitempty"`
+		}{result, j.Notes()})
 	}
 	return nil
 }
@@ -106,15 +100,9 @@ func mergeEach(ctx context.Context, j *command.Job, root, outDir string, opts me
 	}
 	bar := command.NewProgress(j.Stderr, max(total, 1), "devices")
 	summary, err := merge.Each(ctx, root, outDir, opts, func(d merge.Device) {
-		if d.Err != nil {
+		if d.Err != nil || len(d.Notices) > 0 {
 			_ = bar.Clear()
-			fmt.Fprintf(j.Stderr, "bench: device %s failed: %v\n", d.Folder, d.Err)
-		}
-		for _, note := range d.Notes {
-			if !slices.Contains(j.Notes(), note) {
-				_ = bar.Clear()
-				j.Notef("%s", note)
-			}
+			showRemark(j, d.Remark())
 		}
 		_ = bar.Add(1)
 	})
@@ -122,6 +110,34 @@ func mergeEach(ctx context.Context, j *command.Job, root, outDir string, opts me
 	if err != nil && (summary.Failed == 0 || ctx.Err() != nil) {
 		return err
 	}
+	return showSummary(j, summary)
+}
+
+func mergeInShards(ctx context.Context, j *command.Job, root, outDir string, opts merge.Options) error {
+	return command.Distribute(ctx, j, func(ctx context.Context, part *shard.Part) (shard.Partial[merge.Outcome], error) {
+		return merge.ScanEach(ctx, root, outDir, opts, part.Choose)
+	}, func(outcome merge.Outcome) error {
+		for _, remark := range outcome.Remarks {
+			showRemark(j, remark)
+		}
+		return showSummary(j, outcome.Summary)
+	})
+}
+
+// showRemark gives each notice once, however many devices have it.
+func showRemark(j *command.Job, remark merge.Remark) {
+	if remark.Failure != nil {
+		fmt.Fprintln(j.Stderr, command.Printable(fmt.Sprintf("bench: device %s failed: %s", remark.Folder, remark.Failure.Spell(j.Spell))))
+	}
+	for _, notice := range remark.Notices {
+		if !slices.Contains(j.Notes(), command.Printable(notice.Spell(j.Spell))) {
+			j.Notify(notice)
+		}
+	}
+}
+
+func showSummary(j *command.Job, summary merge.Summary) error {
+	j.Resolved = summary.Strategy
 	if summary.Failed == 0 {
 		j.MarkCommitted()
 	}
@@ -131,8 +147,7 @@ func mergeEach(ctx context.Context, j *command.Job, root, outDir string, opts me
 		}
 	}
 	if summary.Failed > 0 {
-		return fmt.Errorf("%d of %d devices failed; once they are mended, --resume merges only those",
-			summary.Failed, summary.Failed+summary.Merged+summary.Skipped)
+		return fmt.Errorf("%d of %d devices failed; once they are mended, --resume merges only those", summary.Failed, summary.Devices())
 	}
 	if summary.Skipped > 0 {
 		j.Notef("devices merged: %d; skipped because their output exists: %d", summary.Merged, summary.Skipped)

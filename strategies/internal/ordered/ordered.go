@@ -20,6 +20,9 @@ const spinTime = 200 * time.Microsecond
 // A Sequence gives out turns, which come in the order in which they were taken.
 // The zero value is ready to use.
 type Sequence struct {
+	// NoSpin is for more goroutines than cores, where the earlier turn may need the core that a wait would keep busy.
+	NoSpin bool
+
 	taken, current atomic.Int64
 
 	mu       sync.Mutex
@@ -72,7 +75,7 @@ func (t Turn) Wait(ctx context.Context) error {
 
 // spin waits briefly, if all earlier turns may be running on other cores.
 func (t Turn) spin() (ready bool) {
-	if t.ahead() >= cores() {
+	if t.sequence.NoSpin || t.ahead() >= cores() {
 		return false
 	}
 	for start := time.Now(); !ready && time.Since(start) < spinTime; {

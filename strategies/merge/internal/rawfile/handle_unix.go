@@ -1,6 +1,6 @@
 //go:build unix
 
-package merge
+package rawfile
 
 import (
 	"errors"
@@ -10,14 +10,10 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// A handle is a bare file descriptor. For a file of a few kilobytes, making an
-// os.File and walking the whole path cost more than reading it.
+// A handle is a bare file descriptor.
 type handle int
 
-// noFolder is the folder of names that are whole paths.
-const noFolder handle = unix.AT_FDCWD
-
-type identity struct{ device, inode uint64 }
+const workingFolder handle = unix.AT_FDCWD
 
 // open opens a name in the folder h, without hanging on a named pipe.
 func (h handle) open(_, name string) (handle, error) {
@@ -29,12 +25,16 @@ func (h handle) open(_, name string) (handle, error) {
 	}
 }
 
-func (h handle) stat() (status, error) {
+// size fails unless the file is a regular one.
+func (h handle) size() (int64, error) {
 	for {
 		var s unix.Stat_t
-		if err := unix.Fstat(int(h), &s); !errors.Is(err, unix.EINTR) {
-			id := identity{uint64(s.Dev), s.Ino} //nolint:unconvert // Dev is narrower on macOS.
-			return status{size: s.Size, regular: s.Mode&unix.S_IFMT == unix.S_IFREG, id: id}, err
+		switch err := unix.Fstat(int(h), &s); {
+		case errors.Is(err, unix.EINTR):
+		case err == nil && s.Mode&unix.S_IFMT != unix.S_IFREG:
+			return 0, errNotRegular
+		default:
+			return s.Size, err
 		}
 	}
 }
@@ -53,8 +53,8 @@ func (h handle) file(path string) *os.File { return os.NewFile(uintptr(h), path)
 
 func (h handle) close() { _ = unix.Close(int(h)) }
 
-// mostOpen returns how many files the process may have open.
-func mostOpen() int {
+// MostOpen returns how many files the process may have open.
+func MostOpen() int {
 	var limit unix.Rlimit
 	if err := unix.Getrlimit(unix.RLIMIT_NOFILE, &limit); err != nil {
 		return math.MaxInt32

@@ -1,20 +1,15 @@
-package merge
+package rawfile
 
 import (
 	"errors"
 	"io"
 	"os"
-	"syscall"
 )
 
 // A handle is an open file or folder.
 type handle struct{ f *os.File }
 
-// noFolder is the folder of names that are whole paths.
-var noFolder handle
-
-// identity is the time at which a file was created.
-type identity syscall.Filetime
+var workingFolder handle
 
 // open opens a name in the folder h, whose path is prefix.
 func (handle) open(prefix, name string) (handle, error) {
@@ -22,13 +17,15 @@ func (handle) open(prefix, name string) (handle, error) {
 	return handle{file}, errors.Unwrap(err)
 }
 
-func (h handle) stat() (status, error) {
+// size fails unless the file is a regular one.
+func (h handle) size() (int64, error) {
 	info, err := h.f.Stat()
 	if err != nil {
-		return status{}, errors.Unwrap(err)
+		return 0, errors.Unwrap(err)
+	} else if !info.Mode().IsRegular() {
+		return 0, errNotRegular
 	}
-	created := info.Sys().(*syscall.Win32FileAttributeData).CreationTime
-	return status{size: info.Size(), regular: info.Mode().IsRegular(), id: identity(created)}, nil
+	return info.Size(), nil
 }
 
 // read may return less than p holds, and returns nothing at the end of the file.
@@ -45,5 +42,5 @@ func (h handle) file(string) *os.File { return h.f }
 
 func (h handle) close() { _ = h.f.Close() }
 
-// mostOpen returns how many files the process may have open.
-func mostOpen() int { return 1 << 24 }
+// MostOpen returns how many files the process may have open.
+func MostOpen() int { return 1 << 24 }

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package merge
-
-func (handle) readAhead(int64) {}
