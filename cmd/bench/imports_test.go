@@ -20,7 +20,7 @@ type importRule struct {
 
 func importRules() []importRule {
 	tasks := []string{
-		"strategies/groupmax", "strategies/ticks", "strategies/topip",
+		"strategies/groupby", "strategies/groupmax", "strategies/ticks", "strategies/topip",
 		"strategies/merge", "strategies/load", "strategies/export",
 	}
 	drivers := []string{"modernc.org/sqlite", "github.com/jackc/pgx", "github.com/go-sql-driver/mysql"}
