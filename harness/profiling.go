@@ -19,7 +19,7 @@ func (r *caseRun) profileAll(ctx context.Context) (err error) {
 		case !e.live() || e.Kind != record.Strategy && e.Kind != record.Naive || r.tooLongToRepeat(e):
 		case !slices.ContainsFunc(r.recordedTask.Cases, profiled):
 			err = r.profile(ctx, e)
-		case e.Evidence == nil && r.needsEvidence(e):
+		case e.Evidence == nil && (r.Params.BlockSize != 0 || r.answersQuestion(e)):
 			err = r.profileOnce(ctx, e, new(profileSet))
 		}
 		if err != nil {
@@ -27,10 +27,6 @@ func (r *caseRun) profileAll(ctx context.Context) (err error) {
 		}
 	}
 	return nil
-}
-
-func (r *caseRun) needsEvidence(e *contender) bool {
-	return r.Params.BlockSize != 0 || slices.ContainsFunc(r.Questions, func(q record.Question) bool { return slices.Contains(q.Strategies, e.Name) })
 }
 
 // profile runs a contender under the profiler, and again until its samples are enough to show, if the time allows that.

@@ -3,6 +3,7 @@ package harness
 import (
 	"cmp"
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -56,7 +57,7 @@ func (r *caseRun) rounds(ctx context.Context) error {
 }
 
 // due returns the contenders of the next round: those below the least count or,
-// if there are none, the quickest that fit into half of the time that is left.
+// if there are none, the closest rivals that fit into half of the time that is left.
 func (r *caseRun) due() []*contender {
 	due := slices.DeleteFunc(slices.Clone(r.contenders), func(e *contender) bool { return !e.live() })
 	belowLeast := slices.DeleteFunc(slices.Clone(due), func(e *contender) bool { return !r.belowLeastCount(e) })
@@ -65,13 +66,36 @@ func (r *caseRun) due() []*contender {
 	}
 	due = slices.DeleteFunc(due, func(e *contender) bool { return len(e.Samples) >= mostSamples })
 	room := r.timeLeft() / 2
-	quickestFirst := slices.SortedStableFunc(slices.Values(due), func(a, b *contender) int { return cmp.Compare(a.cost, b.cost) })
-	for _, e := range quickestFirst {
-		if room -= e.cost; room < 0 {
+	closestFirst := slices.SortedStableFunc(slices.Values(due), func(a, b *contender) int { return cmp.Compare(r.distance(a), r.distance(b)) })
+	for _, e := range closestFirst {
+		if e.cost <= room {
+			room -= e.cost
+		} else {
 			due = slices.DeleteFunc(due, func(other *contender) bool { return other == e })
 		}
 	}
 	return due
+}
+
+// distance is small where more samples could change a verdict: in a question, or near the default's time.
+func (r *caseRun) distance(e *contender) float64 {
+	i := slices.IndexFunc(r.contenders, r.isDefault)
+	switch {
+	case r.answersQuestion(e) || r.isDefault(e):
+		return 0
+	case e.Kind == record.Ceiling || e.Slice != nil:
+		return math.Inf(1)
+	case i < 0 || len(r.contenders[i].Samples) == 0:
+		return e.cost.Seconds()
+	}
+	return math.Abs(math.Log(slices.Min(seconds(e.Samples)) / slices.Min(seconds(r.contenders[i].Samples))))
+}
+
+// answersQuestion reports whether one of the case's questions compares e, or a strategy with the same code.
+func (r *caseRun) answersQuestion(e *contender) bool {
+	return slices.ContainsFunc(r.Questions, func(q record.Question) bool {
+		return slices.ContainsFunc(q.Strategies, func(name string) bool { return cmp.Or(r.recorded.Result(name).SameAs, name) == e.Name })
+	})
 }
 
 // belowLeastCount leaves out a contender whose least count alone would pass the case's time cap, and an outclassed peer.

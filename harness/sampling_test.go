@@ -10,7 +10,7 @@ import (
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 
-func TestEveryoneGetsTheLeastCountAndTheQuickGetTheRest(t *testing.T) {
+func TestEveryoneGetsTheLeastCountBeforeAnyGetsMore(t *testing.T) {
 	t.Parallel()
 	s := newFakeSystem(t, func(name string, _ int, a *fakeRun) {
 		a.Sample.Wall = time.Millisecond + map[string]time.Duration{naive: 70, rung: 11, "peer": 15, "weak": 25}[name]*time.Second
@@ -21,6 +21,18 @@ func TestEveryoneGetsTheLeastCountAndTheQuickGetTheRest(t *testing.T) {
 	wantResult(t, c, "weak", record.OK, 1, "")
 	for _, name := range []string{rung, best, "peer"} {
 		wantResult(t, c, name, record.OK, record.LeastSamples, "")
+	}
+}
+
+func TestSpareTimeGoesToTheClosestRivals(t *testing.T) {
+	t.Parallel()
+	s := newFakeSystem(t, func(name string, _ int, a *fakeRun) {
+		a.Sample.Wall = map[string]time.Duration{naive: 50, rung: 11, best: 10, TwinName: 10}[name] * time.Minute
+	})
+	c := s.complete(t, sumTask(nil), Selection{Strategies: []string{"ladder"}, Budget: 330 * time.Minute}).Tasks[0].Cases[0]
+	wantResult(t, c, naive, record.OK, record.LeastSamples, "")
+	if n := len(c.Result(rung).Samples); n <= record.LeastSamples {
+		t.Errorf("the closest rival has %d samples", n)
 	}
 }
 

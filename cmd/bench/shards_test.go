@@ -55,7 +55,7 @@ func TestShardsPrintWhatOneProcessDoes(t *testing.T) {
 		"scales":        {groupby + " --top 3", "sum_v", []string{sales(map[int]string{290: "k1,x,0.00001", 5: "k2,x,123456789012345678901"})}},
 		"two units":     {groupby, "exit status 1", []string{sales(map[int]string{10: "k1,x,$5", 290: "k1,x,€5"})}},
 		"total":         {groupby, "--skip-last", []string{sales(map[int]string{299: "Total,,7"})}},
-		"footer":        {groupby + " --skip-last 1", "k6", []string{sales(map[int]string{299: "Total,,7"}), sales(nil)}},
+		"footer":        {groupby + " --skip-last 1", "k6", []string{sales(map[int]string{299: "Total,,7"}), sales(nil) + "the end\n"}},
 		"open quote":    {groupby, "exit status 1", []string{sales(map[int]string{299: `k1,"x,1`})}},
 		"junk lines":    {"topip --json", "line 201", []string{log(map[int]string{200: "junk", 290: "::1"}), log(nil)}},
 		"minutes":       {"ticks --top 4", "09:0", []string{ticks(nil)}},
