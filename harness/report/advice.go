@@ -84,7 +84,7 @@ func (r *Report) reasons(t *analysis.Task, a *analysis.Advice, l Limits) doc.Lis
 		facts = append(facts, versus(choice, standard, "the default"))
 	}
 	if other := a.SavesOver; other != nil {
-		facts = append(facts, doc.Textf("Memory breaks the tie: `%s` needs %s.", other.ShortName(), formatBytes(other.Memory())))
+		facts = append(facts, doc.Textf("Memory decides: `%s` needs %s.", other.ShortName(), formatBytes(other.Memory())))
 	}
 	if peer := table.BestPeer(); peer != nil && peer.Whole() {
 		facts = append(facts, versus(choice, peer, doc.Textf("the best peer, %s, which needs %s", peer.Name, formatBytes(peer.Memory()))))
@@ -129,7 +129,9 @@ func (r *Report) usage(choice *analysis.Row) []doc.Block {
 	// The lesson's example has files and columns of its own, which would pass for the user's.
 	if recipe := r.lessonsOf(choice.Table.Task.Name).Recipe; recipe != nil && !choice.Table.Run.Own {
 		example := doc.Code{Language: "go", Source: recipe.Go(choice.Name, choice.Table.Tuning())}
-		blocks = append(blocks, doc.Details{Summary: "An example in Go", Blocks: []doc.Block{example}})
+		blocks = append(blocks, doc.Details{Summary: "An example in Go", Blocks: []doc.Block{
+			doc.Paragraph("The same strategy from Go, on other files and columns than those that were timed:"), example,
+		}})
 	}
 	return blocks
 }

@@ -64,7 +64,7 @@ func TestRecommendation(t *testing.T) {
 			want:  []string{"Keep " + best, "too few to advise on"},
 		},
 		"nor inside the noise floor": {
-			cases: []*record.Case{plainCase(timed(best, 115, 20), timed(open, 100, 20), timed("twin", 140, 20))},
+			cases: []*record.Case{plainCase(timed(best, 120, 20), timed(open, 108, 20), timed("twin", 145, 20))},
 			want:  []string{"Use " + best},
 		},
 		"within a memory limit, under the cap that was measured": {
@@ -146,7 +146,7 @@ func TestACapThatWasOnlyWatchedIsNoFlag(t *testing.T) {
 	run := runOf(caseOf(record.Params{Memory: 256 * mb}, timed(best, 150, 200)))
 	run.Tasks[0].Sweeps = nil
 	text, _ := recommended(t, load(t, store(t, run)), Limits{})
-	wantAll(t, text, "--strategy "+best+" groupmax.Options")
+	wantAll(t, text, "--strategy "+best+" The same")
 }
 
 func TestOverviewHasALineForEachTask(t *testing.T) {

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -19,10 +21,13 @@ type Comparison struct {
 	preface []doc.Block
 	changes []analysis.Change
 	tables  []doc.Block
+	// stopped is true if the new run did not reach its end.
+	stopped bool
 }
 
 const (
-	aboutPairs doc.Paragraph = "The two builds ran in turns, n times each. A change counts only if its interval leaves out zero. " +
+	aboutPairs doc.Paragraph = "The two builds ran in turns, n times each. Old and new are medians; the change comes from the ratio in each pair, so it can differ from theirs. " +
+		"It counts only if its interval leaves out zero. " +
 		"All the intervals hold together with 95% confidence."
 	aboutRuns doc.Paragraph = "A tie does not prove two times equal, and nothing is known on fewer than three samples a side (n). " +
 		"A slowdown that the ceiling and the peers share is the machine's. Separate runs meet different noise; --against avoids that."
@@ -43,7 +48,7 @@ func (r *Report) Paired() *Comparison {
 	})
 	run := r.firstRun()
 	builds := doc.Paragraph(doc.Textf("Old: %s. New: commit %s. Machine: %s.", run.Base, run.Machine.Commit, hardware(run.Machine)))
-	return &Comparison{append([]doc.Block{builds}, r.warnings()...), changes, []doc.Block{grid, aboutPairs}}
+	return &Comparison{append([]doc.Block{builds}, r.warnings()...), changes, []doc.Block{grid, aboutPairs}, !run.Complete}
 }
 
 // againstBase is the section on a run's pairs, if it has any.
@@ -57,7 +62,7 @@ func (r *Report) againstBase() []doc.Block {
 
 // Compare matches the results of two separate runs.
 func Compare(before, after *Report) *Comparison {
-	c := new(Comparison)
+	c := &Comparison{stopped: !after.firstRun().Complete}
 	now := facts(after.firstRun())
 	for i, then := range facts(before.firstRun()) {
 		switch {
@@ -110,6 +115,7 @@ func (c *Comparison) Print(w io.Writer, f Format) error {
 }
 
 // Gate writes the results that got worse, and returns their number. A slowdown counts above limit, a fraction.
+// It is an error if the new run was stopped, or too short for any verdict, since that would pass whatever the code did.
 func (c *Comparison) Gate(w io.Writer, f Format, limit float64) (regressions int, err error) {
 	var found doc.List
 	judged, unknown := 0, 0
@@ -137,7 +143,20 @@ func (c *Comparison) Gate(w io.Writer, f Format, limit float64) (regressions int
 		blocks = append(blocks, doc.Warning(doc.Textf(
 			"%s could not be judged, for too few samples or too much noise. A higher `--count` helps.", plural(unknown, "result"))))
 	}
-	return len(found), f.write(w, blocks...)
+	return len(found), cmp.Or(f.write(w, blocks...), c.checkJudgeable())
+}
+
+func (c *Comparison) checkJudgeable() error {
+	timed := items.Filter(c.changes, func(c analysis.Change) bool { return c.Comparable() && c.New.UnderTest() })
+	enough := func(c analysis.Change) bool { return min(len(c.Old.Time), len(c.New.Time)) >= stats.MinSamples }
+	switch {
+	case c.stopped:
+		return errors.New("the run was stopped before its end; repeat its command with --resume")
+	case len(timed) > 0 && !slices.ContainsFunc(timed, enough):
+		return fmt.Errorf("no time has the %d samples a side that a verdict needs; run with a higher --count", stats.MinSamples)
+	default:
+		return nil
+	}
 }
 
 func describe(c analysis.Change, regression analysis.Regression) string {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"strings"
 	"testing"
 
 	"github.com/bulkbench/bulkbench/harness/record"
@@ -20,8 +21,6 @@ func TestGate(t *testing.T) {
 		"faster":               {plainCase(timed(best, 50, 10)), 0, "None"},
 		"under the limit":      {plainCase(timed(best, 108, 10)), 0, "None"},
 		"a slower peer":        {plainCase(timed(best, 100, 10), timed("duckdb", 900, 10)), 0, "None"},
-		"too few samples":      {plainCase(few(1, timed(best, 120, 10))), 0, "too few samples"},
-		"too slow to test":     {plainCase(few(1, timed(best, 900, 10))), 0, "could not be judged"},
 		"a wrong twin":         {plainCase(timed(best, 100, 10), failed("twin", record.Wrong)), 1, "twin is now wrong"},
 		"a wrong peer":         {plainCase(timed(best, 100, 10), failed("duckdb", record.Wrong)), 0, "None"},
 		"a smaller fixture":    {halved, 1, "another size"},
@@ -63,7 +62,6 @@ func TestGateHeedsWhatTheOldRunKnew(t *testing.T) {
 		"another answer":      {answering("a"), answering("b"), 1},
 		"still wrong":         {failed(best, record.Wrong), failed(best, record.Wrong), 0},
 		"crashed, then wrong": {failed(best, record.Crashed), failed(best, record.Wrong), 1},
-		"one sample each":     {few(1, timed(best, 100, 10)), few(1, timed(best, 200, 10)), 0},
 		"three samples each":  {few(3, timed(best, 100, 10)), few(3, timed(best, 200, 10)), 1},
 	} {
 		got, err := Compare(reportOf(t, plainCase(c.before)), reportOf(t, plainCase(c.after))).Gate(io.Discard, Terminal, 0.05)
@@ -92,7 +90,6 @@ func TestGateOnPairs(t *testing.T) {
 		"under the limit":    {base, drifting(best, 1.03), 0, "| 16+16 | **slower** |"},
 		"slower":             {base, drifting(best, 1.15), 1, "is slower: +1"},
 		"faster":             {base, drifting(best, 0.8), 0, "| 16+16 | **faster** |"},
-		"two pairs":          {few(2, drifting(base.Name, 1)), few(2, drifting(best, 3)), 0, "could not be judged"},
 		"wrong":              {base, failed(best, record.Wrong), 1, "is now wrong"},
 		"timed out":          {base, failed(best, record.TimedOut), 1, "timed out"},
 		"new since the base": {failed(base.Name, record.Unavailable), drifting(best, 1), 0, "no time could be judged"},
@@ -110,6 +107,22 @@ func TestGateOnPairs(t *testing.T) {
 				t.Errorf("%d regressions in: %s", regressions, text)
 			}
 		})
+	}
+}
+
+func TestTheGateDoesNotPassWhatItCouldNotJudge(t *testing.T) {
+	stopped := runOf(plainCase(timed(best, 100, 10), timed("base:"+best, 100, 10)))
+	stopped.Complete = false
+	for want, run := range map[string]*record.Run{
+		"--resume": stopped,
+		"--count":  runOf(plainCase(few(2, timed(best, 900, 10)), few(2, timed("base:"+best, 100, 10)))),
+	} {
+		r := load(t, store(t, run))
+		for _, c := range []*Comparison{r.Paired(), Compare(r, r)} {
+			if _, err := c.Gate(io.Discard, Terminal, 0.05); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want an error that names %s", err, want)
+			}
+		}
 	}
 }
 

@@ -115,7 +115,7 @@ func (r *Report) method(from origin) []doc.Block {
 			"Every timed run's output is checked. What is wrong, crashes, times out or outgrows its memory cap stays in the table and gets no rank.",
 			doc.Textf("One is faster than another if it still wins a Mann-Whitney test (p ≤ 0.05) with %.0f%% added to its times, and the gap exceeds the noise floor. "+
 				"Otherwise they tie if their medians are within %.0f%%. Beyond that, or on fewer than %d samples a side, the winner is not known.",
-				100*(stats.MinGap-1), 100*(stats.WideGap-1), stats.MinSamples),
+				100*(stats.MinGap-1), 100*(stats.TieGap-1), stats.MinSamples),
 			doc.Text(legend),
 			"A peer's time includes its start, such as loading Python. A database server shares the cores, and its CPU time and memory are not counted.",
 			doc.Markup("The figures hold for this machine and these inputs. bulkbench's authors wrote its strategies, its fixtures and the peers' queries; " +

@@ -93,9 +93,9 @@ func notes(t *analysis.Table) doc.Notes {
 	if p := t.Projection; p != nil {
 		notes = append(notes, doc.Textf("Projected: the time for %s, %s this input. It is a projection, not a measurement.", p.Label, trimZeros(formatRatio(p.Factor))))
 	}
-	if twin, original := t.Twins(); twin != nil {
-		notes = append(notes, doc.Textf("Noise floor: %s is `%s` again, and their times differ by %s. No smaller gap counts.",
-			twin.Name, original.ShortName(), formatShare(t.NoiseFloor-1)))
+	if t.Twinned != nil {
+		notes = append(notes, doc.Textf("Noise floor: `%s` was entered twice, and the two medians differ by %s. No smaller gap counts. Its row has the samples of both.",
+			t.Twinned.ShortName(), formatShare(t.NoiseFloor-1)))
 	}
 	if t.CheckedAgainst != "" {
 		notes = append(notes, doc.Textf("No right answer is known: the others were checked against `%s`.", t.CheckedAgainst))

@@ -19,10 +19,10 @@ func TestTableShowsFiguresTiesAndOutcomes(t *testing.T) {
 		"2,000 devices, 250× this input. It is a projection")
 }
 
-func TestGapsWithinTheNoiseFloorAreTies(t *testing.T) {
-	for twin, want := range map[float64]string{100: "2 read=bufio", 120: "=1 read=bufio"} {
-		r := reportOf(t, plainCase(timed(best, 100, 20), timed(open, 110, 20), timed("twin", twin, 20)))
-		wantAll(t, printed(t, r.Print), want, "Noise floor")
+func TestATwinAddsItsSamplesAndSetsTheNoiseFloor(t *testing.T) {
+	for twin, want := range map[float64]string{100: "2 read=bufio", 80: "1? read=bufio"} {
+		r := reportOf(t, plainCase(timed(best, 100, 20), timed(open, 112, 20), timed("twin", twin, 20)))
+		wantAll(t, printed(t, r.Print), want, "Noise floor", "n=12")
 	}
 }
 

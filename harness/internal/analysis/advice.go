@@ -28,7 +28,7 @@ type Advice struct {
 	Choice *Row
 	// RunnerUp is the fastest other strategy within the limits, or nil.
 	RunnerUp *Row
-	// SavesOver is the row that ties with the choice and needs over twice its memory, if that settled it.
+	// SavesOver is the row that is no faster than the choice and needs over twice its memory, if that settled it.
 	SavesOver *Row
 }
 
@@ -63,7 +63,8 @@ func (t *Task) choose(rows []*Row) *Advice {
 	}
 	smaller := items.Filter(unbeaten(judged), func(r *Row) bool {
 		saving := a.Choice.Memory() - r.Memory()
-		return r.Against(a.Choice) == stats.Tie && r.Memory() > 0 && saving > max(r.Memory(), leastSaving) && !t.losesElsewhere(r)
+		asFast := r.Against(a.Choice) == stats.Tie || a.Choice.Judged() && r.SpeedOver(a.Choice) > 1
+		return asFast && r.Memory() > 0 && saving > max(r.Memory(), leastSaving) && !t.losesElsewhere(r)
 	})
 	if len(smaller) > 0 {
 		a.Choice, a.SavesOver = slices.MinFunc(smaller, nearestToDefault), a.Choice

@@ -17,7 +17,7 @@ type Answer struct {
 	Rows []*Row
 }
 
-// Answers returns the answers to each question, one for each of its conditions.
+// Answers returns the answers to each question, one for each of its conditions. Questions with more conditions come first.
 func (r *Results) Answers() [][]Answer {
 	var all []Answer
 	for _, task := range r.Tasks {
@@ -32,7 +32,9 @@ func (r *Results) Answers() [][]Answer {
 			return cmp.Or(len(a.Rows)-len(b.Rows), len(t.tuned())-len(s.tuned()), s.Run.Date.Compare(t.Run.Date), cmp.Compare(s.Params.Size, t.Params.Size))
 		})
 	})
-	return items.Group(best, func(a Answer) string { return a.Text })
+	questions := items.Group(best, func(a Answer) string { return a.Text })
+	slices.SortStableFunc(questions, func(a, b []Answer) int { return len(b) - len(a) })
+	return questions
 }
 
 func (t *Table) answers() []Answer {

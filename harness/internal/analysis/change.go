@@ -45,7 +45,7 @@ func (r *Results) Pairs() []Change {
 			c.Verdict = stats.More
 		case c.Hi < 1:
 			c.Verdict = stats.Less
-		case c.Hi <= stats.WideGap && c.Lo >= 1/stats.WideGap:
+		case c.Hi <= stats.TieGap && c.Lo >= 1/stats.TieGap:
 			c.Verdict = stats.Tie
 		}
 		changes[i] = c

@@ -21,7 +21,9 @@ type Table struct {
 	Rows []*Row
 	// Ranked holds the contenders that got the whole input right, by their median time.
 	Ranked []*Row
-	// NoiseFloor is the ratio between a contender and its twin, or 0 if that is not known.
+	// Twinned is the row that was entered twice and holds the samples of both, if each had enough.
+	// NoiseFloor is then the ratio between their medians.
+	Twinned    *Row
 	NoiseFloor float64
 }
 
@@ -36,6 +38,7 @@ func newTable(run *Run, task *record.Task, c *record.Case) *Table {
 			t.Rows = append(t.Rows, r)
 		}
 	}
+	t.poolTwin()
 	slices.SortStableFunc(t.Rows, func(a, b *Row) int {
 		if a.section() == b.section() && a.Whole() && b.Whole() {
 			return fasterFirst(a, b)
@@ -43,9 +46,6 @@ func newTable(run *Run, task *record.Task, c *record.Case) *Table {
 		return cmp.Compare(a.section(), b.section())
 	})
 	t.Ranked = items.Filter(t.Rows, func(r *Row) bool { return r.section() == rankedSection })
-	if twin, original := t.Twins(); twin != nil {
-		t.NoiseFloor = max(twin.SpeedOver(original), original.SpeedOver(twin))
-	}
 	for _, r := range items.Filter(t.Ranked, (*Row).Judged) {
 		r.Rank = 1 + len(items.Filter(t.Ranked, r.slowerThan))
 	}
@@ -125,14 +125,24 @@ func (t *Table) Ceiling() *Row {
 	return items.Find(t.Rows, func(r *Row) bool { return r.section() == ceilingSection })
 }
 
-// Twins returns the twin and the contender that it repeats, if both have enough samples.
-func (t *Table) Twins() (twin, original *Row) {
-	if twin = items.Find(t.Rows, func(r *Row) bool { return r.Kind == record.Twin && r.Judged() }); twin != nil {
-		if original = t.Row(twin.TwinOf); original != nil && original.Judged() {
-			return twin, original
-		}
+// poolTwin moves a twin's samples to the row that it repeats, since they ran the same code.
+func (t *Table) poolTwin() {
+	twin := items.Find(t.Rows, func(r *Row) bool { return r.Kind == record.Twin && r.Whole() })
+	if twin == nil {
+		return
 	}
-	return nil, nil
+	original := t.Row(twin.TwinOf)
+	if original == nil || original == twin || !original.Whole() {
+		return
+	}
+	if twin.Judged() && original.Judged() {
+		t.Twinned, t.NoiseFloor = original, max(twin.SpeedOver(original), original.SpeedOver(twin))
+	}
+	pooled := *original.Result
+	pooled.Samples = slices.Concat(original.Samples, twin.Samples)
+	original.Result = &pooled
+	original.Time = original.Measure(lesson.Time)
+	t.Rows = slices.DeleteFunc(t.Rows, func(r *Row) bool { return r == twin })
 }
 
 // Naive returns the row of the beginner's program, or nil.

@@ -13,9 +13,10 @@ const (
 	MinSamples = 3
 	// MinGap is the least noise floor: a smaller ratio is always a tie.
 	MinGap = 1.05
-	// WideGap is the largest ratio that can be a tie. It is also the smallest
-	// that counts where the samples are too few for a significance test.
-	WideGap = 1.25
+	// TieGap is the largest ratio that can be a tie.
+	TieGap = 1.15
+	// wideGap is the least ratio that counts where the samples are too few for a significance test.
+	wideGap = 1.25
 
 	alpha = 0.05
 )
@@ -78,21 +79,19 @@ func Compare(a, b Sample, noiseFloor float64) Verdict {
 	if a.Median() > b.Median() {
 		a, b, verdict = b, a, More
 	}
-	wideGap := b.Median() > a.Median()*WideGap
+	overFloor := b.Median() > a.Median()*max(noiseFloor, MinGap)
+	handicapped := a.Times(MinGap)
+	apart := handicapped.Max() < b[0]
+	shown := apart && b.Median() > a.Median()*wideGap
+	if len(a)+len(b) >= 8 { // On fewer, the Mann-Whitney test cannot reach alpha.
+		shown = benchmath.AssumeNothing.Compare(handicapped.benchmath(), b.benchmath()).P <= alpha
+	}
 	switch {
-	case b.Median() > a.Median()*max(noiseFloor, MinGap) && below(a.Times(MinGap), b, wideGap):
+	case overFloor && shown:
 		return verdict
-	case wideGap:
+	case overFloor && apart, b.Median() > a.Median()*TieGap:
 		return Unknown
 	default:
 		return Tie
 	}
-}
-
-// below reports whether a lies below b by more than chance explains.
-func below(a, b Sample, wideGap bool) bool {
-	if len(a)+len(b) < 8 { // The Mann-Whitney test cannot reach alpha on so few.
-		return wideGap && a.Max() < b[0]
-	}
-	return benchmath.AssumeNothing.Compare(a.benchmath(), b.benchmath()).P <= alpha
 }

@@ -14,14 +14,14 @@ func TestCompare(t *testing.T) {
 		want  Verdict
 	}{
 		"apart":                  {Sample{10, 11, 12, 13}, Sample{14, 15, 16, 17}, 0, Less},
-		"apart, inside floor":    {Sample{100, 101, 102, 103}, Sample{115, 116, 117, 118}, 1.2, Tie},
+		"apart, inside floor":    {Sample{100, 101, 102, 103}, Sample{112, 113, 114, 115}, 1.2, Tie},
 		"apart by under 5%":      {Sample{1000, 1001, 1002, 1003}, Sample{1040, 1041, 1042, 1043}, 0, Tie},
 		"interleaved":            {Sample{10, 12, 14, 16}, Sample{11, 13, 15, 17}, 0, Tie},
 		"all zero":               {Sample{0, 0, 0, 0}, Sample{0, 0, 0, 0}, 0, Tie},
 		"two, however far":       {Sample{900, 901}, Sample{10, 11, 12, 13, 14, 15}, 0, Unknown},
 		"two, however close":     {Sample{10, 10}, Sample{10, 10, 10}, 0, Unknown},
 		"three, far apart":       {Sample{30, 31, 32}, Sample{10, 11, 12}, 0, More},
-		"three, just apart":      {Sample{115, 116, 117}, Sample{100, 101, 102}, 0, Tie},
+		"three, just apart":      {Sample{112, 113, 114}, Sample{100, 101, 102}, 0, Unknown},
 		"three against five":     {Sample{115, 116, 117}, Sample{100, 101, 102, 103, 104}, 0, More},
 		"far, but overlapping":   {Sample{10, 11, 40}, Sample{20, 30, 31}, 0, Unknown},
 		"far, but inside floor":  {Sample{10, 10, 11, 11}, Sample{14, 14, 15, 15}, 1.5, Unknown},
