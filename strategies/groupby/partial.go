@@ -32,7 +32,7 @@ func Scan(ctx context.Context, source blocks.Source, options Options) (*Partial,
 }
 
 // Write saves the partial result for [Partial.Merge], in place of [Partial.Result]. It splits the groups among
-// shares, by a hash that is the same in every process. Complete says that no other partial result holds these groups.
+// shares, by a hash that is the same in every process. It writes every group, even where only a top is wanted.
 func (p *Partial) Write(ctx context.Context, summary io.Writer, shares []io.Writer, _ bool) error {
 	return p.scan.Write(ctx, summary, shares)
 }

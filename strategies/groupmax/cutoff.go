@@ -9,21 +9,21 @@ import (
 )
 
 const (
-	// manyGroups is where a cutoff starts to repay its upkeep.
-	manyGroups = 1 << 15
+	// manyWinners is how many rows a worker copies before a cutoff repays its upkeep.
+	manyWinners = 1 << 15
 	// largestTop bounds the memory of a cutoff.
 	largestTop    = 1 << 15
 	bucketsPerTop = 4
 )
 
-// A cutoff spares a search for the top few among many groups nearly all of its lookups.
+// A cutoff spares a search for the top few nearly all of its work, where groups are many or their values keep rising.
 // Once that many groups are known to reach some value, a row below it cannot be printed.
 //
 // It keeps the largest value in each of some buckets, picked by the key's hash. Two buckets never
 // share a group, so as many groups reach a value as there are buckets that do.
 type cutoff struct {
-	top, groupsSeen int
-	value           float64
+	top, winners int
+	value        float64
 
 	seed           maphash.Seed
 	maxima, sorted []float64
@@ -35,7 +35,7 @@ type cutoff struct {
 // selectRows returns the rows that may matter, or nil for all.
 func (c *cutoff) selectRows(keys groups.Fields, values []float64) []uint32 {
 	// A key that is not text must be rejected, whatever its value.
-	if c.top == 0 || c.top > largestTop || c.groupsSeen < manyGroups || !keys.AllUTF8(len(values)) {
+	if c.top == 0 || c.top > largestTop || c.winners < manyWinners || !keys.AllUTF8(len(values)) {
 		return nil
 	}
 	if c.maxima == nil {

@@ -119,9 +119,7 @@ func (w *worker) offer(s *winners, id uint32, row int) {
 	if !s.beats(id, nearest, w.sortKey) {
 		return
 	}
-	if s.places[id].size == 0 {
-		w.cutoff.groupsSeen++
-	}
+	w.cutoff.winners++
 	text := b.TableRow(row)
 	if w.Decoded && !b.Reader().ValidText(text) {
 		text = []byte{0xff} // fails the job, as any row that is not UTF-8 does, if it is still a winner at the end

@@ -18,7 +18,7 @@ import (
 
 // Strategies returns the ways in which rows can be grouped. All give the same result.
 func Strategies() axis.Space {
-	const best = "read=mmap/fanout=errgroup/parse=simd/table=hybrid"
+	const best = "read=auto/fanout=errgroup/parse=simd/table=hybrid"
 	return axis.Space{
 		Axes:     []axis.Axis{blocks.Read, blocks.FanOut, records.Parse, groups.Tables},
 		Optional: []axis.Axis{blocks.Inflate},
@@ -68,11 +68,12 @@ func (o Options) Validate() error {
 type Scan[S groups.State] struct {
 	Table  *records.Table
 	Groups *groups.Grouper[S]
-	// Strategy is the full name of what runs.
+	// Strategy is the full name of what read the rows.
 	Strategy string
 	// Summary counts the rows, once they are read.
 	Summary records.Summary
 
+	choice axis.Choice
 	plan   records.Plan
 	filter records.Filter
 	keys   int
@@ -84,7 +85,7 @@ func Open[S groups.State](ctx context.Context, source blocks.Source, o Options, 
 	if err != nil {
 		return nil, err
 	}
-	s := &Scan[S]{Strategy: Strategies().Name(choice), keys: len(o.Keys)}
+	s := &Scan[S]{choice: choice, keys: len(o.Keys)}
 	if s.plan, err = records.NewPlan(choice, o.Workers, o.BlockSize); err != nil {
 		return nil, err
 	}

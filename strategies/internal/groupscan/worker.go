@@ -83,7 +83,7 @@ func (s *Scan[S]) Run(ctx context.Context, start func(*Worker[S]) func() error) 
 		}
 		return nil
 	})
-	if err != nil {
+	if s.Strategy = Strategies().Name(s.plan.Resolve(s.choice)); err != nil {
 		s.Close()
 	}
 	return err
