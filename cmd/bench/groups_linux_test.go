@@ -30,7 +30,7 @@ func TestGroupingKeepsToItsCap(t *testing.T) {
 
 func TestGroupmaxDoesNotHoldAFileOfLongRows(t *testing.T) {
 	skipUnderRaceDetector(t)
-	const rows, length = 120, 2 << 20
+	const rows, length = 500, 600 << 10
 	input := []byte("key,value,note\n")
 	for i := range rows {
 		input = fmt.Appendf(input, "%d,%d,%s\n", i%2, i, bytes.Repeat([]byte("n"), length))

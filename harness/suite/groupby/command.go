@@ -43,6 +43,7 @@ A FILE may be a folder or compressed, and - is standard input.`,
 			return err
 		}
 		options.Format, options.Strategy, options.Workers, options.BlockSize = *format, j.Strategy, j.Workers, int(*blockSize)
+		inputflags.LimitHeap(options.Memory)
 		source, err := j.Source(ctx, args...)
 		if err != nil {
 			return err

@@ -47,6 +47,7 @@ A FILE may be a folder or compressed, and - is standard input.`,
 			options.Key, options.MoreKeys = (*keys)[0], (*keys)[1:]
 		}
 		options.Format, options.Strategy, options.Workers, options.BlockSize = *format, j.Strategy, j.Workers, int(*blockSize)
+		inputflags.LimitHeap(options.Memory)
 		source, err := j.Source(ctx, args...)
 		if err != nil {
 			return err

@@ -2,6 +2,7 @@ package inputflags
 
 import (
 	"errors"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -32,4 +33,12 @@ func (m memoryCap) Set(text string) error {
 		return err
 	}
 	return errors.New("give 64MB or more")
+}
+
+// LimitHeap makes the garbage collector keep to the heap's half of a cap, if there is one.
+// The tasks count what they hold, but not the garbage that long rows leave.
+func LimitHeap(memory int64) {
+	if memory > 0 {
+		debug.SetMemoryLimit(min(memory/2, debug.SetMemoryLimit(-1)))
+	}
 }
