@@ -153,11 +153,13 @@ func TestAUserWhoMayReadSomeColumnsCanExportThem(t *testing.T) {
 func TestAResultThatMySQLCutsIsAnError(t *testing.T) {
 	dbtest.EachOf(t, database.MySQL, func(t *testing.T, u database.URL) {
 		rows, _ := sparse(2000)
-		insert(t, dbtest.Open(t, u, createSparse), u.Dialect, "t", rows)
 		const joined = "SELECT GROUP_CONCAT(id) AS ids FROM t"
+		const hidden = "CREATE VIEW v AS SELECT 1/(a.id-a.id) AS ids FROM t a, (SELECT 1 FROM t LIMIT 40) b UNION ALL " + joined
+		insert(t, dbtest.Open(t, u, createSparse, hidden), u.Dialect, "t", rows)
 		short := withParameters(t, u, map[database.Dialect]string{u.Dialect: "&group_concat_max_len=1024"})
 		for query, want := range map[string]string{
-			joined: "group_concat_max_len=",
+			joined:            "group_concat_max_len=",
+			"SELECT * FROM v": "kept too few",
 			"WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i+1 FROM n WHERE i < 5000) SELECT * FROM n": "recursi",
 			"SELECT REPEAT(name, 100000000) AS ids FROM t LIMIT 1":                                         "max_allowed_packet",
 			"SELECT 1/(id-id) AS ids FROM t UNION ALL " + joined:                                           "cut the result short",
@@ -176,8 +178,8 @@ func TestAResultThatMySQLCutsIsAnError(t *testing.T) {
 		if parts, _ := exported(t, Source{DB: long, Query: joined}, Options{}); strings.Count(parts[0][1], ",") != len(rows)-1 {
 			t.Errorf("the remedy gave %.50s…", parts[0][1])
 		}
-		_, result := exported(t, Source{DB: u, Query: "SELECT 1/(id-id) FROM t"}, Options{})
-		if result.Rows != 2000 || fmt.Sprint(result.Notices) != "[the server warned: Division by 0]" {
+		_, result := exported(t, Source{DB: u, Query: "SELECT 1/(id-id) FROM t LIMIT 1000"}, Options{})
+		if result.Rows != 1000 || fmt.Sprint(result.Notices) != "[the server warned: Division by 0]" {
 			t.Errorf("another warning gave %+v", result)
 		}
 	})

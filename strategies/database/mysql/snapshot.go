@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"net"
-	"regexp"
 	"strings"
 
 	mysqldriver "github.com/go-sql-driver/mysql"
@@ -84,8 +83,8 @@ func (s snapshotSocket) Read(p []byte) (int, error) { return s.ahead.Read(p) }
 
 func (c *snapshotConn) begin() error {
 	for _, statement := range []string{
-		// The server would drop a reader that pauses, and can be set to cut results short.
-		"SET SESSION net_write_timeout = 86400, sql_select_limit = 18446744073709551615",
+		// The server would drop a reader that pauses, and can be set to cut results short. Only MariaDB reads the comment.
+		"SET SESSION net_write_timeout = 86400, sql_select_limit = 18446744073709551615 /*M! , max_error_count = 65535 */",
 		"SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY",
 		"START TRANSACTION",
 	} {
@@ -237,7 +236,7 @@ func (c *snapshotConn) read(query string, args []any, known snapshotColumns, emi
 	// On an error the rows stay open, since closing them would read them to the end.
 	return snapshot.Fill(columns.public, emit, func(b *snapshot.Batch) (bool, error) {
 		if err := rows.Next(row); err == io.EOF { //nolint:errorlint // The interface promises this very value.
-			return false, cmp.Or(finish(), c.checkWarnings(query))
+			return false, cmp.Or(finish(), c.checkWarnings())
 		} else if err != nil {
 			return false, err
 		}
@@ -256,7 +255,7 @@ var snapshotCuts = map[string]string{
 }
 
 // checkWarnings fails if the last query's result was cut, and passes on any other warning.
-func (c *snapshotConn) checkWarnings(query string) error {
+func (c *snapshotConn) checkWarnings() error {
 	kept, err := c.rows("SHOW WARNINGS")
 	if err != nil {
 		return err
@@ -271,17 +270,17 @@ func (c *snapshotConn) checkWarnings(query string) error {
 			first = message
 		}
 	}
-	if len(kept) == 0 {
-		return nil
-	}
 	total, err := c.rows("SHOW COUNT(*) WARNINGS")
 	if err != nil {
 		return err
 	}
 	// The server keeps only its first warnings, and MySQL lets no ordinary user ask for more.
-	mayBeCut := regexp.MustCompile(`(?i)\b(group_concat|json_arrayagg|json_objectagg|recursive|examined)\b`)
-	if total[0][0] != fmt.Sprint(len(kept)) && mayBeCut.MatchString(query) {
-		return fmt.Errorf("the server gave %s warnings and kept too few to show whether it cut the result short; mend the cause of the first: %s", total[0][0], kept[0][2])
+	if total[0][0] != fmt.Sprint(len(kept)) {
+		cause := "have its max_error_count raised"
+		if len(kept) > 0 {
+			cause = "mend the cause of the first: " + kept[0][2]
+		}
+		return fmt.Errorf("the server gave %s warnings and kept too few to show whether it cut the result short; %s", total[0][0], cause)
 	}
 	if first != "" {
 		c.observer.Notice("the server warned: " + first)
