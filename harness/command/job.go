@@ -12,6 +12,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/harness/record"
+	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/option"
 	"github.com/bulkbench/bulkbench/strategies/s3"
 )
@@ -49,6 +50,7 @@ type Job struct {
 	notes     []string
 	committed bool
 	s3        *s3.Client
+	progress  blocks.Progress
 }
 
 // Notef tells the user something that is not part of the result. It formats like [option.Messagef].

@@ -47,7 +47,9 @@ type Sharding struct {
 func Distribute[R any](ctx context.Context, job *Job, scan func(context.Context, *shard.Part) (shard.Partial[R], error), show func(R) error) error {
 	s := job.Sharding
 	if s == nil {
+		stop := job.showProgress()
 		partial, err := scan(ctx, nil)
+		stop()
 		if err != nil {
 			return err
 		}

@@ -25,7 +25,11 @@ func (j *Job) Source(ctx context.Context, args ...string) (blocks.Source, error)
 			}
 		}
 	}
-	return blocks.Join(sources...), nil
+	source := blocks.Join(sources...)
+	if IsTerminal(j.Stderr) {
+		source.Progress = &j.progress
+	}
+	return source, nil
 }
 
 // Store returns the folder of partial results at a path or an s3:// URL.

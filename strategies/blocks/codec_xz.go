@@ -15,9 +15,9 @@ import (
 // maxDictionary is the largest that the xz program writes.
 const maxDictionary = 1536 << 20
 
-func openXZ(packed *bufio.Reader, source Source) (io.Reader, func(), error) {
+func openXZ(packed *bufio.Reader, how decoding) (io.Reader, func(), error) {
 	head, _ := packed.Peek(64) // The decoder reports a short file.
-	if xzDictionary(head) > cmp.Or(source.MaxWindow, maxDictionary) {
+	if xzDictionary(head) > cmp.Or(how.maxWindow, maxDictionary) {
 		return nil, nil, ErrWindow
 	}
 	end := &lastBytes{r: packed}

@@ -13,24 +13,33 @@ import (
 // maxZstdWindow is the largest that the zstd program writes.
 const maxZstdWindow = 1 << 31
 
-// zstdDecoders holds decoders that keep a second window spare, which saves moving the first along.
-var zstdDecoders = sync.Pool{New: func() any { return newZstdDecoder(zstd.WithDecoderLowmem(false)) }}
+var (
+	// inCallersGoroutine leaves nothing that must be closed.
+	inCallersGoroutine = zstd.WithDecoderConcurrency(1)
+	// spareWindow doubles the memory, and saves moving the window along.
+	spareWindow = zstd.WithDecoderLowmem(false)
+)
 
-// newZstdDecoder decodes in the caller's goroutine, which leaves nothing to close.
-func newZstdDecoder(memory zstd.DOption) *zstd.Decoder {
-	decoder, _ := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), memory) // The options are valid.
+var zstdDecoders = sync.Pool{New: func() any {
+	decoder, _ := zstd.NewReader(nil, inCallersGoroutine, spareWindow) // The options are valid.
 	return decoder
-}
+}}
 
 type zstdText struct{ decoder *zstd.Decoder }
 
-func openZstd(packed *bufio.Reader, source Source) (io.Reader, func(), error) {
-	if source.MaxWindow != 0 {
-		decoder := newZstdDecoder(zstd.WithDecoderMaxWindow(uint64(min(max(source.MaxWindow, zstd.MinWindowSize), maxZstdWindow))))
-		return zstdText{decoder}, decoder.Close, decoder.Reset(packed)
+func openZstd(packed *bufio.Reader, how decoding) (io.Reader, func(), error) {
+	var options []zstd.DOption
+	switch {
+	case how.maxWindow != 0:
+		options = append(options, inCallersGoroutine, zstd.WithDecoderMaxWindow(uint64(min(max(how.maxWindow, zstd.MinWindowSize), maxZstdWindow))))
+	case how.large:
+		options = append(options, spareWindow) // By default the decoder's stages run on up to four cores.
+	default:
+		decoder := zstdDecoders.Get().(*zstd.Decoder)
+		return zstdText{decoder}, func() { zstdDecoders.Put(decoder) }, decoder.Reset(packed)
 	}
-	decoder := zstdDecoders.Get().(*zstd.Decoder)
-	return zstdText{decoder}, func() { zstdDecoders.Put(decoder) }, decoder.Reset(packed)
+	decoder, err := zstd.NewReader(packed, options...)
+	return zstdText{decoder}, decoder.Close, err
 }
 
 func (z zstdText) Read(p []byte) (int, error) {

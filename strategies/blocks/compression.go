@@ -23,14 +23,25 @@ type codec struct {
 	// signatures lists the ways in which a file may start.
 	signatures []string
 	// open returns the text in packed, and what to call once it is no longer read.
-	open func(packed *bufio.Reader, source Source) (text io.Reader, release func(), err error)
+	open func(packed *bufio.Reader, how decoding) (text io.Reader, release func(), err error)
 }
+
+// decoding is what a codec may be told about one file.
+type decoding struct {
+	maxWindow int64
+	inflater  *Inflater
+	// large says that the file is worth goroutines of its own, and that its release is sure to be called.
+	large bool
+}
+
+// largeFile is the size from which a file counts as large.
+const largeFile = 4 << 20
 
 var codecs = []codec{
 	{".gz", []string{"\x1f\x8b"}, openGzip},
 	{".zst", []string{"\x28\xb5\x2f\xfd", "\x50\x2a\x4d\x18"}, openZstd}, // pzstd starts with a frame to skip
 	{".xz", []string{"\xfd7zXZ\x00"}, openXZ},
-	{".bz2", bzip2Signatures(), func(packed *bufio.Reader, _ Source) (io.Reader, func(), error) {
+	{".bz2", bzip2Signatures(), func(packed *bufio.Reader, _ decoding) (io.Reader, func(), error) {
 		return bzip2.NewReader(packed), func() {}, nil
 	}},
 }
@@ -81,10 +92,10 @@ func codecOf(name string, head []byte) (_ *codec, cutOff bool) {
 
 var packedBuffers = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, compressedBuffer) }}
 
-func (c *codec) decode(packed io.Reader, source Source) (text io.Reader, release func(), err error) {
+func (c *codec) decode(packed io.Reader, how decoding) (text io.Reader, release func(), err error) {
 	buffered := packedBuffers.Get().(*bufio.Reader)
 	buffered.Reset(packed)
-	text, releaseDecoder, err := c.open(buffered, source)
+	text, releaseDecoder, err := c.open(buffered, how)
 	if errors.Is(err, io.EOF) {
 		err = io.ErrUnexpectedEOF
 	}
@@ -114,14 +125,17 @@ func (in *Input) decompress(ctx context.Context, source Source) error {
 		case layer == maxLayers:
 			return fmt.Errorf("%s is compressed more than %d times over; decompress it first", in.Name, maxLayers)
 		}
-		text, release, err := c.decode(in.rest(), source)
+		var release func()
+		in.Filter(func(packed io.Reader) (text io.Reader) {
+			text, release, err = c.decode(packed, decoding{source.MaxWindow, source.Inflate, !in.mayBlock && in.size >= largeFile})
+			return text
+		})
 		if err != nil {
 			return in.readError(err)
 		}
 		if !in.mayBlock { // Otherwise a read that was left behind may still be using the decoder.
 			in.closers = append(in.closers, release)
 		}
-		in.Filter(func(io.Reader) io.Reader { return text })
 	}
 }
 
@@ -136,7 +150,7 @@ func Decompress(dst, packed []byte, limit int, inflater *Inflater) ([]byte, erro
 	if c == nil {
 		return dst, errNotSmallText
 	}
-	text, release, err := c.decode(bytes.NewReader(packed), Source{Inflate: inflater})
+	text, release, err := c.decode(bytes.NewReader(packed), decoding{inflater: inflater})
 	if err != nil {
 		return dst, err
 	}

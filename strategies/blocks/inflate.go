@@ -2,6 +2,7 @@ package blocks
 
 import (
 	"bufio"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"io"
@@ -38,11 +39,8 @@ type GzipDecoder interface {
 	Reset(packed io.Reader)
 }
 
-func openGzip(packed *bufio.Reader, source Source) (io.Reader, func(), error) {
-	inflater := source.Inflate
-	if inflater == nil {
-		inflater = fastestInflater
-	}
+func openGzip(packed *bufio.Reader, how decoding) (io.Reader, func(), error) {
+	inflater := cmp.Or(how.inflater, fastestInflater)
 	decoder, reused := inflater.idle.Get().(GzipDecoder)
 	if !reused {
 		decoder = inflater.New()

@@ -36,6 +36,7 @@ type Input struct {
 	afterRange int64 // the bytes between the range's end and the file's
 	endLine    *int64
 	direct     *directOutcome // that of the scan's plan
+	progress   *Progress      // nil once a filter's input is counted instead
 	decoded    bool
 	closers    []func()
 }
@@ -43,7 +44,7 @@ type Input struct {
 // Open opens a single input; [ListInputs] finds those of a folder. It undoes gzip, zstd, xz and bzip2, refuses
 // known binary formats, drops a byte order mark, and decodes the text if that mark or the name of an encoding asks for it.
 func Open(ctx context.Context, source Source, encoding string) (*Input, error) {
-	in := &Input{Name: source.Name, line: 1, span: source.span}
+	in := &Input{Name: source.Name, line: 1, span: source.span, progress: source.Progress}
 	err := in.openStream(ctx, source)
 	if err == nil {
 		err = in.decompress(ctx, source)
@@ -194,11 +195,16 @@ func (in *Input) Skip(n int) {
 	in.line += int64(bytes.Count(in.ahead[:n], []byte{'\n'}))
 	in.ahead = in.ahead[n:]
 	in.offset += int64(n)
+	in.progress.add(n)
 }
 
 // Filter passes the rest of the input through wrap. From then on it is a stream.
 func (in *Input) Filter(wrap func(io.Reader) io.Reader) {
-	in.stream = wrap(in.rest())
+	rest := in.rest()
+	if in.progress != nil {
+		rest, in.progress = countedReader{rest, in.progress}, nil
+	}
+	in.stream = wrap(rest)
 	in.ahead, in.ended, in.file = nil, false, nil
 }
 

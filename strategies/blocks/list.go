@@ -64,6 +64,9 @@ func ListInputs(source Source, options ListOptions) (*List, error) {
 		}
 		l.dropRepeats()
 	}
+	if source.Progress != nil {
+		defer source.Progress.list.Store(l)
+	}
 	if source.choose != nil {
 		return l, (*source.choose)(l)
 	}

@@ -151,3 +151,18 @@ func FuzzNaturalOrder(f *testing.F) {
 		}
 	})
 }
+
+func TestProgressEndsAtTheStoredSize(t *testing.T) {
+	text := strings.Repeat("a line\n", 1000)
+	enterTree(t, "d/1", "\ufeff"+text, "d/2.gz", gzipped(text), "d/3.zip", zipped("4", text, "5.gz", gzipped(text)))
+	source := File("d")
+	source.Progress = new(Progress)
+	l, err := ListInputs(source, ListOptions{})
+	if err == nil {
+		_, err = readInOrder(t, l, Plan{BlockSize: 100})
+	}
+	want := int64(3 + 2*len(text) + 2*len(gzipped(text)))
+	if total, known := source.Progress.Total(); err != nil || !known || total != want || source.Progress.Done() != want {
+		t.Errorf("%d of %d, want %d: %v", source.Progress.Done(), total, want, err)
+	}
+}

@@ -153,6 +153,7 @@ func (s *scan) process(worker int, block *Block, joining ordered.Turn, load func
 		return s.in.readError(err)
 	}
 	defer c.Release()
+	s.in.progress.add(len(c.Bytes()))
 	frame := s.joiner.frame
 	if s.plan.Guess != nil {
 		frame = func(data []byte) (length, lines int) { return s.plan.Guess(worker, data) }

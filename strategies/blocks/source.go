@@ -15,6 +15,8 @@ type Source struct {
 	MaxWindow int64
 	// Inflate decodes gzip. Nil is the fastest. A task sets it to [Plan.Inflate].
 	Inflate *Inflater
+	// Progress, if set, counts what is read.
+	Progress *Progress
 
 	stream io.Reader
 	parts  *[]Source
@@ -71,6 +73,7 @@ func (s Source) Range(start, end int64) Source {
 // within returns s with the settings that it lacks taken from outer, which stands for it.
 func (s Source) within(outer Source) Source {
 	s.MaxWindow, s.Inflate = cmp.Or(s.MaxWindow, outer.MaxWindow), cmp.Or(s.Inflate, outer.Inflate)
+	s.Progress = cmp.Or(s.Progress, outer.Progress)
 	return s
 }
 
