@@ -170,11 +170,6 @@ func (r *Reader) Column(field Field) (int, error) {
 	return 0, option.Errorf("%s: %w; if %q does not separate the fields, or a title comes first, set %v or %v", r.Name(), err, r.Delimiter, delimiterOption, skipOption)
 }
 
-// Find is [Reader.Column] for a name and the flag that gave it.
-func (r *Reader) Find(column, flag string) (int, error) {
-	return r.Column(Field{Name: column, Option: option.Name(strings.TrimPrefix(flag, "--"))})
-}
-
 // describe names a column in a message.
 func (r *Reader) describe(column int) string {
 	switch {

@@ -92,6 +92,10 @@ func (r *Reader) explainOpenQuote(err error) error {
 	if !endless || r.NoQuotes || r.log != nil {
 		return err
 	}
+	if n := r.Format.lastLines(); n > 0 && errors.Is(err, blocks.ErrOpenQuote) {
+		return option.Errorf("%w; %v counts lines, so raise it if it ends inside a row of several; if quotes are plain text in this file, set %v",
+			err, skipLastOption.To(n), quoteOption.To(None))
+	}
 	if r.Escape {
 		return option.Errorf("%w; if quotes are plain text in this file, set %v", err, quoteOption.To(None))
 	}

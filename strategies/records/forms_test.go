@@ -94,6 +94,7 @@ func TestAGuessNeverCostsARow(t *testing.T) {
 		{text: "k,w,v\na,x,1\n(1 row)\n", want: "error: line 3*SkipLast"},
 		{text: "k,w,v\na,x\n(1 row)\n", format: Format{Ragged: true}, want: "error: line 3*SkipLast"},
 		{text: "k,w,v\r\na,x\r\n,\r\nb\r\n", format: Format{Ragged: true, SkipLast: zero}, want: "k|w|v: a|x| b||"},
+		{text: "k,v\na,1\n\"two\nlines\",1\n", format: Format{SkipLast: one}, want: "error: line 3*SkipLast*counts lines"},
 		// Mixed line ends.
 		{text: "k,v\ra,1\nb,2\r\nc,3", want: "k|v: a|1 b|2 c|3"},
 		{text: "k,v\na,1\rb,2\r", want: "error: line 2: the line ends are mixed"},

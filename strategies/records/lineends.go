@@ -11,10 +11,8 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 )
 
-// EndsLinesWithCR reports whether the first line of head ends in a carriage
+// endsLinesWithCR reports whether the first line of head ends in a carriage
 // return alone, as in files from a classic Mac.
-func EndsLinesWithCR(head []byte) bool { return Syntax{}.endsLinesWithCR(head) }
-
 func (s Syntax) endsLinesWithCR(head []byte) bool {
 	quoted, quotes := false, !s.NoQuotes && !s.isComment(head)
 	for i, c := range head {

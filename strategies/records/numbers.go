@@ -67,11 +67,7 @@ func resize[T any](values []T, n int) []T {
 // An empty field gives NaN. So does a bad one, whose row is rejected.
 // It also reports whether all the numbers are [Faithful].
 func (b *Batch) Floats(column int, values []float64) (_ []float64, faithful bool) {
-	return b.Numbers(column, b.Notation(column), values)
-}
-
-// Numbers is [Batch.Floats] in a given notation.
-func (b *Batch) Numbers(column int, notation Notation, values []float64) (_ []float64, faithful bool) {
+	notation := b.Notation(column)
 	values = resize(values, b.Len)
 	overruled := b.overrulesKernel(column, notation)
 	if b.Len == 0 || b.worker.kernels.Decimals(b.Columns[column].Fields, notation.Point, values) && overruled == nil {

@@ -173,7 +173,7 @@ func scanNumbers(ctx context.Context, t *testing.T, text string, each func()) (N
 	plan, _ := NewPlan(axis.Choice{"read": "bufio", "fanout": "serial", "parse": "simd"}, 1, len(text))
 	_, err = r.Scan(ctx, plan, []int{1}, func(_ int, block *Block) error {
 		for b := range block.Batches() {
-			b.Numbers(0, notation, nil)
+			b.Floats(0, nil)
 			each()
 		}
 		return nil

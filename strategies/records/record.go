@@ -47,12 +47,7 @@ func (r *Record) SplitAs(data []byte, s Syntax) (length int, err error) {
 	return c.length, nil
 }
 
-// Field is [Record.Split] for a caller that wants only the field at index, from
-// rows of any width. Doubled quotes stay doubled, and a missing field is empty.
-func (r *Record) Field(data []byte, delimiter byte, index int) (text []byte, length int) {
-	return r.field(data, Syntax{Delimiter: delimiter}, index)
-}
-
+// field is [Record.SplitAs] for just the field at index. It is not decoded, and a missing one is empty.
 func (r *Record) field(data []byte, s Syntax, index int) (text []byte, length int) {
 	c := &r.cut
 	c.careful(data, s, index+1)

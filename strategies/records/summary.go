@@ -88,9 +88,6 @@ func (s *Summary) Renumber(line func(int64) int64) {
 	}
 }
 
-// Append is [Summary.Add].
-func (s *Summary) Append(later Summary) { s.Add(later) }
-
 // Add adds the summary of later rows.
 func (s *Summary) Add(later Summary) {
 	s.addCounts(later)

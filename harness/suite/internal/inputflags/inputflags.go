@@ -83,20 +83,3 @@ func (s *blockSize) Set(text string) error {
 	}
 	return errors.New("a block may hold 1 GiB at most")
 }
-
-// Source returns the inputs that command-line arguments name: files, folders, and - for standard input.
-func Source(j *command.Job, paths ...string) blocks.Source {
-	sources := make([]blocks.Source, len(paths))
-	for i, path := range paths {
-		if sources[i] = blocks.File(path); path == "-" {
-			sources[i] = blocks.Stream("standard input", j.Stdin)
-		}
-	}
-	return blocks.Join(sources...)
-}
-
-// NoteScan records how many rows a scan read, and tells of those that --skip-bad passed over.
-func NoteScan(j *command.Job, summary records.Summary) {
-	j.Rows = summary.Rows
-	j.Notify(summary.Notices()...)
-}
