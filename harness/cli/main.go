@@ -9,6 +9,8 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
 	"strings"
 	"syscall"
 
@@ -23,12 +25,20 @@ import (
 
 // Main carries out the process's command line, and exits.
 func Main(tasks ...harness.Task) {
+	deferFirstCollection()
 	interrupts := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // asking for it would undo nohup
 		interrupts = append(interrupts, syscall.SIGHUP)
 	}
 	ctx, _ := signal.NotifyContext(context.Background(), interrupts...) // Exiting is quicker than undoing it.
 	os.Exit(Run(ctx, tasks, os.Stdin, os.Stdout, os.Stderr, os.Args[1:]))
+}
+
+// deferFirstCollection spares a small job the garbage collector, whose first threshold the libraries' start-up has nearly reached.
+func deferFirstCollection() {
+	usual := debug.SetGCPercent(-1)
+	debug.SetGCPercent(2 * usual)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // Run carries out one command line and returns its exit status: 0, 1 for a failure, or 2 for wrong usage.
