@@ -126,4 +126,20 @@ func testMySQLWithOtherSettings(d db) {
 	}
 	d.wantRefusal(numbered(3), load.Options{Strategy: "insert=bulk"})
 	d.wantTables()
+
+	keyLast := load.Options{Key: []string{"k"}, Strategy: "index=last"}
+	admin.exec("SET GLOBAL sql_select_limit = 1")
+	if d.on(dbserver.MySQL) {
+		admin.exec("SET GLOBAL sql_generate_invisible_primary_key = 1")
+	}
+	d.mustLoad(numbered(2), keyLast)
+	d.want("SELECT * FROM t", "k2|2")
+	d.exec("DROP TABLE t")
+	if d.on(dbserver.MySQL) {
+		admin.exec("SET GLOBAL sql_generate_invisible_primary_key = 0, GLOBAL sql_require_primary_key = 1")
+	} else {
+		admin.exec("SET GLOBAL innodb_force_primary_key = 1")
+	}
+	d.wantFailure(numbered(2), load.Options{}, 0, "Key")
+	d.wantRefusal(numbered(2), keyLast)
 }

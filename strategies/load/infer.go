@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/database/batch"
 	"github.com/bulkbench/bulkbench/strategies/database/column"
 	"github.com/bulkbench/bulkbench/strategies/internal/spill"
 	"github.com/bulkbench/bulkbench/strategies/option"
@@ -21,8 +22,13 @@ func (j *job) inferTypes(ctx context.Context, names, types []string) error {
 			continue
 		}
 		types[i], j.points[i] = p.Type(j.traits.Types), p.Point()
-		if p.NeedsDateFormat() {
+		switch {
+		case p.NeedsDateFormat():
 			unread = append(unread, names[i])
+		case p.IsText() && (p.textAt > p.firstAt || p.HasBadDate()):
+			j.notef("%q stays text because of %s, on line %d of %s", names[i], p.text, p.textAt.Line(), j.input.list().At(p.textAt.Input()).Name)
+		case !p.IsText() && p.MayMerge():
+			j.notef("%q stays text, since only some of its numbers end in zeros, as versions 3.1 and 3.10 do; %v makes it a decimal", names[i], option.Name("Types"))
 		}
 	}
 	if unread != nil {
@@ -33,44 +39,67 @@ func (j *job) inferTypes(ctx context.Context, names, types []string) error {
 }
 
 // profile reads every value of each field, on all cores.
-func (j *job) profile(ctx context.Context, fields int) ([]column.Profile, error) {
+func (j *job) profile(ctx context.Context, fields int) ([]fieldProfile, error) {
 	table, err := openTable(ctx, j.sourceFromStart(), j.Options)
 	if err != nil {
 		return nil, err
 	}
 	defer table.Close()
 	plan := records.Plan{}.WithDefaults()
-	byWorker := make([][]column.Profile, plan.Workers)
+	byWorker := make([][]fieldProfile, plan.Workers)
 	_, err = table.Scan(ctx, plan, func(worker int, block *records.Block) error {
 		if byWorker[worker] == nil {
-			byWorker[worker] = make([]column.Profile, fields)
+			byWorker[worker] = make([]fieldProfile, fields)
 		}
 		style := column.Style{Delimiter: block.Reader.Delimiter, Point: j.Format.Decimal, DateFormat: j.DateFormat}
 		for rows := range block.Batches() {
 			rows.CheckNulls()
 			for field := range rows.Columns {
-				addToProfile(&byWorker[worker][field], &rows.Columns[field], rows.Len, style, &j.Format)
+				byWorker[worker][field].add(rows, field, style, &j.Format)
 			}
 		}
 		return nil
 	})
-	total := make([]column.Profile, fields)
+	total := make([]fieldProfile, fields)
 	for _, profiles := range byWorker {
 		for field, p := range profiles {
-			total[field].Merge(p)
+			total[field].merge(p)
 		}
 	}
 	return total, err
 }
 
-func addToProfile(shared *column.Profile, cells *records.Column, rows int, style column.Style, format *records.Format) {
-	p := *shared // Neighbouring workers' profiles may share a cache line.
-	for row := 0; row < rows && !p.IsText(); row++ {
-		if text := cells.Text(row); len(text) > 0 && !format.IsNull(text) || len(text) == 0 && cells.Quoted(row) {
-			p.Add(text, style)
+// fieldProfile also keeps where a field's first value is, and the first that fits no type.
+type fieldProfile struct {
+	column.Profile
+	firstAt, textAt batch.Place
+	text            string
+}
+
+func (p *fieldProfile) add(rows *records.Batch, field int, style column.Style, format *records.Format) {
+	cells := &rows.Columns[field]
+	for row := 0; row < rows.Len && !p.IsText(); row++ {
+		text := cells.Text(row)
+		if len(text) == 0 && !cells.Quoted(row) || len(text) > 0 && format.IsNull(text) {
+			continue
+		}
+		if p.firstAt == 0 {
+			p.firstAt = batch.PlaceOf(rows.Reader().Index, rows.Line(row))
+		}
+		if p.Add(text, style); p.IsText() {
+			p.textAt, p.text = batch.PlaceOf(rows.Reader().Index, rows.Line(row)), records.Excerpt(text)
 		}
 	}
-	*shared = p
+}
+
+func (p *fieldProfile) merge(other fieldProfile) {
+	earlier := func(a, b batch.Place) bool { return a != 0 && (b == 0 || a < b) }
+	if p.Merge(other.Profile); earlier(other.firstAt, p.firstAt) {
+		p.firstAt = other.firstAt
+	}
+	if earlier(other.textAt, p.textAt) {
+		p.textAt, p.text = other.textAt, other.text
+	}
 }
 
 // A spool holds the bytes of a pipe, which could otherwise be read only once.

@@ -33,6 +33,24 @@ func TestInferTypes(t *testing.T) {
 	})
 }
 
+func TestNoticesSayWhyAColumnIsText(t *testing.T) {
+	for _, test := range []struct {
+		text    string
+		options load.Options
+		want    string
+	}{
+		{"d\n31/12/2026\n", load.Options{DateFormat: "dmy"}, "changed nothing"},
+		{"d\n31/12/2026\n", load.Options{DateFormat: "mdy", InferTypes: true}, `because of "31/12/2026", on line 2`},
+		{"n\n1\n\n2\n007\nx\n", load.Options{InferTypes: true}, `because of "007", on line 5`},
+		{"version\n3.1\n3.10\n", load.Options{InferTypes: true}, "end in zeros"},
+	} {
+		result := oneDB(t, "sqlite").mustLoad(test.text, test.options)
+		if typesOf(result) != "text" || !strings.Contains(fmt.Sprint(result.Notices), test.want) {
+			t.Errorf("%q got %s and %v", test.text, typesOf(result), result.Notices)
+		}
+	}
+}
+
 func TestInferTypesReadsEveryRowOfEveryFile(t *testing.T) {
 	t.Parallel()
 	var text strings.Builder
@@ -42,7 +60,7 @@ func TestInferTypesReadsEveryRowOfEveryFile(t *testing.T) {
 	}
 	d := oneDB(t, "sqlite")
 	result, err := d.loadFiles(load.Options{InferTypes: true}, text.String()+"7;0,25;\n", "day,amount,code\n,1,007\n")
-	if got := typesOf(result); err != nil || got != "text decimal(15,2) text" || !result.Notices[len(result.Notices)-1].Names("DateFormat") {
+	if got := typesOf(result); err != nil || got != "text decimal(15,2) text" || !strings.Contains(fmt.Sprint(result.Notices), "DateFormat") {
 		t.Fatalf("got %s, %v and %v", got, result.Notices, err)
 	}
 	d.want("SELECT code, amount FROM t WHERE day IS NULL", "7|0.25", "007|1")

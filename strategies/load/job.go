@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync/atomic"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
@@ -131,7 +132,7 @@ func (j *job) commit(ctx context.Context) (err error) {
 	} else {
 		err = j.conn.Publish(ctx, j.table.Name, j.name)
 	}
-	if _, refused := errors.AsType[*target.Refusal](err); err != nil && !refused {
+	if _, refused := errors.AsType[*target.RefusedError](err); err != nil && !refused {
 		return fmt.Errorf("%w: %w", ErrInDoubt, err)
 	}
 	return j.broken(err)
@@ -152,7 +153,13 @@ func (j *job) notef(format string, args ...any) {
 func (j *job) result() Result {
 	r := j.input.result()
 	r.Rows, r.Created, r.Replaced, r.TempBytes = j.sent.Load(), !j.existed, j.existed && j.Replace, j.spill.Peak()
+	if j.DateFormat != "" && !j.InferTypes && !slices.ContainsFunc(j.columns, (*column.Column).Dated) {
+		j.notef("no column has a date's type, so %v changed nothing; a new table gets one from %v or %v", option.Name("DateFormat"), option.Name("InferTypes"), option.Name("Types"))
+	}
 	for i, c := range j.columns {
+		if c.Percent {
+			j.notef("the percent signs in %q were dropped, so 50%% is stored as 50", c.Name)
+		}
 		if r.Columns = append(r.Columns, Column{c.Name, c.Type}); !j.existed {
 			r.Columns[i].Type = cmp.Or(j.design.Types[i], "text")
 		}

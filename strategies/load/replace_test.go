@@ -45,7 +45,15 @@ func TestReplaceLeavesOtherTablesAlone(t *testing.T) {
 	})
 }
 
-func TestReplaceNeverKeepsOldRows(t *testing.T) {
+func TestReplaceAPartitionedTable(t *testing.T) {
+	t.Parallel()
+	d := oneDB(t, database.Postgres)
+	d.exec("CREATE TABLE t (k text, v text) PARTITION BY LIST (k)", "CREATE TABLE rest PARTITION OF t DEFAULT", "INSERT INTO t VALUES ('old', 'x')")
+	d.mustLoad(numbered(2), load.Options{Replace: true})
+	d.want("SELECT * FROM t", "k2|2")
+}
+
+func TestReplaceDeletesNoMoreAndNoLess(t *testing.T) {
 	t.Parallel()
 	for _, test := range []struct {
 		dialect database.Dialect
@@ -53,6 +61,7 @@ func TestReplaceNeverKeepsOldRows(t *testing.T) {
 	}{
 		{database.SQLite, "CREATE TRIGGER keep BEFORE DELETE ON t BEGIN SELECT RAISE(IGNORE); END"},
 		{database.Postgres, "CREATE RULE keep AS ON DELETE TO t DO INSTEAD NOTHING"},
+		{database.Postgres, "CREATE TABLE child (extra text) INHERITS (t)"},
 		{database.Postgres, "ALTER TABLE t ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY"},
 	} {
 		d := oneDB(t, test.dialect)

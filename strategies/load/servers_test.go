@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/bulkbench/bulkbench/harness/dbserver"
 	"github.com/bulkbench/bulkbench/harness/dbserver/dbtest"
@@ -109,6 +110,21 @@ func TestAWaitSaysWhatItIsFor(t *testing.T) {
 			d.wantWait("metadata lock")
 		}
 	})
+}
+
+func TestAWaitForAPoolerIsReported(t *testing.T) {
+	t.Parallel()
+	d := at(t, dbtest.On(t, dbserver.PgBouncer))
+	// Transactions take the pool's connections until one has to wait.
+	for {
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		timer := time.AfterFunc(2*time.Second, cancel)
+		if _, err := d.pool.BeginTx(ctx, nil); !timer.Stop() || err != nil {
+			break
+		}
+	}
+	d.wantWait("pooler")
 }
 
 func TestRulesAreNotBypassed(t *testing.T) {

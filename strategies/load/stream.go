@@ -75,7 +75,7 @@ func (w *writer) stream(ctx context.Context, first *batch.Rows, queue <-chan *ba
 	if err == nil {
 		err = confirm(s.count, stored, nil)
 	}
-	refusal, ok := errors.AsType[*target.Refusal](err)
+	refusal, ok := errors.AsType[*target.RefusedError](err)
 	switch {
 	case !ok || !refusal.BadRow:
 		return w.job.broken(err)

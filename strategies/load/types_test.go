@@ -148,6 +148,17 @@ func TestMoneyIsReadLikeAnyNumber(t *testing.T) {
 	})
 }
 
+func TestPercentSigns(t *testing.T) {
+	t.Parallel()
+	d := oneDB(t, database.SQLite)
+	options := load.Options{Types: map[string]string{"v": "decimal(5,2)"}, Format: records.Format{SkipBad: true}}
+	d.wantFailure("v\n50%\n0.5\n", options, 3, "write them all one way")
+	if result := d.mustLoad("v\n50%\n0\n", options); len(result.Notices) != 1 {
+		t.Errorf("got the notices %v", result.Notices)
+	}
+	d.want("SELECT v FROM t", "50", "0")
+}
+
 func TestALocalTimeThatNeverCameIsRefused(t *testing.T) {
 	t.Parallel()
 	d := oneDB(t, database.Postgres)

@@ -15,7 +15,7 @@ const (
 	releaseSavepoint = "RELEASE SAVEPOINT batch"
 )
 
-var errDropped = &target.Refusal{Message: "the database passed over the row without an error; look for a trigger or rule that discards rows", BadRow: true}
+var errDropped = &target.RefusedError{Message: "the database passed over the row without an error; look for a trigger or rule that discards rows", BadRow: true}
 
 // writer stores batches through one connection, and finds the row at fault when one is refused.
 type writer struct {
@@ -120,7 +120,7 @@ func (w *writer) send(ctx context.Context, rows *batch.Rows) error {
 }
 
 func isBadRow(err error) bool {
-	refusal, ok := errors.AsType[*target.Refusal](err)
+	refusal, ok := errors.AsType[*target.RefusedError](err)
 	return ok && refusal.BadRow
 }
 

@@ -94,6 +94,9 @@ type Column struct {
 	Notation   records.Notation
 	DateFormat DateFormat
 
+	// Percent says that values came with a percent sign, and bare that others came without.
+	Percent, bare bool
+
 	scratch  []byte
 	lastZone *time.Location
 }
@@ -108,6 +111,9 @@ func (c *Column) Numeric() bool {
 
 // Temporal reports a server's column of dates or times.
 func (c *Column) Temporal() bool { return c.Kind == Date || c.Kind == Time || c.Kind == Timestamp }
+
+// Dated reports a column whose values a [DateFormat] applies to.
+func (c *Column) Dated() bool { return c.Kind == Date || c.Kind == Timestamp || c.Kind == LooseDate }
 
 // Typed reports a column of numbers, times or booleans, in which no text could mean itself.
 func (c *Column) Typed() bool {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/bulkbench/bulkbench/strategies/option"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
@@ -19,8 +20,10 @@ const (
 )
 
 var (
-	errRange  = errors.New("is out of range")
-	zero, one = []byte("0"), []byte("1")
+	errRange = errors.New("is out of range")
+	// It is no one row's fault, so it wraps, without its text, the error that is never skipped.
+	errSomePercent = option.Errorf("is in a column where only some numbers have a percent sign, and 0.5 may mean 50%%; write them all one way%.0w", records.ErrAmbiguous)
+	zero, one      = []byte("0"), []byte("1")
 )
 
 // number spells a number in the one way that every database reads: -123.45.
@@ -30,6 +33,14 @@ func (c *Column) number(text []byte) ([]byte, error) {
 		return c.word(text, err)
 	}
 	c.scratch = plain
+	if bytes.IndexByte(text, '%') >= 0 {
+		c.Percent = true
+	} else if !c.bare {
+		c.bare = significantDigits(plain) > 0
+	}
+	if c.Percent && c.bare {
+		return nil, errSomePercent
+	}
 	whole, fraction, _ := bytes.Cut(plain, []byte("."))
 	decimals := len(bytes.TrimRight(fraction, "0"))
 	switch {

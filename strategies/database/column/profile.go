@@ -31,6 +31,8 @@ const (
 	formFraction
 	// formUnreadDate is a date that needs a [DateFormat].
 	formUnreadDate
+	// formBadDate is text that is written like a date, and is none.
+	formBadDate
 )
 
 // Style is what is known beforehand of how a file writes its values.
@@ -46,10 +48,24 @@ type Profile struct {
 	seen forms
 	// wholeDigits and decimals are the most that a number had on each side of its mark.
 	wholeDigits, decimals int
+	// shortest is the fewest decimals of a number with a mark, and padded the most of one that ends in 0.
+	shortest, padded int
 }
 
-// IsText reports that no further value can change the outcome.
+// IsText reports that a value fits no type, so that no further one can change the outcome.
 func (p *Profile) IsText() bool { return p.seen&formText != 0 }
+
+// HasBadDate reports that such a value is written like a date.
+func (p *Profile) HasBadDate() bool { return p.seen&formBadDate != 0 }
+
+// MayMerge reports numbers such as 3.10 beside 3.1, which may be versions that a decimal would not tell apart.
+func (p *Profile) MayMerge() bool { return p.padded > p.shortest }
+
+func (p *Profile) addShortest(decimals int) {
+	if decimals > 0 && (p.shortest == 0 || decimals < p.shortest) {
+		p.shortest = decimals
+	}
+}
 
 // Add takes in a value that is not NULL.
 func (p *Profile) Add(text []byte, style Style) {
@@ -64,7 +80,9 @@ func (p *Profile) Add(text []byte, style Style) {
 
 // Merge takes in the values that another profile has seen.
 func (p *Profile) Merge(other Profile) {
-	*p = Profile{p.seen | other.seen, max(p.wholeDigits, other.wholeDigits), max(p.decimals, other.decimals)}
+	p.seen |= other.seen
+	p.wholeDigits, p.decimals, p.padded = max(p.wholeDigits, other.wholeDigits), max(p.decimals, other.decimals), max(p.padded, other.padded)
+	p.addShortest(other.shortest)
 }
 
 // numberForm returns zero unless text is digits with perhaps a minus and a mark.
@@ -81,6 +99,9 @@ func (p *Profile) numberForm(text []byte, style Style) forms {
 			return 0
 		}
 		form = style.markForm(mark, decimals == 3 && whole <= 3 && unsigned[0] != '0')
+		if p.addShortest(decimals); text[len(text)-1] == '0' {
+			p.padded = max(p.padded, decimals)
+		}
 	}
 	p.wholeDigits, p.decimals = max(p.wholeDigits, whole), max(p.decimals, decimals)
 	// These would come back without their leading zeros or their sign, or not fit.
@@ -115,6 +136,8 @@ func timeForm(text []byte, format DateFormat) forms {
 	switch {
 	case errors.Is(err, ErrDateFormat):
 		return formUnreadDate
+	case format != "" && err != nil && !errors.Is(err, errNotDate):
+		return formText | formBadDate
 	// 2024.1.2 is more often a version than a date.
 	case err != nil || day.year == 0 || at.decimals() > 6 || firstDigits > 4 || firstDigits == 4 && !timed && len(text) < len("2006-01-02"):
 		return formText
@@ -176,7 +199,7 @@ func (p *Profile) Type(names Types) string {
 		return names.FineTimestamp
 	}
 	marks, digits := p.seen&^formInteger, p.wholeDigits+p.decimals
-	if marks != formPoint|formSureMark && marks != formComma|formSureMark || digits > names.DecimalDigits || p.decimals > mostDecimals {
+	if marks != formPoint|formSureMark && marks != formComma|formSureMark || digits > names.DecimalDigits || p.decimals > mostDecimals || p.MayMerge() {
 		return ""
 	}
 	// The spare digits are for rows that are appended later.

@@ -34,8 +34,9 @@ type targetConn struct {
 	args         []any
 }
 
-// targetSession makes the session report whatever it cannot store as given, and keeps an id of 0 and an empty string what they are.
-const targetSession = `SET SESSION autocommit = 1, sql_notes = 1, sql_mode = CONCAT_WS(',',
+// targetSession makes the session report whatever it cannot store as given, keeps an id of 0
+// and an empty string what they are, and lets no query of the catalog be cut short.
+const targetSession = `SET SESSION autocommit = 1, sql_notes = 1, sql_select_limit = 18446744073709551615, sql_mode = CONCAT_WS(',',
 	NULLIF(REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL', 'STRICT_ALL_TABLES'), ''), 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,NO_ENGINE_SUBSTITUTION')`
 
 // OpenTarget connects for a load.
@@ -232,10 +233,18 @@ func (c *targetConn) warnings(ctx context.Context) error {
 	return err
 }
 
-// targetError turns the server's refusal of a statement into a [*target.Refusal].
+// targetErrorNumber returns the server's number for an error, or zero.
+func targetErrorNumber(err error) uint16 {
+	if answer, ok := errors.AsType[*driver.MySQLError](err); ok {
+		return answer.Number
+	}
+	return 0
+}
+
+// targetError turns the server's refusal of a statement into a [*target.RefusedError].
 func targetError(err error) error {
 	if errors.Is(err, driver.ErrPktTooLarge) {
-		return &target.Refusal{Message: err.Error(), BadRow: true, Err: err}
+		return &target.RefusedError{Message: err.Error(), BadRow: true, Err: err}
 	}
 	answer, ok := errors.AsType[*driver.MySQLError](err)
 	if !ok {
@@ -249,7 +258,7 @@ func targetError(err error) error {
 	const diskFull, tableFull, lockTimeout, readOnly, noDefault = 1021, 1114, 1205, 1290, 1364
 	place := regexp.MustCompile(` at row \d+$`).FindString(answer.Message)
 	row, _ := strconv.ParseInt(strings.TrimPrefix(place, " at row "), 10, 64)
-	return &target.Refusal{
+	return &target.RefusedError{
 		Message: strings.TrimSuffix(answer.Message, place),
 		Row:     row,
 		BadRow:  class != "40" && class != "42" && !slices.Contains([]uint16{diskFull, tableFull, lockTimeout, readOnly, noDefault}, answer.Number),

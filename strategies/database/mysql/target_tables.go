@@ -2,15 +2,13 @@ package mysql
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
 
-	driver "github.com/go-sql-driver/mysql"
-
+	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/database/column"
 	"github.com/bulkbench/bulkbench/strategies/database/target"
@@ -144,8 +142,14 @@ func (c *targetConn) HasSchema(ctx context.Context, name string) (bool, error) {
 func (c *targetConn) Create(ctx context.Context, name string, d target.Design, withKey bool) error {
 	c.created = name
 	err := c.Exec(ctx, d.CreateSQL(database.MySQL, name, withKey, c.sqlType)+" ENGINE=InnoDB ROW_FORMAT=DYNAMIC CHARACTER SET utf8mb4")
-	const rowTooLarge = 1118
-	if answer, ok := errors.AsType[*driver.MySQLError](err); ok && answer.Number == rowTooLarge {
+	const rowTooLarge, mariaDBNeedsKey, mySQLNeedsKey = 1118, 1173, 3750
+	switch targetErrorNumber(err) {
+	case mariaDBNeedsKey, mySQLNeedsKey:
+		if len(d.Key) > 0 {
+			return option.Errorf("%w: the server allows no table without a primary key, even for a while; leave out %v", axis.ErrUnavailable, option.Name("Strategy"))
+		}
+		return option.Errorf("the server allows no table without a primary key; name its columns with %v", option.Name("Key"))
+	case rowTooLarge:
 		return option.Errorf("%d columns of these types are more than a row of InnoDB holds, which is about 200 of text on MySQL and 380 on MariaDB; "+
 			"give numbers and dates their own types with %v or %v, or split the file's columns between two tables",
 			len(d.Columns), option.Name("InferTypes"), option.Name("Types"))
@@ -173,7 +177,13 @@ func (c *targetConn) sqlType(declared string, keys int) string {
 
 func (c *targetConn) AddKey(ctx context.Context, name string, d target.Design) error {
 	c.inTransaction = false // ALTER TABLE commits.
-	return c.Exec(ctx, d.AddKeySQL(database.MySQL, name))
+	const secondKey = 1068
+	statement := d.AddKeySQL(database.MySQL, name)
+	if err := c.Exec(ctx, statement); targetErrorNumber(err) != secondKey {
+		return err
+	}
+	// With sql_generate_invisible_primary_key, the server has added a key of its own.
+	return c.Exec(ctx, strings.Replace(statement, " ADD ", " DROP PRIMARY KEY, DROP COLUMN my_row_id, ADD ", 1))
 }
 
 // Clear deletes the rows, since TRUNCATE would commit.
@@ -194,7 +204,7 @@ func (c *targetConn) Clear(ctx context.Context, table *target.Table) error {
 func (c *targetConn) Stage(ctx context.Context, staging, name string) error {
 	const denied = 1142
 	err := c.Exec(ctx, target.RenameSQL(database.MySQL, staging, name))
-	if answer, ok := errors.AsType[*driver.MySQLError](err); ok && answer.Number == denied {
+	if targetErrorNumber(err) == denied {
 		return fmt.Errorf("a new table is filled under another name and then renamed, which takes the rights CREATE, INSERT, ALTER and DROP on the database; "+
 			"get those, or have the table created first (%w)", err)
 	}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 
@@ -26,6 +27,8 @@ type targetConn struct {
 	lockHolder *pgconn.PgConn
 	// backend is the id of the server process that runs the transaction.
 	backend atomic.Uint32
+	// asked is since when the connection has been without a server process that it needs, or nil.
+	asked atomic.Pointer[time.Time]
 	// parsed is the text of the unnamed statement, which lasts until any other is sent.
 	parsed string
 	// created is the table that this transaction made.
@@ -39,7 +42,9 @@ func OpenTarget(ctx context.Context, u database.URL) (target.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &targetConn{url: u, conn: conn.PgConn()}, nil
+	c := &targetConn{url: u, conn: conn.PgConn()}
+	c.asked.Store(new(time.Now()))
+	return c, nil
 }
 
 func (c *targetConn) Close() {
@@ -108,6 +113,8 @@ func (c *targetConn) begin(ctx context.Context, statement string) error {
 	if c.inTransaction() {
 		return nil
 	}
+	c.asked.Store(new(time.Now()))
+	defer c.asked.Store(nil)
 	rows, err := c.query(ctx, statement+"; SELECT pg_backend_pid()")
 	if err == nil {
 		id, _ := strconv.ParseUint(rows[0][0], 10, 32)
@@ -138,6 +145,12 @@ func (c *targetConn) TryLock(ctx context.Context, name string) (bool, error) {
 func (c *targetConn) Unlock(ctx context.Context, _ string) error { return c.Commit(ctx) }
 
 func (c *targetConn) Blocker(ctx context.Context) string {
+	const prompt = time.Second / 2
+	if asked := c.asked.Load(); asked != nil && time.Since(*asked) > prompt {
+		return "the server to answer; behind a pooler, all of its connections may be busy"
+	}
+	ctx, cancel := context.WithTimeout(ctx, 10*prompt)
+	defer cancel()
 	conn, err := Connect(ctx, c.url)
 	if err != nil {
 		return ""
@@ -184,7 +197,7 @@ func (c *targetConn) Bulk(ctx context.Context, into *target.Table, columns []str
 		statement += " (FREEZE)"
 	}
 	stored, err := targetResult(c.conn.CopyFrom(ctx, text, statement))
-	if refusal, ok := errors.AsType[*target.Refusal](err); ok && refusal.BadRow {
+	if refusal, ok := errors.AsType[*target.RefusedError](err); ok && refusal.BadRow {
 		// The context reads "COPY t, line 3", with the word in the server's language.
 		answer, _ := errors.AsType[*pgconn.PgError](err)
 		_, place, _ := strings.Cut(answer.Where, "COPY "+into.Name+", ")
@@ -197,13 +210,13 @@ func targetResult(tag pgconn.CommandTag, err error) (int64, error) {
 	return tag.RowsAffected(), targetError(err)
 }
 
-// targetError turns the server's refusal of a statement into a [*target.Refusal].
+// targetError turns the server's refusal of a statement into a [*target.RefusedError].
 func targetError(err error) error {
 	answer, ok := errors.AsType[*pgconn.PgError](err)
 	if !ok || answer.SeverityUnlocalized != "ERROR" {
 		return err
 	}
-	return &target.Refusal{
+	return &target.RefusedError{
 		Message: strings.TrimSuffix(fmt.Sprintf("%.300s: %.300s", answer.Message, strings.TrimSuffix(answer.Detail, ".")), ": "),
 		// The classes are bad data, constraints, check options, size limits and RAISE in a trigger.
 		BadRow: slices.Contains([]string{"22", "23", "44", "54", "P0"}, answer.Code[:2]),

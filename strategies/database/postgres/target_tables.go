@@ -77,7 +77,8 @@ func (c *targetConn) Clear(ctx context.Context, table *target.Table) error {
 	about, err := c.query(ctx, `WITH RECURSIVE family (id) AS (
 			SELECT to_regclass($1)::oid UNION SELECT inhrelid FROM pg_inherits JOIN family ON inhparent = id)
 		SELECT row_security_active(to_regclass($1)), (SELECT conrelid::regclass FROM pg_constraint
-			WHERE confrelid IN (TABLE family) AND conrelid NOT IN (TABLE family) AND confdeltype IN ('c', 'n', 'd') LIMIT 1)`, quoted)
+			WHERE confrelid IN (TABLE family) AND conrelid NOT IN (TABLE family) AND confdeltype IN ('c', 'n', 'd') LIMIT 1),
+			(SELECT oid::regclass FROM pg_inherits JOIN pg_class ON oid = inhrelid WHERE inhparent = to_regclass($1) AND NOT relispartition LIMIT 1)`, quoted)
 	switch {
 	case err != nil:
 		return err
@@ -85,6 +86,8 @@ func (c *targetConn) Clear(ctx context.Context, table *target.Table) error {
 		return fmt.Errorf("row-level security may hide rows of %q, which would then stay; connect as a user to whom it does not apply", table.Name)
 	case about[0][1] != "":
 		return target.Cascades(about[0][1])
+	case about[0][2] != "":
+		return fmt.Errorf("they include those of %q, which inherits from the table; replace the rows of each child, or load a new table", about[0][2])
 	}
 	err = c.Exec(ctx, "SAVEPOINT clear; DELETE FROM "+quoted+"; RELEASE clear")
 	// A published table without a replica identity can only be truncated.

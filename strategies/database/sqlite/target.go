@@ -153,12 +153,12 @@ func (c *targetConn) Insert(ctx context.Context, _ *target.Table, statement stri
 	return c.conn.Changes(), targetError(err)
 }
 
-// targetError turns SQLite's refusal of a statement into a [*target.Refusal].
+// targetError turns SQLite's refusal of a statement into a [*target.RefusedError].
 func targetError(err error) error {
 	answer, ok := errors.AsType[*Error](err)
 	if !ok {
 		return err
 	}
 	badRow := slices.Contains([]int{lib.SQLITE_CONSTRAINT, lib.SQLITE_MISMATCH, lib.SQLITE_TOOBIG}, answer.Code)
-	return &target.Refusal{Message: answer.Message, BadRow: badRow, Err: err}
+	return &target.RefusedError{Message: answer.Message, BadRow: badRow, Err: err}
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/database/column"
 )
 
-// Conn is one connection, for one goroutine at a time. What the database refuses comes back as a [*Refusal].
+// Conn is one connection, for one goroutine at a time. What the database refuses comes back as a [*RefusedError].
 type Conn interface {
 	Session
 	Locker
@@ -100,8 +100,8 @@ type Traits struct {
 	Types column.Types
 }
 
-// A Refusal is a database's answer that a statement failed, and so had no effect. A lost connection is none.
-type Refusal struct {
+// A RefusedError is a database's answer that a statement failed, and so had no effect. A lost connection is none.
+type RefusedError struct {
 	// Message is the answer as a user should read it.
 	Message string
 	// BadRow says that the values sent are at fault, and not a right, a lock or the disk.
@@ -112,5 +112,5 @@ type Refusal struct {
 	Err error
 }
 
-func (r *Refusal) Error() string { return r.Message }
-func (r *Refusal) Unwrap() error { return r.Err }
+func (r *RefusedError) Error() string { return r.Message }
+func (r *RefusedError) Unwrap() error { return r.Err }
