@@ -33,6 +33,8 @@ type Task struct {
 	Lesson string
 	// Lectures holds Markdown in the same form for `bench explain AXIS`, by the name of an axis that a case's question is about.
 	Lectures map[string]string
+	// Exercise, if set, lets `bench check` mark a program that does the job.
+	Exercise *Exercise
 
 	// Sweeps names the parameters that the task has beyond size, workers and
 	// cache. Of these, "block-size", "batch-size" and "memory" are passed on as

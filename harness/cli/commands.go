@@ -33,6 +33,7 @@ func newRoot(tasks taskList, stdout io.Writer, args []string) *cobra.Command {
 		runCommand(tasks),
 		raceCommand(),
 		combineCommand(tasks),
+		checkCommand(tasks),
 		genCommand(tasks),
 		listCommand(tasks),
 		reportCommand(tasks),

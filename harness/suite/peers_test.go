@@ -53,7 +53,7 @@ func answerOf(t *testing.T, w *harness.Workload, p harness.Peer) ([]byte, error)
 	}
 	defer input.Close()
 	cmd := exec.CommandContext(t.Context(), p.Command[0], p.Command[1:]...)
-	cmd.Env, cmd.Stderr = append(os.Environ(), p.Env...), t.Output()
+	cmd.Dir, cmd.Env, cmd.Stderr = t.TempDir(), append(os.Environ(), p.Env...), t.Output()
 	if w.Pipe {
 		cmd.Stdin = io.MultiReader(input) // Anything but a file is fed through a pipe.
 	} else if p.Stdin != "" {

@@ -54,7 +54,7 @@ func usualCases(r harness.Request) []harness.Case {
 	slow, slower := harness.ByScale[int64](scale, 200e3, 24e6, 140e6), harness.ByScale[int64](scale, 200e3, 8e6, 140e6)
 	stations.Slices = map[string]int64{
 		harness.NaiveName: slower, "parse=csv": slower, "parse=bytes": slow, "parse=swar": slow,
-		"table=locked": slow, "table=sharded": slow, "table=private": slow,
+		"table=locked": slow, "table=sharded": slow, "table=private": slow, "fanout=serial": 4 * slow, "read=direct": 4 * slow,
 	}
 	beside := func(file cases.File, p harness.Params, strategies ...string) harness.Case {
 		return cases.Only(file.Case(p, cases.Seconds(scale, 4, 40)), append([]string{""}, strategies...)...)

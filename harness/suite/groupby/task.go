@@ -22,6 +22,7 @@ func Task() harness.Task {
 		Cases:      usualCases,
 		Shapes:     shapes,
 		Own:        ownCases,
+		Exercise:   exercise(),
 		Naive:      naive.Run,
 		Ceiling:    cases.ReadCeiling,
 	}

@@ -47,24 +47,24 @@ func usualCases(r harness.Request) []harness.Case {
 	wide.Questions = []record.Question{readQuestion("hot cache"), fanOutQuestion}
 
 	cold := cases.SideOf(wide, harness.Params{Size: harness.ByScale[int64](scale, 1e6, csvcase.MediumSlice, 1e9), Cold: true},
-		cases.Seconds(scale, 7, 30), "", "read=*")
+		cases.Seconds(scale, 11, 30), "", "read=*")
 	cold.Questions = []record.Question{readQuestion("cold cache")}
 
 	short := shortRows("short", datagen.Measurements{}).Case(
-		harness.Params{Size: harness.ByScale[int64](scale, 200e3, 100e6, 140e6), Keys: datagen.MeasurementKeys}, cases.Seconds(scale, 4, 45))
+		harness.Params{Size: harness.ByScale[int64](scale, 200e3, 100e6, 140e6), Keys: datagen.MeasurementKeys}, cases.Seconds(scale, 5, 45))
 	short.Questions = []record.Question{tableQuestion("few keys")}
 
 	manyKeys := cases.SideOf(short, harness.Params{
 		Size: harness.ByScale[int64](scale, 200e3, 36e6, 140e6), Keys: harness.ByScale[int64](scale, 10e3, 250e3, 1e6),
-	}, cases.Seconds(scale, 6, 60), "", "table=*")
+	}, cases.Seconds(scale, 9, 60), "", "table=*")
 	manyKeys.Questions = []record.Question{tableQuestion("many keys")}
 
-	compressed := func(compression datagen.Compression) harness.Case {
+	compressed := func(compression datagen.Compression, strategies ...string) harness.Case {
 		file := wideRows(string(compression), datagen.Form{})
 		file.Compression = compression
-		return cases.Only(file.Case(harness.Params{Size: harness.ByScale[int64](scale, 1e6, 150e6, 1e9)}, cases.Seconds(scale, 4, 40)), "")
+		return cases.Only(file.Case(harness.Params{Size: harness.ByScale[int64](scale, 1e6, 150e6, 1e9)}, cases.Seconds(scale, 4, 60)), strategies...)
 	}
-	gzip, zstd := compressed(datagen.Gzip), compressed(datagen.Zstd)
+	gzip, zstd := compressed(datagen.Gzip, "", "inflate=*"), compressed(datagen.Zstd, "")
 
 	if scale == harness.Full {
 		return slices.Concat(
@@ -75,7 +75,7 @@ func usualCases(r harness.Request) []harness.Case {
 		harness.NaiveName: csvcase.TinySlice,
 		"parse=csv":       csvcase.TinySlice, "parse=bytes": csvcase.SmallSlice, "parse=swar": csvcase.SmallSlice,
 		"fanout=serial": csvcase.MediumSlice, "table=locked": csvcase.MediumSlice, "table=sharded": csvcase.MediumSlice,
-		"table=private": csvcase.MediumSlice,
+		"table=private": csvcase.MediumSlice, "read=direct": csvcase.MediumSlice,
 	}
 	// The peers meet short rows in groupby.
 	short.Side, short.Strategies = true, []string{"", "table=*"}

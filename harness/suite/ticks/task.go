@@ -40,7 +40,7 @@ func usualCases(r harness.Request) []harness.Case {
 		wide.Slices = map[string]int64{
 			harness.NaiveName: csvcase.TinySlice,
 			"parse=csv":       csvcase.TinySlice, "parse=bytes": csvcase.SmallSlice, "parse=swar": csvcase.SmallSlice,
-			"fanout=serial": csvcase.MediumSlice, "keep=minutes": csvcase.MediumSlice,
+			"fanout=serial": csvcase.MediumSlice, "keep=minutes": csvcase.MediumSlice, "read=direct": csvcase.MediumSlice,
 		}
 		return []harness.Case{wide}
 	}

@@ -47,9 +47,10 @@ func usualCases(r harness.Request) []harness.Case {
 		list.Slices = map[string]int64{
 			harness.NaiveName: slower, "count=strings": slower, sortPeerName: slower,
 			"count=integers": slow, "count=sharded": slow, "count=private": slow, "count=buckets": slow, "count=sort": slow,
-			"parse=netip": slow, "parse=swar": slow, "fanout=serial": slow,
+			"parse=netip": slow, "parse=swar": slow, "fanout=serial": slow, "read=direct": slow,
 		}
-		capped.Slices = map[string]int64{"count=buckets": slow, "count=sort": slow, sortPeerName: slower}
+		capped.Slices = map[string]int64{"count=buckets": slow, "count=sort": slow}
+		capped.Side = true // No engine runs in so little memory. They meet the full scale's cap.
 		log.Slices = map[string]int64{sortPeerName: slow}
 		return []harness.Case{list, capped, cases.Only(log, "")}
 	}
