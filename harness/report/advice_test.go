@@ -64,7 +64,7 @@ func TestRecommendation(t *testing.T) {
 			want:  []string{"Keep " + best, "too few to advise on"},
 		},
 		"nor inside the noise floor": {
-			cases: []*record.Case{plainCase(timed(best, 120, 20), timed(open, 108, 20), timed("twin", 145, 20))},
+			cases: []*record.Case{plainCase(timed(best, 120, 20), timed(open, 111, 20), timed("twin", 145, 20))},
 			want:  []string{"Use " + best},
 		},
 		"within a memory limit, under the cap that was measured": {

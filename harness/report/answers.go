@@ -43,11 +43,12 @@ func answerName(a analysis.Answer, row *analysis.Row) string {
 	if !row.Ours() {
 		return row.Name
 	}
+	name := a.Name(row)
 	var varied []string
 	for _, other := range a.Rows {
-		varied = slices.Concat(varied, analysis.ChangedChoices(other.Name, row.Name), analysis.ChangedChoices(row.Table.Task.Best, row.Name))
+		varied = slices.Concat(varied, analysis.ChangedChoices(a.Name(other), name), analysis.ChangedChoices(row.Table.Task.Best, name))
 	}
-	choices := items.Filter(strings.Split(row.Name, "/"), func(choice string) bool { return slices.Contains(varied, choice) })
+	choices := items.Filter(strings.Split(name, "/"), func(choice string) bool { return slices.Contains(varied, choice) })
 	return cmp.Or(strings.Join(choices, "/"), row.ShortName())
 }
 

@@ -55,3 +55,14 @@ func TestARaceOfCommandsHasAWinnerAndNoAdvice(t *testing.T) {
 		t.Error("reported no answer")
 	}
 }
+
+func TestAnAnswerUsesTheNamesOfItsQuestion(t *testing.T) {
+	const auto = "read=auto/table=open"
+	alias := failed(best, record.Same)
+	alias.SameAs = auto
+	c := plainCase(timed(auto, 100, 10), alias, timed(open, 200, 10))
+	c.Questions = []record.Question{{Text: "bufio or mmap?", Strategies: []string{open, best}}}
+	run := runOf(c)
+	run.Tasks[0].Best = auto
+	wantAll(t, printed(t, load(t, store(t, run)).PrintSummary), "read=mmap is the fastest")
+}

@@ -48,9 +48,17 @@ func (t *Table) answers() []Answer {
 // Table is the case that gave the answer.
 func (a Answer) Table() *Table { return a.Rows[0].Table }
 
+// Name is a row's name as the question has it. The row's own differs where an alias, such as the default, ran that code.
+func (a Answer) Name(r *Row) string {
+	if i := slices.IndexFunc(a.Strategies, func(name string) bool { return r.Table.Row(name) == r }); i >= 0 {
+		return a.Strategies[i]
+	}
+	return r.Name
+}
+
 // Axis names an axis on which the answer's strategies differ. It is "" for commands.
 func (a Answer) Axis() string {
-	changed := ChangedChoices(a.Rows[0].Name, a.Rows[1].Name)
+	changed := ChangedChoices(a.Name(a.Rows[0]), a.Name(a.Rows[1]))
 	if !a.Rows[0].Ours() || len(changed) == 0 {
 		return ""
 	}
