@@ -13,8 +13,8 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 )
 
-// rangeSize is large enough to hide the cost of a request, and small enough to keep several in flight in little memory.
-const rangeSize = 4 << 20
+// rangeSize is that of the parts in which most objects are uploaded and stored. A smaller range can cost the store a whole part.
+const rangeSize = 8 << 20
 
 var buffers = sync.Pool{New: func() any { return new([rangeSize]byte) }}
 

@@ -130,7 +130,7 @@ func TestAURLIsAKeyOrAFolderOrAPrefix(t *testing.T) {
 }
 
 func TestALargeObjectIsFetchedOnceAndPinned(t *testing.T) {
-	const ranges = 9
+	const ranges = 7
 	data := make([]byte, ranges*rangeSize-77)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data)
 	copy(data, strings.Repeat("text\n", 1000))
