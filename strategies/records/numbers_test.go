@@ -85,7 +85,7 @@ func TestDecimalsLearnTheirScale(t *testing.T) {
 		got := readNumbers(t, Format{}, func(b *Batch) string {
 			var d Decimals
 			b.Decimals(0, &d)
-			return fmt.Sprint(d)
+			return fmt.Sprintf("{%v %d %v}", d.Values, d.Scale, d.Wide)
 		}, columnOf(values))
 		if got != want {
 			t.Errorf("%s:\ngot  %s\nwant %s", values, got, want)
