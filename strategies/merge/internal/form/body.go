@@ -119,7 +119,8 @@ func (b *Body) check(text []byte) (rows []byte, err error) {
 	switch {
 	case start+int64(len(text)) == b.End:
 		b.Start, b.MissingLineEnd = b.End, f.missingLineEnd(text)
-		rows = append(text, b.MissingLineEnd...)
+		text = append(text, b.MissingLineEnd...)
+		rows = text
 		if err := b.reader.checkLastRow(rows[length:], b.MissingLineEnd == ""); err != nil {
 			return nil, b.errorAt(start+int64(length), err)
 		}

@@ -30,7 +30,7 @@ func (r *rewriter) remember() {
 // onlyMovesFields reports whether a row's bytes need nothing but a new order and line end.
 func (r *rewriter) onlyMovesFields() bool {
 	t := r.table
-	return r.keepsFields && r.plainRows && t.evenRows() && t.Fields > 1 && t.LineEnd != "\r" && r.unnamed == nil && r.blank == "" && !r.opts.skipsLast()
+	return r.keepsFields && r.plainRows && t.evenRows() && t.Fields > 1 && t.LineEnd != "\r" && len(r.unnamed) == 0 && r.blank == "" && !r.opts.skipsLast()
 }
 
 // A workspace is memory for one small file after another.
