@@ -161,13 +161,25 @@ func newLogParser(w *worker) func() {
 		l.state, l.bounds, l.decoded, l.line, l.counted = w.logState, l.bounds[:0], l.decoded[:0], w.line, 0
 		clear(l.hasDecoded)
 		parse(text, l)
-		rows, lines := len(l.bounds)/l.stride, countLines(text)
+		rows := len(l.bounds) / l.stride
+		lines := rows
+		if l.length() < len(text) {
+			lines = countLines(text)
+		}
 		l.fillBatch(rows, parsedRows{
 			data: text, offset: w.offset(), firstLine: w.line,
 			bounds: l.bounds, stride: l.stride, rowEnd: 1, consecutive: lines == rows,
 		}, indexes)
 		w.rest, w.line, w.logState = w.rest[len(text):], w.line+int64(lines), l.state
 	}
+}
+
+// length returns how much of the text is in rows.
+func (l *logRows) length() (bytes int) {
+	for at := 0; at < len(l.bounds); at += l.stride {
+		bytes += int(l.bounds[at+1] - l.bounds[at])
+	}
+	return bytes
 }
 
 func (l *logRows) fillBatch(rows int, parsed parsedRows, indexes []int) {

@@ -103,8 +103,9 @@ var keepers = axis.Of[func(records.Plan, *Options) keeper]{Name: "keep", Values:
 func Strategies() axis.Space {
 	const best = "read=mmap/fanout=errgroup/parse=simd/keep=edges"
 	return axis.Space{
-		Axes: []axis.Axis{blocks.Read, blocks.FanOut, records.Parse, keepers},
-		Best: best,
+		Axes:     []axis.Axis{blocks.Read, blocks.FanOut, records.Parse, keepers},
+		Optional: []axis.Axis{blocks.Inflate},
+		Best:     best,
 		Ladder: []string{
 			"read=bufio/fanout=serial/parse=csv/keep=minutes",
 			"read=mmap/fanout=errgroup/parse=csv/keep=minutes",

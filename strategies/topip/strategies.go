@@ -42,8 +42,9 @@ var count = axis.Of[method]{Name: "count", Values: []axis.Value[method]{
 func Strategies() axis.Space {
 	const best = "read=pread/fanout=errgroup/parse=simd/count=partitions"
 	return axis.Space{
-		Axes: []axis.Axis{blocks.Read, blocks.FanOut, parse, count},
-		Best: best,
+		Axes:     []axis.Axis{blocks.Read, blocks.FanOut, parse, count},
+		Optional: []axis.Axis{blocks.Inflate},
+		Best:     best,
 		Ladder: []string{
 			"read=bufio/fanout=serial/parse=netip/count=strings",
 			"read=bufio/fanout=serial/parse=netip/count=integers",
