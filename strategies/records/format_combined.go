@@ -55,13 +55,13 @@ type combinedParser struct {
 
 	text    []byte
 	rows    *logRows
-	marks   []uint32
+	marks, questions []uint32
 	decoded []byte
 	// isoTime is the last time converted, and loggedTime how it was written.
 	loggedTime, isoTime []byte
 }
 
-var combinedMarks = vector.NewByteSet("\"\\\n")
+var combinedMarks, questionMark = vector.NewByteSet("\"\\\n"), vector.NewByteSet("?")
 
 func newCombinedParser(columns []string, kernels vector.Kernels) func([]byte, *logRows) {
 	p := &combinedParser{kernels: kernels}
@@ -75,21 +75,32 @@ func newCombinedParser(columns []string, kernels vector.Kernels) func([]byte, *l
 func (p *combinedParser) parse(text []byte, rows *logRows) {
 	p.text, p.rows = text, rows
 	p.marks = p.kernels.FindAll(text, combinedMarks, offsetsFor(text, p.marks))
-	start, first, escapes := 0, 0, false
-	for i, next := range p.marks {
-		switch text[next-1] {
-		case '\\':
-			escapes = true
-		case '\n':
-			quotes := p.marks[first:i]
-			if escapes {
-				quotes = unescapedQuotes(text, quotes)
-			}
-			if err := p.parseLine(start, int(next), quotes, escapes); err != nil && len(bytes.TrimSpace(text[start:next])) > 0 {
-				rows.reject(start, err)
-			}
-			start, first, escapes = int(next), i+1, false
+	p.questions = p.questions[:0]
+	if p.wantsRequest {
+		p.questions = p.kernels.FindAll(text, questionMark, offsetsFor(text, p.questions))
+	}
+	p.questions = append(p.questions, math.MaxUint32)
+	for start, marks, questions := 0, p.marks, p.questions; len(marks) > 0; {
+		n := 0
+		for text[marks[n]-1] == '"' {
+			n++
 		}
+		quotes, escapes := marks[:n], text[marks[n]-1] == '\\'
+		if escapes {
+			for text[marks[n]-1] != '\n' {
+				n++
+			}
+			quotes = unescapedQuotes(text, marks[:n])
+		}
+		next := marks[n]
+		if err := p.parseLine(start, int(next), int(questions[0])-1, quotes, escapes); err != nil && len(bytes.TrimSpace(text[start:next])) > 0 {
+			rows.reject(start, err)
+		}
+		// Whether a line has a query cannot be predicted, so its first question mark is dropped without a branch.
+		for questions = questions[(uint64(questions[0])-uint64(next))>>63:]; questions[0] < next; {
+			questions = questions[1:]
+		}
+		start, marks = int(next), marks[n+1:]
 	}
 }
 
@@ -108,8 +119,8 @@ func unescapedQuotes(text []byte, marks []uint32) []uint32 {
 	return quotes
 }
 
-// parseLine is given the offset that follows each quote.
-func (p *combinedParser) parseLine(start, next int, quotes []uint32, escapes bool) error {
+// parseLine is given the offset of the next question mark, and the one that follows each quote.
+func (p *combinedParser) parseLine(start, next, question int, quotes []uint32, escapes bool) error {
 	text := p.text
 	// Apache writes an empty user as "".
 	for len(quotes) > 0 && (int(quotes[0]) < start+len(`[] "`) || string(text[quotes[0]-3:quotes[0]-1]) != "] ") {
@@ -128,8 +139,11 @@ func (p *combinedParser) parseLine(start, next int, quotes []uint32, escapes boo
 	var method, target, targetEnd int
 	if p.wantsRequest {
 		method, target, targetEnd = splitRequest(text, int(quotes[0]), int(quotes[1])-1)
+		if question < target {
+			question = indexFrom(text, target, targetEnd, '?')
+		}
 	}
-	p.rows.add(start, next)
+	spans := p.rows.addUnset(start, next)
 	for i, column := range p.columns {
 		var from, to int
 		var err error
@@ -144,9 +158,9 @@ func (p *combinedParser) parseLine(start, next int, quotes []uint32, escapes boo
 		case methodColumn:
 			from, to = method, max(target-1, method)
 		case pathColumn:
-			from, to = target, indexFrom(text, target, targetEnd, '?')
+			from, to = target, min(question, targetEnd)
 		case queryColumn:
-			from, to = min(indexFrom(text, target, targetEnd, '?')+1, targetEnd), targetEnd
+			from, to = min(question+1, targetEnd), targetEnd
 		case statusColumn:
 			from, to = status, size-1
 		case bytesColumn:
@@ -165,7 +179,7 @@ func (p *combinedParser) parseLine(start, next int, quotes []uint32, escapes boo
 			p.decoded = appendUnescapedLog(p.decoded[:0], text[from:to])
 			p.rows.setText(i, p.decoded)
 		default:
-			p.rows.set(i, from, to)
+			spans[2*i], spans[2*i+1] = uint32(from), uint32(to)+1
 		}
 	}
 	return nil

@@ -35,9 +35,9 @@ type jsonKey struct {
 	name string
 	// word holds the first bytes of the name and its closing quote, and mask says how many.
 	word, mask uint64
-	// plain says that the name can be written without escapes.
-	plain, dotted bool
-	to            *jsonPath
+	// plain says that the name can be written without escapes, and inWord that word then holds all of it.
+	plain, inWord, dotted bool
+	to                    *jsonPath
 }
 
 type jsonParser struct {
@@ -86,10 +86,8 @@ func (p *jsonParser) addName(name string, paths map[string]*jsonPath) {
 }
 
 func newJSONKey(name string, dotted bool, to *jsonPath) jsonKey {
-	return jsonKey{
-		name: name, word: wordOf(name + `"`), mask: 1<<(8*min(len(name)+1, 8)) - 1,
-		plain: !strings.ContainsAny(name, "\"\\\n"), dotted: dotted, to: to,
-	}
+	plain := !strings.ContainsAny(name, "\"\\\n")
+	return jsonKey{name, wordOf(name + `"`), 1<<(8*min(len(name)+1, 8)) - 1, plain, plain && len(name) < 8, dotted, to}
 }
 
 func (p *jsonParser) parse(text []byte, rows *logRows) {
@@ -156,7 +154,13 @@ func (p *jsonParser) readObject(tokens []uint32) (used int) {
 			if foreign > 0 {
 				continue
 			}
-			if key = path.find(text, at); key == nil {
+			for word, k := wordAt(text, at), 0; k < len(path.keys); k++ {
+				if next := &path.keys[k]; word&next.mask == next.word && (next.inWord || next.isAt(text, at)) {
+					key = next
+					break
+				}
+			}
+			if key == nil {
 				continue
 			}
 			at += len(key.name) + 1
@@ -203,24 +207,14 @@ func (p *jsonParser) readObject(tokens []uint32) (used int) {
 			return 0
 		}
 		inner, innerAt = key.to, skipSpace(text, at+1)
-		if len(inner.columns) > 0 && !p.setValue(key, innerAt) {
+		if len(inner.columns) > 0 && !p.setValue(key, innerAt, tokens[i+1:]) {
 			return 0
 		}
 	}
 	return 0
 }
 
-// find returns the key that is written at an offset, without escapes and with its closing quote.
-func (path *jsonPath) find(text []byte, at int) *jsonKey {
-	word := wordAt(text, at)
-	for i := range path.keys {
-		if key := &path.keys[i]; word&key.mask == key.word && (len(key.name) < 8 && key.plain || key.isAt(text, at)) {
-			return key
-		}
-	}
-	return nil
-}
-
+// isAt reports whether the key is written at an offset, without escapes and with its closing quote.
 func (key *jsonKey) isAt(text []byte, at int) bool {
 	end := at + len(key.name)
 	return key.plain && end < len(text) && text[end] == '"' && string(text[at:end]) == key.name
@@ -239,7 +233,7 @@ func (p *jsonParser) findEscaped(path *jsonPath, written []byte) *jsonKey {
 
 // setValue gives a key's columns the value at an offset, and reports whether that is well formed.
 // A later key replaces an earlier one, but one with dots does not replace a nested one.
-func (p *jsonParser) setValue(key *jsonKey, from int) bool {
+func (p *jsonParser) setValue(key *jsonKey, from int, tokens []uint32) bool {
 	path, text := key.to, p.text
 	if !key.dotted {
 		path.nestedIn = p.line
@@ -254,8 +248,16 @@ func (p *jsonParser) setValue(key *jsonKey, from int) bool {
 		if text[from] == 'n' {
 			to = from
 		}
-	} else if from, to = from+1, plainEnd(text, from+1); text[to] != '"' {
-		return p.setEscaped(path, from, stringEnd(text, to))
+	} else {
+		from++
+		to = from + bytes.IndexByte(text[from:], '"')
+		if len(tokens) > 0 && int(tokens[0]) == from {
+			tokens = tokens[1:]
+		}
+		// The only tokens inside a string are backslashes.
+		if len(tokens) == 0 || int(tokens[0]) <= to {
+			return p.setEscaped(path, from, stringEnd(text, from))
+		}
 	}
 	for _, column := range path.columns {
 		p.rows.set(column, from, to)

@@ -68,6 +68,15 @@ func (r *Reader) settleLog(ctx context.Context, wanted []string) error {
 	return nil
 }
 
+// frameLines is [blocks.Lines] by a kernel, which fetches mapped text ahead.
+func frameLines() blocks.Framer {
+	kernels := vector.Best()
+	return func(data []byte) (length, lines int) {
+		lines, _ = kernels.Survey(data)
+		return bytes.LastIndexByte(data, '\n') + 1, lines
+	}
+}
+
 // followLog makes a plan keep the state of a log. After the scan, check finds the columns that the file lacks.
 func (r *Reader) followLog(plan *blocks.Plan, columns []int) (check func() error) {
 	var last any
@@ -113,10 +122,22 @@ const inDecoded = 1 << 30
 
 // add adds the line from start up to next as a row, with all its columns empty.
 func (l *logRows) add(start, next int) {
-	l.bounds = append(l.bounds, uint32(start), uint32(next))
-	for range l.hasDecoded {
-		l.bounds = append(l.bounds, uint32(start), uint32(start)+1)
+	spans := l.addUnset(start, next)
+	for i := range spans {
+		spans[i] = uint32(start + i&1)
 	}
+}
+
+// addUnset is add for a parser that sets every column. It returns their part of bounds.
+func (l *logRows) addUnset(start, next int) []uint32 {
+	at := len(l.bounds)
+	if cap(l.bounds) < at+l.stride {
+		l.bounds = append(l.bounds, make([]uint32, at+l.stride)...)
+	}
+	l.bounds = l.bounds[:at+l.stride]
+	row := l.bounds[at:]
+	row[0], row[1] = uint32(start), uint32(next)
+	return row[2:]
 }
 
 // end says where the line of the latest row ends, if add was not told.

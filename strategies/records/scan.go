@@ -33,7 +33,7 @@ func (r *Reader) scan(ctx context.Context, plan Plan, columns []int, workers []*
 	}
 	frame, checkColumns := r.Framer(), func() error { return nil }
 	if r.log != nil {
-		frame, checkColumns = blocks.Lines, r.followLog(&plan.Plan, columns)
+		frame, checkColumns = frameLines(), r.followLog(&plan.Plan, columns)
 	} else {
 		plan.Guess = func(i int, data []byte) (length, lines int) { return workerAt(i).frame(data, frame) }
 	}

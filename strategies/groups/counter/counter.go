@@ -24,8 +24,6 @@ type Counter[K Key] struct {
 	workers []worker[K]
 	// hot holds, by partition, what the hot tables counted.
 	hot [][]Tally[K]
-
-	leastSketched int
 }
 
 type worker[K Key] struct {
@@ -40,7 +38,7 @@ type worker[K Key] struct {
 
 // New returns an empty counter.
 func New[K Key](space *Space) *Counter[K] {
-	c := &Counter[K]{set: hashedSet{space.store.NewSet(space.parts), space.store, NewSeed()}, leastSketched: leastSketched}
+	c := &Counter[K]{set: hashedSet{space.store.NewSet(space.parts), space.store, NewSeed()}}
 	for _, table := range space.tables {
 		c.workers = append(c.workers, worker[K]{table: table})
 	}
@@ -85,11 +83,11 @@ func (c *Counter[K]) Seal() (parts int, err error) {
 func (c *Counter[K]) Count(ctx context.Context, worker, part int, r Ranker[K]) error {
 	w := &c.workers[worker]
 	s := source[K]{set: c.set, part: part, hot: c.hot[part], worker: worker}
-	if s.length() >= c.leastSketched && worthSketching(s.length(), r.Bar()) {
+	if size, worthwhile := sketchBits(s.length(), r.Bar()); worthwhile {
 		if w.sketch == nil {
 			w.sketch = new(sketch[K])
 		}
-		w.sketch.reset(r.Bar())
+		w.sketch.reset(size, r.Bar())
 		if err := s.addTo(ctx, w.sketch.add); err != nil || !w.sketch.passesAny() {
 			s.set.Drop(part)
 			return err

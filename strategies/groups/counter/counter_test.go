@@ -55,7 +55,6 @@ func addShare[K Key](c *Counter[K], keys []K, worker int) error {
 }
 
 func countAll[K Key](c *Counter[K], into *collector[K]) error {
-	c.leastSketched = 0
 	parts, err := c.Seal()
 	if err != nil {
 		return err
@@ -102,14 +101,14 @@ func TestCountsAreExactInAnySpace(t *testing.T) {
 		rows       int64
 	}{
 		{memory: 64 << 20, workers: 2},
-		{memory: 64 << 20, workers: 2, bar: 20},
+		{memory: 64 << 20, workers: 2, bar: 60, rows: 20 * partKeys},
 		{memory: 64 << 20, workers: 2, rows: 1},
 		{memory: 2 << 20, workers: 1, rows: 3 * partKeys},
 		{memory: 2 << 20, workers: 1},
-		{memory: 2 << 20, workers: 3, bar: 9},
+		{memory: 2 << 20, workers: 3, bar: 99, rows: 100 * partKeys},
 		{memory: 64 << 20, workers: 2, smallTable: true},
 		{memory: 3 << 20, workers: 3, smallTable: true},
-		{memory: 3 << 20, workers: 2, smallTable: true, bar: 9},
+		{memory: 3 << 20, workers: 2, smallTable: true, bar: 60, rows: 9 * partKeys},
 	} {
 		t.Run(fmt.Sprintf("%+v", c), func(t *testing.T) {
 			space, err := NewSpace(Options{Workers: c.workers, Memory: c.memory, TempDir: t.TempDir(), Rows: cmp.Or(c.rows, manyRows)})

@@ -29,15 +29,18 @@ func (k Kernels) FindAll(text []byte, set *ByteSet, offsets []uint32) []uint32 {
 	return within(offsets[:k.findAll(text, set, offsets[:cap(offsets)])], len(text))
 }
 
-// Initials holds the characters that JSON keys may start with. It goes by their low four bits, and so holds others too.
+// Initials holds the characters that JSON keys may start with. The low four bits of one pick
+// a byte, and the next three a bit in that. So a character also stands for its twin above ASCII.
 type Initials [16]byte
 
 // Add puts a character in the set.
-func (in *Initials) Add(c byte) { in[c&15] = 0xff }
+func (in *Initials) Add(c byte) { in[c&15] |= 1 << (c >> 4 & 7) }
+
+func (in *Initials) has(c byte) bool { return in[c&15]>>(c>>4&7)&1 != 0 }
 
 // JSONTokens finds what a reader of JSON lines must look at: line feeds, backslashes, braces outside
-// strings, and opening quotes before one of the initials. It may find other opening quotes too, and
-// stops at a line feed inside a string. It returns offsets as [Kernels.FindAll] does.
+// strings, and opening quotes before one of the initials.
+// It stops at a line feed inside a string. It returns offsets as [Kernels.FindAll] does.
 func (k Kernels) JSONTokens(text []byte, initials *Initials, offsets []uint32) []uint32 {
 	_ = text[:len(text)+Width]
 	return within(offsets[:k.jsonTokens(text, initials, offsets[:cap(offsets)])], len(text))
@@ -96,7 +99,7 @@ func jsonTokensPortable(text []byte, initials *Initials, offsets []uint32) (coun
 		broken := lineFeeds & quoted
 		for tokens &= (broken - 1) &^ broken; tokens != 0; tokens &= tokens - 1 {
 			i := bits.TrailingZeros64(tokens)
-			if offsets[count] = uint32(at + i + 1); word[i] != '"' || i == Width-1 || initials[word[i+1]&15] != 0 {
+			if offsets[count] = uint32(at + i + 1); word[i] != '"' || initials.has(text[:at+Width+1][at+i+1]) {
 				count++
 			}
 		}

@@ -142,24 +142,25 @@ TEXT ·jsonTokensAVX2(SB), NOSPLIT, $0-64
 	VMOVQ          SI, X5
 	VPBROADCASTB   X5, Y5
 	VBROADCASTI128 bracesAVX2<>+0(SB), Y6
+	VBROADCASTI128 bitsAVX2<>+0(SB), Y7
 	MOVQ           $0x00000000, SI
 	MOVQ           $0x00000000, DI
 
 loop:
 	CMPQ      DX, CX
 	JAE       done
-	VMOVDQU   (AX)(DX*1), Y7
-	VMOVDQU   32(AX)(DX*1), Y8
-	VPCMPEQB  Y2, Y7, Y9
-	VPMOVMSKB Y9, R8
-	VPCMPEQB  Y2, Y8, Y9
-	VPMOVMSKB Y9, R9
+	VMOVDQU   (AX)(DX*1), Y8
+	VMOVDQU   32(AX)(DX*1), Y9
+	VPCMPEQB  Y2, Y8, Y10
+	VPMOVMSKB Y10, R8
+	VPCMPEQB  Y2, Y9, Y10
+	VPMOVMSKB Y10, R9
 	SHLQ      $0x20, R9
 	ORQ       R9, R8
-	VPCMPEQB  Y1, Y7, Y9
-	VPMOVMSKB Y9, R9
-	VPCMPEQB  Y1, Y8, Y9
-	VPMOVMSKB Y9, R10
+	VPCMPEQB  Y1, Y8, Y10
+	VPMOVMSKB Y10, R9
+	VPCMPEQB  Y1, Y9, Y10
+	VPMOVMSKB Y10, R10
 	SHLQ      $0x20, R10
 	ORQ       R10, R9
 	MOVQ      R8, R10
@@ -179,50 +180,58 @@ loop:
 
 unescaped:
 	// A carry-less product with all ones is a prefix XOR.
-	VMOVQ      R9, X9
-	VPCLMULQDQ $0x00, X5, X9, X9
-	VMOVQ      X9, R10
+	VMOVQ      R9, X10
+	VPCLMULQDQ $0x00, X5, X10, X10
+	VMOVQ      X10, R10
 	XORQ       SI, R10
 	MOVQ       R10, SI
 	SARQ       $0x3f, SI
-
-	// A quote in the last byte counts whatever follows it.
-	VPAND     Y4, Y7, Y9
-	VPSHUFB   Y9, Y0, Y9
-	VPMOVMSKB Y9, R11
-	VPAND     Y4, Y8, Y9
-	VPSHUFB   Y9, Y0, Y9
-	VPMOVMSKB Y9, R12
-	SHLQ      $0x20, R12
-	ORQ       R12, R11
-	ORQ       $0x01, R11
-	RORQ      $0x01, R11
-	ANDQ      R10, R9
-	ANDQ      R11, R9
-	ORQ       R9, R8
-	VPSHUFB   Y7, Y6, Y9
-	VPCMPEQB  Y7, Y9, Y9
-	VPMOVMSKB Y9, R9
-	VPSHUFB   Y8, Y6, Y9
-	VPCMPEQB  Y8, Y9, Y9
-	VPMOVMSKB Y9, R11
-	SHLQ      $0x20, R11
-	ORQ       R11, R9
-	ANDNQ     R9, R10, R9
-	ORQ       R9, R8
-	VPCMPEQB  Y3, Y7, Y7
-	VPMOVMSKB Y7, R9
-	VPCMPEQB  Y3, Y8, Y7
-	VPMOVMSKB Y7, R11
-	SHLQ      $0x20, R11
-	ORQ       R11, R9
-	ORQ       R9, R8
-	ANDQ      R10, R9
-	JZ        whole
+	ANDQ       R10, R9
+	VPSHUFB    Y8, Y6, Y10
+	VPCMPEQB   Y8, Y10, Y10
+	VPMOVMSKB  Y10, R11
+	VPSHUFB    Y9, Y6, Y10
+	VPCMPEQB   Y9, Y10, Y10
+	VPMOVMSKB  Y10, R12
+	SHLQ       $0x20, R12
+	ORQ        R12, R11
+	ANDNQ      R11, R10, R11
+	ORQ        R11, R8
+	VPCMPEQB   Y3, Y8, Y8
+	VPMOVMSKB  Y8, R11
+	VPCMPEQB   Y3, Y9, Y8
+	VPMOVMSKB  Y8, R12
+	SHLQ       $0x20, R12
+	ORQ        R12, R11
+	ORQ        R11, R8
+	VMOVDQU    1(AX)(DX*1), Y8
+	VMOVDQU    33(AX)(DX*1), Y9
+	VPSRLW     $0x04, Y8, Y10
+	VPAND      Y4, Y10, Y10
+	VPSHUFB    Y10, Y7, Y10
+	VPAND      Y4, Y8, Y8
+	VPSHUFB    Y8, Y0, Y8
+	VPANDN     Y10, Y8, Y8
+	VPCMPEQB   Y10, Y8, Y8
+	VPMOVMSKB  Y8, R12
+	VPSRLW     $0x04, Y9, Y8
+	VPAND      Y4, Y8, Y8
+	VPSHUFB    Y8, Y7, Y8
+	VPAND      Y4, Y9, Y9
+	VPSHUFB    Y9, Y0, Y9
+	VPANDN     Y8, Y9, Y9
+	VPCMPEQB   Y8, Y9, Y9
+	VPMOVMSKB  Y9, R13
+	SHLQ       $0x20, R13
+	ORQ        R13, R12
+	ANDNQ      R9, R12, R9
+	ORQ        R9, R8
+	ANDQ       R10, R11
+	JZ         whole
 
 	// A string is open at a line feed: keep the tokens before that, and end the loop.
-	TZCNTQ R9, R9
-	BZHIQ  R9, R8, R8
+	TZCNTQ R11, R11
+	BZHIQ  R11, R8, R8
 	XORQ   CX, CX
 
 whole:
@@ -272,6 +281,9 @@ done:
 DATA bracesAVX2<>+0(SB)/16, $"\x01\x00\x03\x02\x05\x04\a\x06\t\b\v{\r}\x0f\x0e"
 GLOBL bracesAVX2<>(SB), RODATA|NOPTR, $16
 
+DATA bitsAVX2<>+0(SB)/16, $"\x01\x02\x04\b\x10 @\x80\x01\x02\x04\b\x10 @\x80"
+GLOBL bitsAVX2<>(SB), RODATA|NOPTR, $16
+
 // func jsonTokensAVX512(text []byte, table *[16]byte, offsets []uint32) (count int)
 // Requires: AVX, AVX512BW, AVX512F, AVX512VBMI, AVX512VBMI2, BMI, BMI2, PCLMULQDQ, POPCNT
 TEXT ·jsonTokensAVX512(SB), NOSPLIT, $0-64
@@ -293,16 +305,17 @@ TEXT ·jsonTokensAVX512(SB), NOSPLIT, $0-64
 	MOVQ            $0x000000ff, SI
 	VPBROADCASTB    SI, Z5
 	VBROADCASTI32X4 bracesAVX512<>+0(SB), Z6
+	VBROADCASTI32X4 bitsAVX512<>+0(SB), Z7
 	MOVQ            $0x00000000, SI
 	MOVQ            $0x00000000, DI
 
 loop:
 	CMPQ      DX, CX
 	JAE       done
-	VMOVDQU64 (AX)(DX*1), Z7
-	VPCMPEQB  Z3, Z7, K1
+	VMOVDQU64 (AX)(DX*1), Z8
+	VPCMPEQB  Z3, Z8, K1
 	KMOVQ     K1, R8
-	VPCMPEQB  Z2, Z7, K1
+	VPCMPEQB  Z2, Z8, K1
 	KMOVQ     K1, R9
 	MOVQ      R8, R10
 	ORQ       DI, R10
@@ -321,51 +334,50 @@ loop:
 
 unescaped:
 	// A carry-less product with all ones is a prefix XOR.
-	VMOVQ      R9, X8
-	VPCLMULQDQ $0x00, X5, X8, X8
-	VMOVQ      X8, R10
+	VMOVQ      R9, X9
+	VPCLMULQDQ $0x00, X5, X9, X9
+	VMOVQ      X9, R10
 	XORQ       SI, R10
 	MOVQ       R10, SI
 	SARQ       $0x3f, SI
-
-	// A quote in the last byte counts whatever follows it.
-	VPERMB   Z0, Z7, Z8
-	VPMOVB2M Z8, K1
-	KMOVQ    K1, R11
-	ORQ      $0x01, R11
-	RORQ     $0x01, R11
-	ANDQ     R10, R9
-	ANDQ     R11, R9
-	ORQ      R9, R8
-	VPSHUFB  Z7, Z6, Z8
-	VPCMPEQB Z8, Z7, K1
-	KMOVQ    K1, R9
-	ANDNQ    R9, R10, R9
-	ORQ      R9, R8
-	VPCMPEQB Z4, Z7, K1
-	KMOVQ    K1, R9
-	ORQ      R9, R8
-	ANDQ     R10, R9
-	JZ       whole
+	ANDQ       R10, R9
+	VPSHUFB    Z8, Z6, Z9
+	VPCMPEQB   Z9, Z8, K1
+	KMOVQ      K1, R11
+	ANDNQ      R11, R10, R11
+	ORQ        R11, R8
+	VPCMPEQB   Z4, Z8, K1
+	KMOVQ      K1, R11
+	ORQ        R11, R8
+	VMOVDQU64  1(AX)(DX*1), Z8
+	VPSRLW     $0x04, Z8, Z9
+	VPERMB     Z7, Z9, Z9
+	VPERMB     Z0, Z8, Z8
+	VPTESTNMB  Z9, Z8, K1
+	KMOVQ      K1, R12
+	ANDNQ      R9, R12, R9
+	ORQ        R9, R8
+	ANDQ       R10, R11
+	JZ         whole
 
 	// A string is open at a line feed: keep the tokens before that, and end the loop.
-	TZCNTQ R9, R9
-	BZHIQ  R9, R8, R8
+	TZCNTQ R11, R11
+	BZHIQ  R11, R8, R8
 	XORQ   CX, CX
 
 whole:
 	KMOVQ         R8, K1
-	VPCOMPRESSB.Z Z1, K1, Z7
-	VPBROADCASTD  DX, Z8
+	VPCOMPRESSB.Z Z1, K1, Z8
+	VPBROADCASTD  DX, Z9
 	MOVQ          BX, R9
 	POPCNTQ       R8, R8
 	LEAQ          (BX)(R8*4), BX
 
 emit:
-	VPMOVZXBD X7, Z9
-	VPADDD    Z8, Z9, Z9
-	VMOVDQU32 Z9, (R9)
-	VALIGND   $0x04, Z7, Z7, Z7
+	VPMOVZXBD X8, Z10
+	VPADDD    Z9, Z10, Z10
+	VMOVDQU32 Z10, (R9)
+	VALIGND   $0x04, Z8, Z8, Z8
 	ADDQ      $0x40, R9
 	CMPQ      R9, BX
 	JCS       emit
@@ -382,3 +394,6 @@ done:
 
 DATA bracesAVX512<>+0(SB)/16, $"\x01\x00\x03\x02\x05\x04\a\x06\t\b\v{\r}\x0f\x0e"
 GLOBL bracesAVX512<>(SB), RODATA|NOPTR, $16
+
+DATA bitsAVX512<>+0(SB)/16, $"\x01\x02\x04\b\x10 @\x80\x01\x02\x04\b\x10 @\x80"
+GLOBL bitsAVX512<>(SB), RODATA|NOPTR, $16

@@ -16,7 +16,7 @@ func tokensOneByOne(text string, initial byte) (offsets []uint32) {
 		if c == '\n' && inside {
 			break
 		}
-		opensKey := isQuote && inside && (i%Width == Width-1 || text[i+1]&15 == initial&15)
+		opensKey := isQuote && inside && text[i+1]&0x7f == initial
 		if c == '\n' || c == '\\' || !inside && (c == '{' || c == '}') || opensKey {
 			offsets = append(offsets, uint32(i+1))
 		}
@@ -49,7 +49,7 @@ func checkLogKernels(t *testing.T, text string) {
 func TestLogKernels(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
-		pieces := []string{`"`, `\`, `\\\`, "k", `"k"`, "x", "{", "}", " ", "\xeb\x00\xa2", "}\n"}[random.IntN(3) : 3+random.IntN(9)]
+		pieces := []string{`"`, `\`, `\\\`, "k", `"k"`, "x", "{", "}", " ", "\xeb\x00\xa2", `"K`, "}\n"}[random.IntN(3) : 3+random.IntN(10)]
 		var text strings.Builder
 		for range random.IntN(200) {
 			text.WriteString(pieces[random.IntN(len(pieces))])

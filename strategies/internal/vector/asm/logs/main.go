@@ -3,6 +3,8 @@
 package main
 
 import (
+	"strings"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -63,6 +65,7 @@ func jsonTokens(suffix string, t tier) {
 	s := newScan("jsonTokens"+suffix, t)
 	quote, backslash, lineFeed, lowBits, ones := t.splat('"'), t.splat('\\'), t.splat('\n'), t.splat(15), t.splat(0xff)
 	braces := t.broadcast(byteSet("braces"+suffix, "{}"))
+	bits := t.broadcast(ConstData("bits"+suffix, String(strings.Repeat("\x01\x02\x04\x08\x10\x20\x40\x80", 2))))
 	inside, firstEscaped := constant(0), constant(0)
 	s.loop(func() reg.GPVirtual {
 		tokens, quotes := s.equal(backslash), s.equal(quote)
@@ -77,18 +80,15 @@ func jsonTokens(suffix string, t tier) {
 		MOVQ(quoted, inside)
 		SARQ(U8(63), inside)
 
-		Comment("A quote in the last byte counts whatever follows it.")
-		beforeInitial := s.lookUp(s.table, lowBits)
-		ORQ(U8(1), beforeInitial)
-		RORQ(U8(1), beforeInitial)
 		ANDQ(quoted, quotes)
-		ANDQ(beforeInitial, quotes)
-		ORQ(quotes, tokens)
 		structure := s.inSet(braces)
 		ANDNQ(structure, quoted, structure)
 		ORQ(structure, tokens)
 		lineFeeds := s.equal(lineFeed)
 		ORQ(lineFeeds, tokens)
+		s.load(Mem{Base: s.text, Index: s.at, Scale: 1, Disp: 1})
+		ANDNQ(quotes, s.lacks(s.table, bits, lowBits), quotes)
+		ORQ(quotes, tokens)
 		ANDQ(quoted, lineFeeds)
 		JZ(LabelRef("whole"))
 

@@ -15,9 +15,9 @@ type tier interface {
 
 	load(text Mem)
 	equal(c reg.VecVirtual) reg.GPVirtual
-	// inSet tests for the members of a vector.ByteSet, and lookUp for those of a vector.Initials.
+	// inSet tests for the members of a vector.ByteSet, and lacks for the bytes that are not in a vector.Initials.
 	inSet(set reg.VecVirtual) reg.GPVirtual
-	lookUp(table, lowBits reg.VecVirtual) reg.GPVirtual
+	lacks(initials, bits, lowBits reg.VecVirtual) reg.GPVirtual
 	// emit writes base plus one plus the position of each bit of mask, and moves out past those.
 	emit(mask, base, out reg.GPVirtual)
 }
@@ -69,10 +69,16 @@ func (t *avx2) inSet(set reg.VecVirtual) reg.GPVirtual {
 	})
 }
 
-func (t *avx2) lookUp(table, lowBits reg.VecVirtual) reg.GPVirtual {
+func (t *avx2) lacks(initials, bits, lowBits reg.VecVirtual) reg.GPVirtual {
 	return t.mask(func(half, outcome reg.VecVirtual) {
+		bit := YMM()
+		VPSRLW(U8(4), half, bit)
+		VPAND(lowBits, bit, bit)
+		VPSHUFB(bit, bits, bit)
 		VPAND(lowBits, half, outcome)
-		VPSHUFB(outcome, table, outcome)
+		VPSHUFB(outcome, initials, outcome)
+		VPANDN(bit, outcome, outcome)
+		VPCMPEQB(bit, outcome, outcome)
 	})
 }
 
@@ -140,11 +146,13 @@ func (t *avx512) inSet(set reg.VecVirtual) reg.GPVirtual {
 	return t.equal(members)
 }
 
-// lookUp needs no mask of low bits: a permutation goes by six, and the table is there four times.
-func (t *avx512) lookUp(table, _ reg.VecVirtual) reg.GPVirtual {
-	found, outcome, mask := ZMM(), K(), GP64()
-	VPERMB(table, t.text, found)
-	VPMOVB2M(found, outcome)
+// lacks needs no mask of low bits: a permutation goes by six, and each table is there four times.
+func (t *avx512) lacks(initials, bits, _ reg.VecVirtual) reg.GPVirtual {
+	found, bit, outcome, mask := ZMM(), ZMM(), K(), GP64()
+	VPSRLW(U8(4), t.text, bit)
+	VPERMB(bits, bit, bit)
+	VPERMB(initials, t.text, found)
+	VPTESTNMB(bit, found, outcome)
 	KMOVQ(outcome, mask)
 	return mask
 }
