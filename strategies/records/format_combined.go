@@ -10,6 +10,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math"
 	"math/bits"
 	"net/netip"
 	"regexp"
@@ -53,10 +54,10 @@ type combinedParser struct {
 	// wantsRequest says that a column is part of the request.
 	wantsRequest bool
 
-	text    []byte
-	rows    *logRows
+	text             []byte
+	rows             *logRows
 	marks, questions []uint32
-	decoded []byte
+	decoded          []byte
 	// isoTime is the last time converted, and loggedTime how it was written.
 	loggedTime, isoTime []byte
 }

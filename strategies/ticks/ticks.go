@@ -101,7 +101,7 @@ var keepers = axis.Of[func(records.Plan, *Options) keeper]{Name: "keep", Values:
 
 // Strategies returns the ways in which the task can be done. All give the same result.
 func Strategies() axis.Space {
-	const best = "read=mmap/fanout=errgroup/parse=simd/keep=edges"
+	const best = "read=auto/fanout=errgroup/parse=simd/keep=edges"
 	return axis.Space{
 		Axes:     []axis.Axis{blocks.Read, blocks.FanOut, records.Parse, keepers},
 		Optional: []axis.Axis{blocks.Inflate},
@@ -139,7 +139,7 @@ func Scan(ctx context.Context, source blocks.Source, options Options) (*Partial,
 	if err != nil {
 		return nil, err
 	}
-	options.Strategy, source.Inflate = Strategies().Name(choice), plan.Inflate
+	source.Inflate = plan.Inflate
 	p := &Partial{options: options, names: newNames()}
 	if p.table, err = records.OpenTable(ctx, source, options.Format, options.Columns.fields()...); err != nil {
 		return nil, explainInstrument(err)
@@ -147,7 +147,7 @@ func Scan(ctx context.Context, source blocks.Source, options Options) (*Partial,
 	keeper := keepers.Pick(choice)(plan, &p.options)
 	if options.BlockSize == 0 {
 		size, known := p.table.First.Size()
-		plan.BlockSize = keeper.blockSize(size, known && choice[blocks.Read.Name] == "mmap")
+		plan.BlockSize = keeper.blockSize(size, known && plan.Resolve(choice)[blocks.Read.Name] == "mmap")
 	}
 	builders := make([]*barBuilder, plan.Workers)
 	p.summary, err = p.table.Scan(ctx, plan, func(worker int, block *records.Block) error {
@@ -163,6 +163,7 @@ func Scan(ctx context.Context, source blocks.Source, options Options) (*Partial,
 		p.Close()
 		return nil, explainInstrument(err)
 	}
+	p.options.Strategy = Strategies().Name(plan.Resolve(choice))
 	return p, nil
 }
 

@@ -37,7 +37,7 @@ type budget struct {
 	workers int
 	// ranks is how many addresses the ranking has room for.
 	ranks int
-	// reading is for decompressors and long records.
+	// reading is for decompressors, direct reads and long records.
 	reading int64
 	// counting is all the rest, for the value of the count axis.
 	counting int64
@@ -49,6 +49,9 @@ func usefulWorkers(plan blocks.Plan, text int64) int {
 	return int(min(int64(plan.Workers), max(int64(runtime.GOMAXPROCS(0)), text/leastBlocks/int64(plan.BlockSize))))
 }
 
+// directSize is the most that read=direct holds of a file: the reads in flight, and one for each block in a worker's hands.
+func directSize(workers int) int64 { return min(6+2*int64(workers), 33) * 2 << 20 }
+
 // divide settles the shares, and takes fewer workers than the plan if it must.
 func divide(o Options, choice axis.Choice, plan blocks.Plan) (budget, error) {
 	// A cap is not a demand: one above what the machine has must work too.
@@ -58,7 +61,9 @@ func divide(o Options, choice axis.Choice, plan blocks.Plan) (budget, error) {
 		left -= codeSize + runtimeSize
 	}
 	b.ranks = int(min(int64(o.K), left/5/tallySize))
-	b.reading = max(left/6, leastDecoder)
+	if b.reading = max(left/6, leastDecoder); choice[blocks.Read.Name] == "direct" {
+		b.reading = max(b.reading, directSize(plan.Workers))
+	}
 	left -= int64(b.ranks)*tallySize + b.reading
 
 	// A block may be queued, being parsed, and copied to join the line before it.

@@ -52,7 +52,7 @@ func (p *Partial) Result(ctx context.Context, line func(int64) int64) (*Result, 
 	}
 	result := &Result{
 		Top: best.entries(), Counted: j.lines.Counted, Skipped: j.lines.Skipped, FirstSkipped: collect(j.lines.First, locate),
-		TempBytes: max(j.dir.Peak(), j.tempBytes), Strategy: j.Strategy, Notices: slices.Concat(j.notices(j.summary), j.fallback),
+		TempBytes: max(j.dir.Peak(), j.tempBytes), Strategy: Strategies().Name(j.plan.Resolve(j.choice)), Notices: slices.Concat(j.notices(j.summary), j.fallback),
 	}
 	if result.Skipped > 0 {
 		result.Notices = append(result.Notices, skippedNotice(result.Skipped, result.FirstSkipped, j.inputs.Len() > 1))

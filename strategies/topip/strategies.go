@@ -40,7 +40,7 @@ var count = axis.Of[method]{Name: "count", Values: []axis.Value[method]{
 
 // Strategies returns the ways of doing the job.
 func Strategies() axis.Space {
-	const best = "read=pread/fanout=errgroup/parse=simd/count=partitions"
+	const best = "read=auto/fanout=errgroup/parse=simd/count=partitions"
 	return axis.Space{
 		Axes:     []axis.Axis{blocks.Read, blocks.FanOut, parse, count},
 		Optional: []axis.Axis{blocks.Inflate},

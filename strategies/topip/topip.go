@@ -10,6 +10,7 @@ import (
 	"net/netip"
 	"slices"
 
+	"github.com/bulkbench/bulkbench/strategies/axis"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/internal/spill"
 	"github.com/bulkbench/bulkbench/strategies/option"
@@ -77,6 +78,7 @@ func Scan(ctx context.Context, source blocks.Source, options Options) (*Partial,
 // A job is one run: what a value of the count axis reads from, and reports to.
 type job struct {
 	Options
+	choice   axis.Choice
 	source   blocks.Source
 	inputs   *blocks.List
 	textSize int64 // a guess
@@ -105,8 +107,8 @@ func newJob(source blocks.Source, o Options) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	o.K, o.Memory, o.Strategy = cmp.Or(o.K, DefaultK), cmp.Or(o.Memory, DefaultMemory), Strategies().Name(choice)
-	j := &job{Options: o, source: source, parser: parse.Pick(choice)(), method: count.Pick(choice), dir: &spill.Dir{Path: o.TempDir}}
+	o.K, o.Memory = cmp.Or(o.K, DefaultK), cmp.Or(o.Memory, DefaultMemory)
+	j := &job{Options: o, choice: choice, source: source, parser: parse.Pick(choice)(), method: count.Pick(choice), dir: &spill.Dir{Path: o.TempDir}}
 	if j.plan, err = blocks.NewPlan(choice, o.Workers, o.BlockSize); err != nil {
 		return nil, err
 	}
@@ -114,7 +116,7 @@ func newJob(source blocks.Source, o Options) (*job, error) {
 	if format, _, _ := o.tableForm(); o.isTable() {
 		listing = format.ListOptions()
 	}
-	j.source.Inflate = j.plan.Inflate
+	j.source.Inflate, j.plan.Unmapped = j.plan.Inflate, true
 	if j.inputs, err = blocks.ListInputs(j.source, listing); err != nil {
 		return nil, err
 	}
@@ -129,6 +131,13 @@ func newJob(source blocks.Source, o Options) (*job, error) {
 	}
 	j.plan.Workers = j.budget.workers
 	j.budget.limitReading(&j.source, &j.plan, j.inputs)
+	switch read := choice[blocks.Read.Name]; {
+	case read == "direct":
+		j.plan.MaxOpen = 1
+	case read == "auto" && j.budget.reading < directSize(j.plan.Workers):
+		choice[blocks.Read.Name] = "pread"
+		j.plan.Read = blocks.Read.Pick(choice)
+	}
 	return j, nil
 }
 
