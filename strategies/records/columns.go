@@ -24,6 +24,8 @@ type Field struct {
 	Aliases []string
 	// Optional lets a file lack the column, which is then empty.
 	Optional bool
+
+	inFilter bool
 }
 
 // FindColumn returns the index of a field among the names of a header, or [Absent] for an optional one.

@@ -10,15 +10,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"math"
 	"math/bits"
 	"net/netip"
 	"regexp"
 	"slices"
-	"strconv"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
@@ -51,57 +47,46 @@ func isCombined(head []byte) bool {
 type combinedParser struct {
 	kernels vector.Kernels
 	columns []int
-	// wantsRequest says that a column is part of the request.
-	wantsRequest bool
 
-	text             []byte
-	rows             *logRows
-	marks, questions []uint32
-	decoded          []byte
+	text  []byte
+	rows  *logRows
+	marks []uint32
+	// escapes says that the text has a backslash.
+	escapes bool
 	// isoTime is the last time converted, and loggedTime how it was written.
 	loggedTime, isoTime []byte
 }
 
-var combinedMarks, questionMark = vector.NewByteSet("\"\\\n"), vector.NewByteSet("?")
+var combinedMarks = vector.NewByteSet("\"\\\n")
 
 func newCombinedParser(columns []string, kernels vector.Kernels) func([]byte, *logRows) {
 	p := &combinedParser{kernels: kernels}
 	for _, name := range columns {
-		column := slices.Index(combinedNames, name)
-		p.columns, p.wantsRequest = append(p.columns, column), p.wantsRequest || column >= methodColumn && column <= queryColumn
+		p.columns = append(p.columns, slices.Index(combinedNames, name))
 	}
 	return p.parse
 }
 
 func (p *combinedParser) parse(text []byte, rows *logRows) {
-	p.text, p.rows = text, rows
+	p.text, p.rows, p.escapes, rows.finish = text, rows, false, p.finish
 	p.marks = p.kernels.FindAll(text, combinedMarks, offsetsFor(text, p.marks))
-	p.questions = p.questions[:0]
-	if p.wantsRequest {
-		p.questions = p.kernels.FindAll(text, questionMark, offsetsFor(text, p.questions))
-	}
-	p.questions = append(p.questions, math.MaxUint32)
-	for start, marks, questions := 0, p.marks, p.questions; len(marks) > 0; {
+	for start, marks := 0, p.marks; len(marks) > 0; {
 		n := 0
 		for text[marks[n]-1] == '"' {
 			n++
 		}
-		quotes, escapes := marks[:n], text[marks[n]-1] == '\\'
-		if escapes {
+		quotes := marks[:n]
+		if text[marks[n]-1] == '\\' {
 			for text[marks[n]-1] != '\n' {
 				n++
 			}
-			quotes = unescapedQuotes(text, marks[:n])
+			quotes, p.escapes = unescapedQuotes(text, marks[:n]), true
 		}
-		next := marks[n]
-		if err := p.parseLine(start, int(next), int(questions[0])-1, quotes, escapes); err != nil && len(bytes.TrimSpace(text[start:next])) > 0 {
+		next := int(marks[n])
+		if err := p.parseLine(start, next, quotes); err != nil && len(bytes.TrimSpace(text[start:next])) > 0 {
 			rows.reject(start, err)
 		}
-		// Whether a line has a query cannot be predicted, so its first question mark is dropped without a branch.
-		for questions = questions[(uint64(questions[0])-uint64(next))>>63:]; questions[0] < next; {
-			questions = questions[1:]
-		}
-		start, marks = int(next), marks[n+1:]
+		start, marks = next, marks[n+1:]
 	}
 }
 
@@ -120,8 +105,8 @@ func unescapedQuotes(text []byte, marks []uint32) []uint32 {
 	return quotes
 }
 
-// parseLine is given the offset of the next question mark, and the one that follows each quote.
-func (p *combinedParser) parseLine(start, next, question int, quotes []uint32, escapes bool) error {
+// parseLine is given the offset that follows each quote. It leaves the whole request in each column that is a part of it.
+func (p *combinedParser) parseLine(start, next int, quotes []uint32) error {
 	text := p.text
 	// Apache writes an empty user as "".
 	for len(quotes) > 0 && (int(quotes[0]) < start+len(`[] "`) || string(text[quotes[0]-3:quotes[0]-1]) != "] ") {
@@ -130,60 +115,81 @@ func (p *combinedParser) parseLine(start, next, question int, quotes []uint32, e
 	if len(quotes) < 2 || len(quotes)%2 != 0 {
 		return errNotCombined
 	}
-	timeEnd, status, end := int(quotes[0])-len(`] "`), int(quotes[1])+1, contentEnd(text, start, next)
+	status, end := int(quotes[1])+1, contentEnd(text, start, next)
 	size := status + len("200 ")
 	if size >= end || text[status-1] != ' ' || text[size-1] != ' ' {
 		if size = status + len("- "); size >= end || string(text[status-1:size]) != " - " {
 			return errNotCombined
 		}
 	}
-	var method, target, targetEnd int
-	if p.wantsRequest {
-		method, target, targetEnd = splitRequest(text, int(quotes[0]), int(quotes[1])-1)
-		if question < target {
-			question = indexFrom(text, target, targetEnd, '?')
-		}
-	}
 	spans := p.rows.addUnset(start, next)
 	for i, column := range p.columns {
-		var from, to int
-		var err error
 		switch column {
-		case ipColumn, userColumn:
-			from, to, err = findClient(text, start, timeStart(text, start, timeEnd), column)
-		case timeColumn:
-			if err = p.convertTime(text[timeStart(text, start, timeEnd):timeEnd]); err == nil {
-				p.rows.setText(i, p.isoTime)
-				continue
-			}
-		case methodColumn:
-			from, to = method, max(target-1, method)
-		case pathColumn:
-			from, to = target, min(question, targetEnd)
-		case queryColumn:
-			from, to = min(question+1, targetEnd), targetEnd
+		case methodColumn, pathColumn, queryColumn:
+			spans[2*i], spans[2*i+1] = quotes[0], quotes[1]
 		case statusColumn:
-			from, to = status, size-1
-		case bytesColumn:
-			if from, to = size, indexFrom(text, size, end, ' '); string(text[from:to]) == "-" { // Apache's way of writing none
-				p.rows.setText(i, []byte("0"))
-				continue
+			spans[2*i], spans[2*i+1] = uint32(status), uint32(size)
+		default:
+			if err := p.setColumn(i, start, size, end, quotes); err != nil {
+				p.rows.drop()
+				return err
 			}
-		default:
-			from, to, err = findQuoted(text, size, end, quotes[2:], column)
-		}
-		switch {
-		case err != nil:
-			p.rows.drop()
-			return err
-		case escapes && bytes.IndexByte(text[from:to], '\\') >= 0:
-			p.decoded = appendUnescapedLog(p.decoded[:0], text[from:to])
-			p.rows.setText(i, p.decoded)
-		default:
-			spans[2*i], spans[2*i+1] = uint32(from), uint32(to)+1
 		}
 	}
 	return nil
+}
+
+// setColumn sets a wanted column that takes some searching, given the offsets of the line and of its size.
+func (p *combinedParser) setColumn(i, start, size, end int, quotes []uint32) (err error) {
+	text, timeEnd := p.text, int(quotes[0])-len(`] "`)
+	var from, to int
+	switch column := p.columns[i]; column {
+	case ipColumn, userColumn:
+		from, to, err = findClient(text, start, timeStart(text, start, timeEnd), column)
+	case timeColumn:
+		err = p.convertTime(text[timeStart(text, start, timeEnd):timeEnd])
+		p.rows.setText(i, p.isoTime)
+		return err
+	case bytesColumn:
+		if from, to = size, indexFrom(text, size, end, ' '); string(text[from:to]) == "-" { // Apache's way of writing none
+			p.rows.setText(i, []byte("0"))
+			return nil
+		}
+	default:
+		from, to, err = findQuoted(text, size, end, quotes[2:], column)
+	}
+	p.rows.set(i, from, to)
+	return err
+}
+
+// finish narrows a request to the part that is wanted, and undoes escapes.
+func (p *combinedParser) finish(i int, c *Column, rows int) {
+	if column := p.columns[i]; column >= methodColumn && column <= queryColumn {
+		for row := range rows {
+			span := c.Bounds[row*c.Stride:][:2]
+			from, to := requestPart(c.Data, int(span[0]), int(span[1])-1, column)
+			span[0], span[1] = uint32(from), uint32(to)+1
+		}
+	}
+	for row := 0; p.escapes && row < rows; row++ {
+		if bytes.IndexByte(c.Text(row), '\\') >= 0 {
+			c.rewrite(rows, func(dst []byte, fields *vector.Fields, row int) []byte {
+				return appendUnescapedLog(dst, fields.Text(row))
+			})
+			return
+		}
+	}
+}
+
+func requestPart(text []byte, start, end, column int) (from, to int) {
+	method, target, targetEnd := splitRequest(text, start, end)
+	switch column {
+	case methodColumn:
+		return method, max(target-1, method)
+	case pathColumn:
+		return target, indexFrom(text, target, targetEnd, '?')
+	}
+	return min(indexFrom(text, target, targetEnd, '?')+1, targetEnd), targetEnd
 }
 
 // splitRequest finds the method and the target in text[from:to]. Both are empty if that is no HTTP request.
@@ -288,39 +294,4 @@ func findQuoted(text []byte, size, end int, quotes []uint32, column int) (from, 
 		opens = int(quotes[1]) + len(` "`)
 	}
 	return end, end, nil
-}
-
-var logEscapes = [256]byte{'"': '"', '\\': '\\', 'n': '\n', 'r': '\r', 't': '\t'}
-
-// appendUnescapedLog undoes Apache's \" and nginx's \x22. Clients send any bytes they like, so those
-// that are not UTF-8, and control characters other than tabs and line ends, stay as they were logged.
-func appendUnescapedLog(dst, logged []byte) []byte {
-	for len(logged) > 0 {
-		if len(logged) > 1 && logged[0] == '\\' && logEscapes[logged[1]] != 0 {
-			dst, logged = append(dst, logEscapes[logged[1]]), logged[2:]
-		} else if r, length := hexRune(logged); length > 0 {
-			dst, logged = utf8.AppendRune(dst, r), logged[length:]
-		} else {
-			dst, logged = append(dst, logged[0]), logged[1:]
-		}
-	}
-	return dst
-}
-
-// hexRune reads a character that is written as \xC3\xA9. The length is zero if there is none to decode.
-func hexRune(logged []byte) (r rune, length int) {
-	const escape = len(`\x00`)
-	encoded := make([]byte, 0, utf8.UTFMax)
-	for ; len(logged) >= escape && string(logged[:2]) == `\x` && !utf8.FullRune(encoded); logged = logged[escape:] {
-		c, err := strconv.ParseUint(string(logged[2:escape]), 16, 8)
-		if err != nil {
-			break
-		}
-		encoded = append(encoded, byte(c))
-	}
-	r, size := utf8.DecodeRune(encoded)
-	if r == utf8.RuneError && size <= 1 || unicode.IsControl(r) && r != '\t' && r != '\n' && r != '\r' {
-		return 0, 0
-	}
-	return r, size * escape
 }

@@ -294,3 +294,31 @@ func TestLogsAskForTheirFormat(t *testing.T) {
 		}
 	}
 }
+
+func TestFilterOnALog(t *testing.T) {
+	line := func(target, status string) string {
+		return "::1 - -" + when + `"GET ` + target + ` HTTP/1.1" ` + status + ` - "-" "\x22"` + "\n"
+	}
+	text := line("/a?x", "200") + line(`/\x22b?y`, "500") + line("/b", "404") + line("/c", "503")
+	for _, null := range [][]string{nil, {"-"}} {
+		filter, _ := ParseFilter([]string{"status>=500", "path~b"})
+		fields := append([]Field{{Name: "path"}, {Name: "query"}, {Name: "bytes"}, {Name: "agent"}}, filter.Fields()...)
+		table, err := OpenTable(t.Context(), blocks.Stream("in", strings.NewReader(text)), Format{Name: "combined", Null: null}, fields...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got []string
+		_, err = table.Scan(t.Context(), Plan{}, func(_ int, block *Block) error {
+			for b := range block.Batches() {
+				filter.NewSelector().Apply(b)
+				for i := range b.Len * 4 {
+					got = append(got, string(b.Columns[i%4].Text(i/4)))
+				}
+			}
+			return nil
+		})
+		if table.Close(); err != nil || !slices.Equal(got, []string{`/"b`, "y", "0", `"`}) {
+			t.Errorf("nulls %q: got %q, %v", null, got, err)
+		}
+	}
+}

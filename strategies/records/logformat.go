@@ -106,9 +106,13 @@ type logRows struct {
 	state any
 	// bounds has for each row its start and that of the next line, and then for each column its start and its end plus one.
 	bounds []uint32
+	// finish, if the parser sets it, does the rest of the work on a column. A filter may have dropped most rows by then.
+	finish func(column int, c *Column, rows int)
 
 	worker *worker
 	stride int
+	// late is the number of columns that are finished after the filter.
+	late int
 	// decoded holds the values that are not spans of the text. Their offsets in bounds have inDecoded added.
 	decoded    []byte
 	hasDecoded []bool
@@ -174,6 +178,14 @@ func newLogParser(w *worker) func() {
 	}
 	parse, indexes := w.reader.log.newParser(names, w.kernels), pairIndexes(w.columns)
 	l := &logRows{worker: w, stride: 2 + 2*len(names), hasDecoded: make([]bool, len(names))}
+	// Null markers are noted by parsed row, and so before any row is dropped.
+	if w.reader.lateColumns > 0 && w.reader.Format.Null == nil {
+		l.late, w.afterFilter = w.reader.lateColumns, func() {
+			for i := 0; l.finish != nil && i < l.late; i++ {
+				l.finish(i, &w.batch.Columns[i], w.batch.Len)
+			}
+		}
+	}
 	return func() {
 		text := w.rest
 		if len(text) > window {
@@ -218,6 +230,9 @@ func (l *logRows) fillBatch(rows int, parsed parsedRows, indexes []int) {
 				}
 				return append(dst, fields.Text(row)...)
 			})
+		}
+		if l.finish != nil && i >= l.late {
+			l.finish(i, c, rows)
 		}
 		if format := &l.worker.reader.Format; format.Null != nil {
 			c.emptyNulls(rows, format)

@@ -23,6 +23,8 @@ type Reader struct {
 	log *logFormat // nil for CSV
 	// anyName says that the log has a column for any name, so Names holds just the wanted ones.
 	anyName bool
+	// lateColumns is how many of the wanted columns are not read until a filter has been applied.
+	lateColumns int
 	// sample holds whole records from the start of the body.
 	sample []byte
 

@@ -103,6 +103,7 @@ func (t *Table) openFile(ctx context.Context, i int, source blocks.Source, first
 		return nil, err
 	}
 	r.Index, r.start = i, Position(i)<<t.offsetBits()
+	r.lateColumns = max(slices.IndexFunc(t.fields, func(f Field) bool { return f.inFilter }), 0)
 	switch {
 	case first == nil:
 	case first.Names != nil:

@@ -85,11 +85,12 @@ func (f Filter) Conditions() (conditions []Condition) {
 	return conditions
 }
 
-// Fields returns the columns that the filter reads. A scan must ask for them after its own.
+// Fields returns the columns that the filter reads. A scan must ask for them after its own,
+// and call [Selector.Apply] before it reads those: a log's are only taken apart for the rows that are kept.
 func (f Filter) Fields() []Field {
 	var fields []Field
 	for _, c := range f.conditions {
-		fields = append(fields, Field{Name: c.Column, Option: "Where"})
+		fields = append(fields, Field{Name: c.Column, Option: "Where", inFilter: true})
 	}
 	return fields
 }
@@ -123,6 +124,9 @@ func (s *Selector) Apply(b *Batch) {
 		if kept < b.Len {
 			b.Keep(s.rows[:kept])
 		}
+	}
+	if finish := b.worker.afterFilter; finish != nil && b.Len > 0 {
+		finish()
 	}
 }
 

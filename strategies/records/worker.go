@@ -24,6 +24,8 @@ type worker struct {
 	line, end int64
 	plain     bool
 	logState  any
+	// afterFilter, if set, finishes the batch's late columns.
+	afterFilter func()
 
 	batch   Batch
 	record  Record
