@@ -86,7 +86,7 @@ func (bb *barBuilder) start(b *records.Batch, row int) {
 		bb.latest = append(bb.latest, 0)
 	}
 	bb.latest[contract] = len(bb.bars)
-	at := label{b.Position(row), b.Line(row), contract, bb.names.field(b, exchangeColumn, row), day, int32(b.Reader().Index), clock}
+	at := label{b.Position(row), b.Line(row), contract, bb.names.exchange(b, row, contract), day, int32(b.Reader().Index), clock}
 	bb.bars = append(bb.bars, bar{At: at, First: int64(number), Close: int64(number)})
 }
 

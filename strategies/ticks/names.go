@@ -49,6 +49,8 @@ type nameCache struct {
 	shared    *names
 	spellings *groups.Index
 	names     []name
+	// exchanges holds the spelling of each contract's exchange when it was last seen, plus one.
+	exchanges []uint32
 }
 
 // column returns the names in a column of a batch, in the array of found.
@@ -74,11 +76,17 @@ func repeat(found []name, n int) []name {
 	return found
 }
 
-// field returns the name in one row, for a column that few rows are asked for.
-func (c *nameCache) field(b *records.Batch, column, row int) name {
-	spelling := c.spellings.ID(b.Columns[column].Text(row))
-	c.learn(b)
-	return c.names[spelling]
+// exchange returns the name in one row. A contract seldom changes its exchange, so a comparison spares the look-up.
+func (c *nameCache) exchange(b *records.Batch, row int, contract name) name {
+	for int(contract) >= len(c.exchanges) {
+		c.exchanges = append(c.exchanges, 0)
+	}
+	text, last := b.Columns[exchangeColumn].Text(row), &c.exchanges[contract]
+	if *last == 0 || !bytes.Equal(text, c.spellings.Key(*last-1)) {
+		*last = c.spellings.ID(text) + 1
+		c.learn(b)
+	}
+	return c.names[*last-1]
 }
 
 // learn finds the names of the spellings that are new.

@@ -33,6 +33,9 @@ type scores struct {
 	// otherwise is the busiest minute when FromOpen is the other way.
 	otherwise minute
 	trends    trends
+	// trend is that of the latest bar's file.
+	file  int32
+	trend *trend
 }
 
 func newScores(options *Options) *scores {
@@ -83,7 +86,10 @@ func historyOf(list *[]history, contract name) *history {
 }
 
 func (h *history) add(b *bar, s *scores) {
-	h.Counter.follow(b, s.trends)
+	if s.trend == nil || s.file != b.At.File {
+		s.file, s.trend = b.At.File, s.trends.of(b.At.File)
+	}
+	h.Counter.follow(b, s.trend)
 	h.extend(b, s)
 }
 

@@ -65,9 +65,8 @@ type reading struct {
 	Day         name
 }
 
-func (c *counter) follow(b *bar, ts trends) {
+func (c *counter) follow(b *bar, t *trend) {
 	if b.Close > 0 {
-		t := ts.of(b.At.File)
 		c.step(reading{b.First, b.At.Line, b.At.File, b.At.Day}, t)
 		c.Last.Total, t.Rises = b.Close, t.Rises+b.Rises
 	}
