@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -54,7 +53,8 @@ func ReadCeiling(ctx context.Context, stdin io.Reader, workers int, args []strin
 	}
 	return inputs.Each(ctx, plan, func(i int, source blocks.Source, plan blocks.Plan) error {
 		if way == direct && inputs.IsFile(i) {
-			return readDirect(ctx, filepath.Join(inputs.Split(i)))
+			folder, name := inputs.Split(i)
+			return readDirect(ctx, folder+name)
 		}
 		return readLines(ctx, source, plan)
 	})

@@ -44,7 +44,8 @@ func OwnInput(ctx context.Context, r harness.Request, p harness.Params, list blo
 		return in, err
 	}
 	for i := range files.Len() {
-		path := filepath.Join(files.Split(i))
+		folder, name := files.Split(i)
+		path := folder + name
 		if !files.IsFile(i) || !enginesCanRead(ctx, path) {
 			return in, errors.New("it is not all UTF-8 text, plain or in .gz or .zst files")
 		}
