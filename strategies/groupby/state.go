@@ -74,7 +74,8 @@ func (s *state) prefetch(ids []uint32) {
 
 // Encode writes a group's count of rows as a varint, and then its totals of each column.
 func (s *state) Encode(from, to int) groups.Fields {
-	text, bounds := s.encoded.Data[:0], append(s.encoded.Bounds[:0], 0)
+	text, bounds := s.encoded.Data[:0], s.encoded.Bounds[:0]
+	bounds = append(bounds, 0)
 	for id := from; id < to; id++ {
 		if s.counted {
 			text = binary.AppendUvarint(text, uint64(s.rows[id]))

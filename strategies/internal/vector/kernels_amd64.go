@@ -95,7 +95,31 @@ func scatterAVX2(memory []byte, pages []struct {
 }) (done int)
 
 //go:noescape
-func fixedShortAVX512(data []byte, bounds []uint32, stride int, shape *[4]uint64, values []int64) (done int)
+func uniformFixedAVX2(data []byte, bounds []uint32, stride int, shape *struct {
+	point      uint64
+	most       uint64
+	whole      uint64
+	longestGap uint64
+	divisor    float64
+}, values []int64) (done int)
+
+//go:noescape
+func uniformFixedAVX512(data []byte, bounds []uint32, stride int, shape *struct {
+	point      uint64
+	most       uint64
+	whole      uint64
+	longestGap uint64
+	divisor    float64
+}, values []int64) (done int)
+
+//go:noescape
+func uniformFloatsAVX512(data []byte, bounds []uint32, stride int, shape *struct {
+	point      uint64
+	most       uint64
+	whole      uint64
+	longestGap uint64
+	divisor    float64
+}, values []float64) (done int)
 
 //go:noescape
 func prefetchEach(memory []byte, size int, indexes []uint32, shift uint)

@@ -692,17 +692,17 @@ loop:
 	VMOVQ       (R11), X2
 	VPINSRQ     $0x01, (R13), X2, X2
 	VINSERTI128 $0x01, X2, Y1, Y1
+	VPAND       eachffffffff<>+0(SB), Y1, Y6
+	VPADDQ      each9<>+0(SB), Y6, Y6
+	VPSRLQ      $0x20, Y1, Y7
+	VPSUBQ      Y7, Y6, Y6
 	VMOVQ       (AX)(R8*1), X2
 	VPINSRQ     $0x01, (AX)(R10*1), X2, X2
-	VMOVQ       (AX)(R12*1), X6
-	VPINSRQ     $0x01, (AX)(R14*1), X6, X6
-	VINSERTI128 $0x01, X6, Y2, Y2
+	VMOVQ       (AX)(R12*1), X1
+	VPINSRQ     $0x01, (AX)(R14*1), X1, X1
+	VINSERTI128 $0x01, X1, Y2, Y2
 
 	// Move each field to the top of its word, as digits, with zeros below and in place of a sign.
-	VPAND    eachffffffff<>+0(SB), Y1, Y6
-	VPADDQ   each9<>+0(SB), Y6, Y6
-	VPSRLQ   $0x20, Y1, Y7
-	VPSUBQ   Y7, Y6, Y6
 	VPSLLQ   $0x03, Y6, Y7
 	VPAND    eachff<>+0(SB), Y2, Y8
 	VPCMPEQQ each2d<>+0(SB), Y8, Y8
@@ -728,16 +728,14 @@ loop:
 	VPOR     Y7, Y14, Y7
 
 	// A field fails if a byte is no digit, or if none is left: it was empty, or too long.
-	VPSUBUSB each909090909090909<>+0(SB), Y7, Y12
-	VPCMPEQQ Y3, Y12, Y12
-	VPANDN   Y9, Y10, Y9
-	VPCMPEQQ Y3, Y9, Y9
-	VPCMPGTQ Y6, Y3, Y6
-	VPOR     Y6, Y9, Y6
-	VPXOR    Y4, Y12, Y9
-	VPOR     Y6, Y9, Y6
-
-	// Join digits into pairs, fours and eights.
+	VPSUBUSB   each909090909090909<>+0(SB), Y7, Y12
+	VPCMPEQQ   Y3, Y12, Y12
+	VPANDN     Y9, Y10, Y9
+	VPCMPEQQ   Y3, Y9, Y9
+	VPCMPGTQ   Y6, Y3, Y6
+	VPOR       Y6, Y9, Y6
+	VPXOR      Y4, Y12, Y9
+	VPOR       Y6, Y9, Y6
 	VPMADDUBSW each10a010a010a010a<>+0(SB), Y7, Y7
 	VPMADDWD   each1006400010064<>+0(SB), Y7, Y7
 	VPMULUDQ   each2710<>+0(SB), Y7, Y9
@@ -898,17 +896,17 @@ loop:
 	VMOVQ       (R11), X3
 	VPINSRQ     $0x01, (R13), X3, X3
 	VINSERTI128 $0x01, X3, Y2, Y2
+	VPAND       eachffffffff<>+0(SB), Y2, Y7
+	VPADDQ      each9<>+0(SB), Y7, Y7
+	VPSRLQ      $0x20, Y2, Y8
+	VPSUBQ      Y8, Y7, Y7
 	VMOVQ       (AX)(R8*1), X3
 	VPINSRQ     $0x01, (AX)(R10*1), X3, X3
-	VMOVQ       (AX)(R12*1), X7
-	VPINSRQ     $0x01, (AX)(R14*1), X7, X7
-	VINSERTI128 $0x01, X7, Y3, Y3
+	VMOVQ       (AX)(R12*1), X2
+	VPINSRQ     $0x01, (AX)(R14*1), X2, X2
+	VINSERTI128 $0x01, X2, Y3, Y3
 
 	// Move each field to the top of its word, as digits, with zeros below and in place of a sign.
-	VPAND    eachffffffff<>+0(SB), Y2, Y7
-	VPADDQ   each9<>+0(SB), Y7, Y7
-	VPSRLQ   $0x20, Y2, Y8
-	VPSUBQ   Y8, Y7, Y7
 	VPSLLQ   $0x03, Y7, Y8
 	VPAND    eachff<>+0(SB), Y3, Y9
 	VPCMPEQQ each2d<>+0(SB), Y9, Y9
@@ -934,16 +932,14 @@ loop:
 	VPOR     Y8, Y15, Y8
 
 	// A field fails if a byte is no digit, or if none is left: it was empty, or too long.
-	VPSUBUSB each909090909090909<>+0(SB), Y8, Y13
-	VPCMPEQQ Y4, Y13, Y13
-	VPANDN   Y10, Y11, Y10
-	VPCMPEQQ Y4, Y10, Y10
-	VPCMPGTQ Y7, Y4, Y7
-	VPOR     Y7, Y10, Y7
-	VPXOR    Y5, Y13, Y10
-	VPOR     Y7, Y10, Y7
-
-	// Join digits into pairs, fours and eights.
+	VPSUBUSB   each909090909090909<>+0(SB), Y8, Y13
+	VPCMPEQQ   Y4, Y13, Y13
+	VPANDN     Y10, Y11, Y10
+	VPCMPEQQ   Y4, Y10, Y10
+	VPCMPGTQ   Y7, Y4, Y7
+	VPOR       Y7, Y10, Y7
+	VPXOR      Y5, Y13, Y10
+	VPOR       Y7, Y10, Y7
 	VPMADDUBSW each10a010a010a010a<>+0(SB), Y8, Y8
 	VPMADDWD   each1006400010064<>+0(SB), Y8, Y8
 	VPMULUDQ   each2710<>+0(SB), Y8, Y10
@@ -1596,9 +1592,87 @@ done:
 	VZEROUPPER
 	RET
 
-// func fixedShortAVX512(data []byte, bounds []uint32, stride int, shape *[4]uint64, values []int64) (done int)
+// func uniformFixedAVX2(data []byte, bounds []uint32, stride int, shape *struct{point uint64; most uint64; whole uint64; longestGap uint64; divisor float64}, values []int64) (done int)
+// Requires: AVX, AVX2
+TEXT ·uniformFixedAVX2(SB), NOSPLIT, $0-96
+	MOVQ         data_base+0(FP), AX
+	MOVQ         bounds_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         values_base+64(FP), BX
+	MOVQ         values_len+72(FP), SI
+	MOVQ         shape+56(FP), DI
+	VPBROADCASTQ (DI), Y0
+	VPBROADCASTQ 8(DI), Y1
+	VPBROADCASTQ 16(DI), Y2
+	VPBROADCASTQ 24(DI), Y3
+	VPBROADCASTQ 32(DI), Y4
+	MOVQ         $0x00000000, DI
+
+loop:
+	MOVQ        CX, R8
+	MOVL        (R8), R9
+	LEAQ        (CX)(DX*4), CX
+	MOVQ        CX, R10
+	MOVL        (R10), R11
+	LEAQ        (CX)(DX*4), CX
+	MOVQ        CX, R12
+	MOVL        (R12), R13
+	LEAQ        (CX)(DX*4), CX
+	MOVQ        CX, R14
+	MOVL        (R14), R15
+	LEAQ        (CX)(DX*4), CX
+	VMOVQ       (R8), X5
+	VPINSRQ     $0x01, (R10), X5, X5
+	VMOVQ       (R12), X4
+	VPINSRQ     $0x01, (R14), X4, X4
+	VINSERTI128 $0x01, X4, Y5, Y5
+	VPAND       eachffffffff<>+0(SB), Y5, Y4
+	VPADDQ      each9<>+0(SB), Y4, Y4
+	VPSRLQ      $0x20, Y5, Y7
+	VPSUBQ      Y7, Y4, Y4
+	VMOVQ       (AX)(R9*1), X6
+	VPINSRQ     $0x01, (AX)(R11*1), X6, X6
+	VMOVQ       (AX)(R13*1), X5
+	VPINSRQ     $0x01, (AX)(R15*1), X5, X5
+	VINSERTI128 $0x01, X5, Y6, Y6
+	VPAND       eachff<>+0(SB), Y6, Y7
+	VPCMPEQQ    each2d<>+0(SB), Y7, Y7
+	VPSRLQ      $0x38, Y7, Y8
+	VPXOR       each3030303030303030<>+0(SB), Y6, Y9
+	VPANDN      Y9, Y8, Y8
+	VPSLLQ      $0x03, Y4, Y9
+	VPSLLVQ     Y9, Y8, Y8
+	VPXOR       Y0, Y8, Y8
+	VPSRLQ      $0x3f, Y4, Y9
+	VPSUBQ      Y7, Y4, Y4
+	VPCMPGTQ    Y3, Y4, Y4
+	VPOR        Y4, Y9, Y4
+	VPSUBUSB    Y1, Y8, Y9
+	VPOR        Y4, Y9, Y4
+	VPTEST      Y4, Y4
+	JNZ         done
+	VPSLLQ      $0x08, Y8, Y4
+	VPBLENDVB   Y2, Y4, Y8, Y8
+	VPMADDUBSW  each10a010a010a010a<>+0(SB), Y8, Y4
+	VPMADDWD    each1006400010064<>+0(SB), Y4, Y4
+	VPMULUDQ    each2710<>+0(SB), Y4, Y8
+	VPSRLQ      $0x20, Y4, Y4
+	VPADDQ      Y4, Y8, Y4
+	VPXOR       Y7, Y4, Y4
+	VPSUBQ      Y7, Y4, Y4
+	VMOVDQU     Y4, (BX)(DI*8)
+	ADDQ        $0x04, DI
+	CMPQ        DI, SI
+	JB          loop
+
+done:
+	MOVQ DI, done+88(FP)
+	VZEROUPPER
+	RET
+
+// func uniformFixedAVX512(data []byte, bounds []uint32, stride int, shape *struct{point uint64; most uint64; whole uint64; longestGap uint64; divisor float64}, values []int64) (done int)
 // Requires: AVX, AVX512BW, AVX512DQ, AVX512F
-TEXT ·fixedShortAVX512(SB), NOSPLIT, $0-96
+TEXT ·uniformFixedAVX512(SB), NOSPLIT, $0-96
 	MOVQ         data_base+0(FP), AX
 	MOVQ         bounds_base+24(FP), CX
 	MOVQ         stride+48(FP), DX
@@ -1619,6 +1693,7 @@ TEXT ·fixedShortAVX512(SB), NOSPLIT, $0-96
 	VPBROADCASTQ 8(DI), Z11
 	VPBROADCASTQ 16(DI), Z12
 	VPBROADCASTQ 24(DI), Z13
+	VPBROADCASTQ 32(DI), Z14
 	MOVQ         $0x00000000, DI
 	MOVQ         $0x00000022, R8
 	KMOVB        R8, K1
@@ -1705,6 +1780,113 @@ DATA eachffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff
 DATA eachffffffffffffffff<>+16(SB)/8, $0xffffffffffffffff
 DATA eachffffffffffffffff<>+24(SB)/8, $0xffffffffffffffff
 GLOBL eachffffffffffffffff<>(SB), RODATA|NOPTR, $32
+
+// func uniformFloatsAVX512(data []byte, bounds []uint32, stride int, shape *struct{point uint64; most uint64; whole uint64; longestGap uint64; divisor float64}, values []float64) (done int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·uniformFloatsAVX512(SB), NOSPLIT, $0-96
+	MOVQ         data_base+0(FP), AX
+	MOVQ         bounds_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	MOVQ         values_base+64(FP), BX
+	MOVQ         values_len+72(FP), SI
+	VPBROADCASTQ each0<>+0(SB), Z0
+	VPBROADCASTQ eachffffffffffffffff<>+0(SB), Z1
+	VPBROADCASTQ eachff<>+0(SB), Z2
+	VPBROADCASTQ each2d<>+0(SB), Z3
+	VPBROADCASTQ each9<>+0(SB), Z4
+	VPBROADCASTQ eachffffffff<>+0(SB), Z5
+	VPBROADCASTQ each10a010a010a010a<>+0(SB), Z6
+	VPBROADCASTQ each1006400010064<>+0(SB), Z7
+	VPBROADCASTQ each2710<>+0(SB), Z8
+	VPBROADCASTQ each3030303030303030<>+0(SB), Z9
+	MOVQ         shape+56(FP), DI
+	VPBROADCASTQ (DI), Z10
+	VPBROADCASTQ 8(DI), Z11
+	VPBROADCASTQ 16(DI), Z12
+	VPBROADCASTQ 24(DI), Z13
+	VPBROADCASTQ 32(DI), Z14
+	MOVQ         $0x00000000, DI
+	MOVQ         $0x00000022, R8
+	KMOVB        R8, K1
+	MOVQ         $0x00000044, R8
+	KMOVB        R8, K2
+	MOVQ         $0x00000088, R8
+	KMOVB        R8, K3
+
+loop:
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), Z15
+	VPBROADCASTQ (AX)(R8*1), Z16
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), K1, Z15
+	VPBROADCASTQ (AX)(R8*1), K1, Z16
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), K2, Z15
+	VPBROADCASTQ (AX)(R8*1), K2, Z16
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), K3, Z15
+	VPBROADCASTQ (AX)(R8*1), K3, Z16
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), Z17
+	VPBROADCASTQ (AX)(R8*1), Z18
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), K1, Z17
+	VPBROADCASTQ (AX)(R8*1), K1, Z18
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), K2, Z17
+	VPBROADCASTQ (AX)(R8*1), K2, Z18
+	LEAQ         (CX)(DX*4), CX
+	MOVL         (CX), R8
+	VPBROADCASTQ (CX), K3, Z17
+	VPBROADCASTQ (AX)(R8*1), K3, Z18
+	LEAQ         (CX)(DX*4), CX
+	VINSERTI64X4 $0x01, Y17, Z15, Z15
+	VINSERTI64X4 $0x01, Y18, Z16, Z16
+	VPANDQ       Z5, Z15, Z17
+	VPADDQ       Z4, Z17, Z17
+	VPSRLQ       $0x20, Z15, Z15
+	VPSUBQ       Z15, Z17, Z15
+	VPANDQ       Z2, Z16, Z17
+	VPCMPEQQ     Z3, Z17, K4
+	VPSLLQ       $0x03, Z15, Z17
+
+	// Move each field to the top of its word, as digits, with zeros below and in place of its sign and its point.
+	VPXORQ     Z9, Z16, Z16
+	VPANDNQ    Z16, Z2, K4, Z16
+	VPSLLVQ    Z17, Z16, Z16
+	VPXORQ     Z10, Z16, Z16
+	VPSUBQ.Z   Z1, Z15, K4, Z17
+	VPCMPUB    $0x06, Z11, Z16, K5
+	VPMAXUQ    Z17, Z15, Z15
+	VPCMPUQ    $0x06, Z13, Z15, K6
+	KORTESTQ   K5, K6
+	JNZ        done
+	VMOVDQA64  Z12, Z15
+	VPSLLQ     $0x08, Z16, Z17
+	VPTERNLOGQ $0xca, Z16, Z17, Z15
+	VPMADDUBSW Z6, Z15, Z15
+	VPMADDWD   Z7, Z15, Z15
+	VPMULUDQ   Z8, Z15, Z16
+	VPSRLQ     $0x20, Z15, Z15
+	VPADDQ     Z15, Z16, Z15
+	VPSUBQ     Z15, Z0, K4, Z15
+	VCVTQQ2PD  Z15, Z15
+	VDIVPD     Z14, Z15, Z15
+	VMOVDQU64  Z15, (BX)(DI*8)
+	ADDQ       $0x08, DI
+	CMPQ       DI, SI
+	JB         loop
+
+done:
+	MOVQ DI, done+88(FP)
+	VZEROUPPER
+	RET
 
 // func prefetchEach(memory []byte, size int, indexes []uint32, shift uint)
 // Requires: MMX+

@@ -98,6 +98,20 @@ func checkDecimals(t *testing.T, text string) {
 	}
 }
 
+// checkUniformDecimals is for the kernels that take the form of a column from its first field.
+func checkUniformDecimals(t *testing.T, first, text string) {
+	texts := append(slices.Repeat([]string{first}, 7), text)
+	for _, k := range Supported() {
+		values := make([]float64, len(texts))
+		k.Decimals(column(texts, "5"), '.', values)
+		for i, got := range values {
+			if want := PlainDecimal([]byte(texts[i]), '.'); got != want && (!math.IsNaN(got) || !math.IsNaN(want) && len(texts[i]) <= 8) {
+				t.Fatalf("tier %d, %q: got %v", k.Tier, texts, values)
+			}
+		}
+	}
+}
+
 func TestDecimalsMatchStrconv(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	const alphabet = "0123456789012345678901234567890123456789....--+e/: \x00\xb0"
@@ -107,6 +121,7 @@ func TestDecimalsMatchStrconv(t *testing.T) {
 			text[i] = alphabet[random.IntN(len(alphabet))]
 		}
 		checkDecimals(t, string(text))
+		checkUniformDecimals(t, []string{"7", "-1.5", ".25", "0.125", string(text)}[random.IntN(5)], string(text))
 	}
 }
 

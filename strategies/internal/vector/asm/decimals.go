@@ -49,6 +49,26 @@ func columnParams(list string) (data, bounds, stride, out, rows reg.Register) {
 		Load(Param(list).Base(), GP64()), Load(Param(list).Len(), GP64())
 }
 
+// loadFour returns the first words of the next four fields, and how many bytes each is short of eight. It moves bounds past them.
+func loadFour(data, bounds, stride reg.Register) (unused, text reg.VecVirtual) {
+	var pairs, texts [4]Op
+	for i := range 4 {
+		pairs[i] = Mem{Base: copyOf(bounds)}
+		start := GP64()
+		MOVL(pairs[i], start.As32())
+		texts[i] = Mem{Base: data, Index: start, Scale: 1}
+		LEAQ(Mem{Base: bounds, Index: stride, Scale: 4}, bounds)
+	}
+	pair := gather(pairs)
+	return apply(VPSUBQ, apply(VPADDQ, apply(VPAND, pair, each(math.MaxUint32)), each(9)), apply(VPSRLQ, pair, U8(32))), gather(texts)
+}
+
+// joinDigits joins the digits of each word into pairs, fours and eights.
+func joinDigits(digits reg.VecVirtual) reg.VecVirtual {
+	fours := apply(VPMADDWD, apply(VPMADDUBSW, digits, each(pairWeights)), each(fourWeights))
+	return apply(VPADDQ, apply(VPMULUDQ, fours, each(10000)), apply(VPSRLQ, fours, U8(32)))
+}
+
 // fourNumbers has a field in each 64-bit word of its vectors. Fraction counts the digits after the point.
 type fourNumbers struct{ mantissa, fraction, negative, failed reg.VecVirtual }
 
@@ -59,18 +79,9 @@ func convertFours(convert func(fourNumbers) (values, failed reg.VecVirtual)) {
 	zero, ones, failures := splat(constant(0)), splat(constant(0xff)), splat(constant(0))
 
 	Label("loop")
-	var pairs, texts [4]Op
-	for i := range 4 {
-		pairs[i] = Mem{Base: copyOf(bounds)}
-		start := GP64()
-		MOVL(pairs[i], start.As32())
-		texts[i] = Mem{Base: data, Index: start, Scale: 1}
-		LEAQ(Mem{Base: bounds, Index: stride, Scale: 4}, bounds)
-	}
-	pair, text := gather(pairs), gather(texts)
+	unused, text := loadFour(data, bounds, stride)
 
 	Comment("Move each field to the top of its word, as digits, with zeros below and in place of a sign.")
-	unused := apply(VPSUBQ, apply(VPADDQ, apply(VPAND, pair, each(math.MaxUint32)), each(9)), apply(VPSRLQ, pair, U8(32)))
 	gap := apply(VPSLLQ, unused, U8(3))
 	negative := apply(VPCMPEQQ, apply(VPAND, text, each(0xff)), each('-'))
 	unsigned := apply(VPSLLVQ, ones, apply(VPADDQ, gap, apply(VPAND, negative, each(8))))
@@ -88,9 +99,7 @@ func convertFours(convert func(fourNumbers) (values, failed reg.VecVirtual)) {
 	empty := apply(VPOR, apply(VPCMPEQQ, apply(VPANDN, points, unsigned), zero), apply(VPCMPGTQ, zero, unused))
 	failed := apply(VPOR, apply(VPXOR, valid, ones), empty)
 
-	Comment("Join digits into pairs, fours and eights.")
-	fours := apply(VPMADDWD, apply(VPMADDUBSW, digits, each(pairWeights)), each(fourWeights))
-	mantissa := apply(VPADDQ, apply(VPMULUDQ, fours, each(10000)), apply(VPSRLQ, fours, U8(32)))
+	mantissa := joinDigits(digits)
 	fraction := apply(VPSADBW, apply(VPAND, apply(VPANDN, whole, after), each(lanes)), zero)
 	values, failed := convert(fourNumbers{mantissa, fraction, negative, failed})
 	VPOR(failed, failures, failures)

@@ -26,7 +26,7 @@ func main() {
 	accumulate512()
 	concat()
 	scatter()
-	fixedShortAVX512()
+	uniform()
 	prefetch()
 	Generate()
 }

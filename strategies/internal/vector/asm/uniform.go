@@ -8,19 +8,63 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// fixedShortAVX512 converts the usual column: fields of up to eight bytes, all with exactly scale decimal places.
-// It need not search for the point. It stops before the first eight fields of which one is otherwise.
-func fixedShortAVX512() {
-	TEXT("fixedShortAVX512", NOSPLIT, "func(data []byte, bounds []uint32, stride int, shape *[4]uint64, values []int64) (done int)")
-	data, bounds, stride, out, n := columnParams("values")
-	c := loadWords(0, math.MaxUint64, 0xff, '-', 9, math.MaxUint32, pairWeights, fourWeights, 1e4, '0'*lanes)
-	// These are the fields of a vector.fixedShape.
-	var zeros, most, whole, longestGap reg.VecVirtual
+// The kernels here convert the usual column: fields of up to eight bytes, all with the same number of decimal places.
+// They need not search for the point. They stop before the first group of fields in which one is otherwise.
+const uniformParams = "data []byte, bounds []uint32, stride int, shape *struct{ point, most, whole, longestGap uint64; divisor float64 }"
+
+func uniform() {
+	TEXT("uniformFixedAVX2", NOSPLIT, "func("+uniformParams+", values []int64) (done int)")
+	uniformAVX2()
+	TEXT("uniformFixedAVX512", NOSPLIT, "func("+uniformParams+", values []int64) (done int)")
+	uniformAVX512(false)
+	TEXT("uniformFloatsAVX512", NOSPLIT, "func("+uniformParams+", values []float64) (done int)")
+	uniformAVX512(true)
+}
+
+// loadShape returns the fields of a vector.numberShape, each in all the words of a vector.
+func loadShape(vector func() reg.VecVirtual) (point, most, whole, longestGap, divisor reg.VecVirtual) {
 	shape := Load(Param("shape"), GP64())
-	for i, v := range []*reg.VecVirtual{&zeros, &most, &whole, &longestGap} {
-		*v = ZMM()
+	for i, v := range []*reg.VecVirtual{&point, &most, &whole, &longestGap, &divisor} {
+		*v = vector()
 		VPBROADCASTQ(Mem{Base: shape, Disp: 8 * i}, *v)
 	}
+	return point, most, whole, longestGap, divisor
+}
+
+func endUniform(done reg.GPVirtual, n reg.Register, step U8) {
+	ADDQ(step, done)
+	CMPQ(done, n)
+	JB(LabelRef("loop"))
+	Label("done")
+	Store(done, Return("done"))
+	VZEROUPPER()
+	RET()
+}
+
+func uniformAVX2() {
+	data, bounds, stride, out, n := columnParams("values")
+	point, most, whole, longestGap, _ := loadShape(YMM)
+	done := constant(0)
+
+	Label("loop")
+	unused, text := loadFour(data, bounds, stride)
+	negative := apply(VPCMPEQQ, apply(VPAND, text, each(0xff)), each('-'))
+	digits := apply(VPANDN, apply(VPSRLQ, negative, U8(56)), apply(VPXOR, text, each('0'*lanes)))
+	digits = apply(VPXOR, apply(VPSLLVQ, digits, apply(VPSLLQ, unused, U8(3))), point)
+	tooLongOrShort := apply(VPOR, apply(VPSRLQ, unused, U8(63)), apply(VPCMPGTQ, apply(VPSUBQ, unused, negative), longestGap))
+	bad := apply(VPOR, apply(VPSUBUSB, digits, most), tooLongOrShort)
+	VPTEST(bad, bad)
+	JNZ(LabelRef("done"))
+
+	VPBLENDVB(whole, apply(VPSLLQ, digits, U8(8)), digits, digits)
+	VMOVDQU(apply(VPSUBQ, apply(VPXOR, joinDigits(digits), negative), negative), Mem{Base: out, Index: done, Scale: 8})
+	endUniform(done, n, 4)
+}
+
+func uniformAVX512(toFloats bool) {
+	data, bounds, stride, out, n := columnParams("values")
+	c := loadWords(0, math.MaxUint64, 0xff, '-', 9, math.MaxUint32, pairWeights, fourWeights, 1e4, '0'*lanes)
+	zeros, most, whole, longestGap, divisor := loadShape(ZMM)
 	done, quarters := constant(0), [3]reg.OpmaskVirtual{K(), K(), K()}
 	for i, k := range quarters {
 		KMOVB(constant(0x22<<i).As32(), k)
@@ -54,15 +98,12 @@ func fixedShortAVX512() {
 	fours := apply512(VPMADDWD, apply512(VPMADDUBSW, closed, c[pairWeights]), c[fourWeights])
 	values := apply512(VPADDQ, apply512(VPMULUDQ, fours, c[1e4]), apply512(VPSRLQ, fours, U8(32)))
 	VPSUBQ(values, c[0], negative, values)
+	if toFloats {
+		VCVTQQ2PD(values, values)
+		VDIVPD(divisor, values, values)
+	}
 	VMOVDQU64(values, Mem{Base: out, Index: done, Scale: 8})
-	ADDQ(U8(8), done)
-	CMPQ(done, n)
-	JB(LabelRef("loop"))
-
-	Label("done")
-	Store(done, Return("done"))
-	VZEROUPPER()
-	RET()
+	endUniform(done, n, 8)
 }
 
 // gatherEight returns the pair of bounds and the first word of the next eight fields, and moves bounds past them.
