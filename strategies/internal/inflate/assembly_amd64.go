@@ -5,12 +5,12 @@ package inflate
 import (
 	"unsafe"
 
-	"golang.org/x/sys/cpu"
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
 // assemblyLoop returns nil if this processor cannot run it.
 func assemblyLoop() fastLoop {
-	if x := &cpu.X86; !x.HasAVX2 || !x.HasBMI1 || !x.HasBMI2 {
+	if vector.Best().Tier < vector.TierAVX2 {
 		return nil
 	}
 	return func(t *tables, in []byte, position int, out []byte, written int) (int, int) {
