@@ -11,7 +11,7 @@ import (
 // Rank ends the adding, and sorts the groups. For each group, do gives the ranker an entry: a sort key and any value.
 // Rank returns the entries in the order of their keys' bytes, or the first top of them if that is not zero.
 func (g *Grouper[S]) Rank(ctx context.Context, top int, do func(r *Ranker, part Part[S]) error) (*Entries, error) {
-	g.sorter = extsort.New(g.out.dir, g.memory/6, len(g.workers))
+	g.sorter = extsort.New(g.out.dir, g.memory/5, len(g.workers))
 	rankers := make([]Ranker, len(g.workers))
 	for worker := range rankers {
 		rankers[worker] = Ranker{worker: worker, sorter: g.sorter, room: int(g.memory/24) / len(rankers)}

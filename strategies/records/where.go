@@ -1,9 +1,6 @@
 package records
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/binary"
 	"regexp"
 	"slices"
 	"strconv"
@@ -27,6 +24,8 @@ type condition struct {
 	// value repeats Value, and nearest is its float64.
 	value   []byte
 	nearest float64
+	// quoted says that Value is text whatever the field looks like.
+	quoted bool
 	// holds says, for a field that is less than, equal to and greater than value, whether the row is kept.
 	holds [3]int
 }
@@ -64,8 +63,13 @@ func parseCondition(text string) (condition, error) {
 	c := condition{Condition: Condition{Column: parts[1], Operator: parts[2]}, holds: operators[parts[2]], value: []byte(value)}
 	switch {
 	case len(value) >= 2 && value[0] == value[len(value)-1] && (value[0] == '"' || value[0] == '\''):
-		c.value = c.value[1 : len(value)-1]
-	case strings.ContainsAny(c.Operator, "<>") && isNumber(value):
+		c.value, c.quoted = c.value[1:len(value)-1], true
+	case !strings.ContainsAny(c.Operator, "<>"):
+	case value == "":
+		return c, option.Invalidf("%v has no value to compare with", given)
+	case regexp.MustCompile(`^\d\d?[/.-]\d\d?[/.-]\d{4}\b`).MatchString(value):
+		return c, option.Invalidf("%v would not order dates by time; only those written as in 2024-01-31 compare so", given)
+	case isNumber(value):
 		plain, err := Notation{Point: '.'}.AppendPlain(nil, c.value)
 		if err != nil {
 			return c, option.Invalidf("%v needs its number written as in -1234.5", given)
@@ -93,111 +97,4 @@ func (f Filter) Fields() []Field {
 		fields = append(fields, Field{Name: c.Column, Option: "Where", inFilter: true})
 	}
 	return fields
-}
-
-// A Selector applies a filter for one worker.
-type Selector struct {
-	conditions []condition
-	rows       []uint32
-	values     []float64
-	plain      []byte
-}
-
-// NewSelector returns a selector for the filter.
-func (f Filter) NewSelector() *Selector { return &Selector{conditions: f.conditions} }
-
-// Apply narrows a batch to the rows that meet the filter, which may be none.
-// The batch's last columns must be those of [Filter.Fields].
-func (s *Selector) Apply(b *Batch) {
-	for i := 0; i < len(s.conditions) && b.Len > 0; i++ {
-		c, column := &s.conditions[i], len(b.Columns)-len(s.conditions)+i
-		s.rows = slices.Grow(s.rows[:0], b.Len)[:b.Len]
-		var kept int
-		switch {
-		case c.Numeric:
-			kept = s.selectNumbers(c, b, column)
-		case strings.ContainsAny(c.Operator, "<>~"):
-			kept = selectText(c, &b.Columns[column], s.rows)
-		default:
-			kept = selectEqual(c, &b.Columns[column], s.rows)
-		}
-		if kept < b.Len {
-			b.Keep(s.rows[:kept])
-		}
-	}
-	if finish := b.worker.afterFilter; finish != nil && b.Len > 0 {
-		finish()
-	}
-}
-
-// DropRejected narrows the batch to the rows that have not been rejected, and reports whether it lost any.
-func (b *Batch) DropRejected() bool {
-	if len(b.worker.rejected) == 0 {
-		return false
-	}
-	before, rows := b.Len, make([]uint32, 0, b.Len)
-	for row := range b.Len {
-		if !b.worker.rejected[b.Line(row)] {
-			rows = append(rows, uint32(row))
-		}
-	}
-	b.Keep(rows)
-	return b.Len < before
-}
-
-// The loops below write every row's number, and only count those that are kept: a branch could not be predicted.
-
-func selectEqual(c *condition, column *Column, rows []uint32) (kept int) {
-	var head [8]byte
-	mask := uint64(1)<<(8*copy(head[:], c.value)) - 1
-	word, size, unequal := binary.LittleEndian.Uint64(head[:]), uint32(len(c.value)+1), c.holds[0]
-	data, bounds, stride := column.Data, column.Bounds, column.Stride
-	for row := range rows {
-		start, next := bounds[row*stride], bounds[row*stride+1]
-		equal := oneIf(binary.LittleEndian.Uint64(data[start:start+8])&mask^word|uint64(next-start^size) == 0)
-		if size > 9 && equal == 1 {
-			equal = oneIf(bytes.Equal(data[start:next-1], c.value))
-		}
-		rows[kept] = uint32(row)
-		kept += equal ^ unequal
-	}
-	return kept
-}
-
-func selectText(c *condition, column *Column, rows []uint32) (kept int) {
-	contains := c.Operator == "~"
-	for row := range rows {
-		rows[kept] = uint32(row)
-		if text := column.Text(row); contains {
-			kept += oneIf(bytes.Contains(text, c.value))
-		} else if len(text) > 0 {
-			kept += c.holds[bytes.Compare(text, c.value)+1]
-		}
-	}
-	return kept
-}
-
-func (s *Selector) selectNumbers(c *condition, b *Batch, column int) (kept int) {
-	var faithful bool
-	s.values, faithful = b.Floats(column, s.values)
-	faithful = faithful && Faithful(c.value, c.nearest)
-	for row, value := range s.values {
-		s.rows[kept] = uint32(row)
-		if !faithful && value == c.nearest {
-			var isNumber bool
-			if s.plain, isNumber = b.AppendPlain(s.plain[:0], row, column); isNumber {
-				kept += c.holds[cmp.Compare(pointNotation.Compare(s.plain, c.value), 0)+1]
-			}
-			continue
-		}
-		kept += oneIf(value < c.nearest)&c.holds[0] | oneIf(value == c.nearest)&c.holds[1] | oneIf(value > c.nearest)&c.holds[2]
-	}
-	return kept
-}
-
-func oneIf(condition bool) int {
-	if condition {
-		return 1
-	}
-	return 0
 }
