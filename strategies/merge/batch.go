@@ -32,7 +32,7 @@ func (j *job) inBatches(ctx context.Context, w bufferedWriter, progress *progres
 	}
 	readers := j.share
 	if j.workers >= cores() {
-		readers *= 3 // While some wait for their turn or for a cold disk, the others keep the cores busy.
+		readers *= 2 // While some wait for their turn or for a cold disk, the others keep the cores busy.
 	}
 	batches := make([]batch, min(readers, maxReaders, j.inputs.Len()))
 	for i := range batches {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -119,4 +120,20 @@ func TestDailyReports(t *testing.T) {
 			t.Errorf("the union has %d rows under %q", len(rows)-1, rows[0])
 		}
 	})
+}
+
+func TestDecimalMarksAreNoted(t *testing.T) {
+	for other, notices := range map[string]int{"k,v\nb,1.250\n": 1, "k,v\nb,1\n": 0, "v;k\n1,2;b\n": 0} {
+		if _, result, err := mergeToText(t, merge.Options{}, writeFiles(t, "k;v\na;1,5\n", other)); err != nil || len(result.Notices) != notices {
+			t.Errorf("%q: got %v and %v", other, result.Notices, err)
+		}
+	}
+}
+
+func TestProcsAreRestored(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(3))
+	_, err := merge.ToFile(t.Context(), []string{writeFiles(t, "a,b\n"+numberedRows("x", 2<<20))}, filepath.Join(t.TempDir(), "out"), merge.Options{})
+	if procs := runtime.GOMAXPROCS(0); err != nil || procs != 3 {
+		t.Errorf("GOMAXPROCS is %d, not 3 (%v)", procs, err)
+	}
 }

@@ -18,7 +18,7 @@ var ErrCutOff = errors.New("the file seems to have been cut off")
 const Spare = 2 + blocks.Padding
 
 // A Body is the rows of a file that go to the output as they are. They are not taken apart,
-// but checked for what would spoil the other files' rows: an open quote, a footer, another encoding.
+// but checked for what would spoil the other files' rows: an open quote, a footer, another encoding or line end.
 type Body struct {
 	File *rawfile.File
 	// Start and End bound what is left.
@@ -130,8 +130,10 @@ func (b *Body) check(text []byte) (rows []byte, err error) {
 	default:
 		b.Start, rows = start+int64(length), text[:length]
 	}
-	if f.layout.CheckQuotes(rows) != nil {
-		return nil, b.doubtfulQuotes(rows, start)
+	if f.layout.CheckQuotes(rows) != nil || f.mayHoldLoneCR(rows) {
+		if err := b.checkEach(rows, start); err != nil {
+			return nil, err
+		}
 	}
 	if invalid := b.reader.text.observe(rows); invalid >= 0 {
 		b.reader.text.invalidLine, err = b.lineAt(start + int64(invalid))
@@ -139,15 +141,40 @@ func (b *Body) check(text []byte) (rows []byte, err error) {
 	return rows, err
 }
 
-// doubtfulQuotes finds the row that [records.Layout.CheckQuotes] asks about.
-func (b *Body) doubtfulQuotes(rows []byte, start int64) error {
-	for f := b.reader.form; ; {
-		length, _ := b.reader.record.Split(rows, f.Delimiter)
-		if err := f.layout.CheckQuotes(rows[:length]); err != nil {
+// mayHoldLoneCR reports a carriage return that no line feed follows, even if it stands in quotes.
+func (f *Form) mayHoldLoneCR(rows []byte) bool {
+	// Counting is quicker than visiting the end of every row.
+	if f.LineEnd == "\r\n" && bytes.Count(rows, []byte{'\r'}) == bytes.Count(rows, []byte{'\n'}) {
+		return false
+	}
+	for {
+		i := bytes.IndexByte(rows, '\r')
+		if i < 0 {
+			return false
+		}
+		if rows = rows[i+1:]; !hasPrefix(rows, "\n") && !hasPrefix(rows, "\r") {
+			return true
+		}
+	}
+}
+
+// checkEach looks among the rows from an offset on for one that bare quotes or carriage returns have made of several.
+func (b *Body) checkEach(rows []byte, start int64) error {
+	f, record := b.reader.form, &b.reader.record
+	for length := 1; length > 0; rows, start = rows[length:], start+int64(length) {
+		length, _ = record.Split(rows, f.Delimiter)
+		err := f.layout.CheckQuotes(rows[:length])
+		for i, field := range record.Fields {
+			// With the right number of fields, the return is part of a value.
+			if n := len(record.Fields); (n != f.layout.Fields || n == 1) && !record.Quoted[i] && bytes.IndexByte(field, '\r') >= 0 {
+				err = records.ErrLineEnds
+			}
+		}
+		if err != nil {
 			return b.errorAt(start, err)
 		}
-		rows, start = rows[length:], start+int64(length)
 	}
+	return nil
 }
 
 // trimBlank drops the white space and empty fields at the end of text.

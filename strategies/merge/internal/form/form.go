@@ -49,10 +49,10 @@ type Form struct {
 	plainRows bool
 
 	// known is for the header that was last found to need rewriting.
-	known     atomic.Pointer[rewriter]
-	seen      encodings
-	rewritten atomic.Int64
-	titled    atomic.Bool
+	known                   atomic.Pointer[rewriter]
+	seen                    encodings
+	rewritten               atomic.Int64
+	titled, decimalsInDoubt atomic.Bool
 }
 
 // Settle reads the first header, and for a union all the others too.
@@ -93,13 +93,17 @@ func (f *Form) Empty() bool { return f.first == nil }
 // Rewritten counts the inputs so far whose rows were not copied.
 func (f *Form) Rewritten() int { return int(f.rewritten.Load()) }
 
-// Notices tells what was left out of the inputs so far.
-func (f *Form) Notices() []option.Message {
-	if !f.titled.Load() {
-		return nil
+// Notices tells what the user should know of the inputs so far.
+func (f *Form) Notices() (notices []option.Message) {
+	if f.titled.Load() {
+		notices = append(notices, option.Messagef(
+			"lines above a header were taken for a title and left out; %v takes each file's first line as its header", option.Name("Header")))
 	}
-	return []option.Message{option.Messagef(
-		"lines above a header were taken for a title and left out; %v takes each file's first line as its header", option.Name("Header"))}
+	if f.decimalsInDoubt.Load() {
+		notices = append(notices, option.Messagef(
+			"files with and without ';' between fields were merged, and their numbers kept as written; if their decimal marks differ, the output has both"))
+	}
+	return notices
 }
 
 func (f *Form) learnFrom(ctx context.Context, i int) error {

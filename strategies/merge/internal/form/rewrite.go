@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"sync"
 	"unicode/utf8"
@@ -72,6 +73,9 @@ func (r *Reader) rewrite(ctx context.Context, t *table, w io.Writer, workers int
 			start := len(*buffer)
 			*buffer = rw.appendRows(*buffer, batch)
 			rw.checkUnnamed(batch)
+			if block.Index == 0 && start == 0 {
+				rw.noteDecimals(batch)
+			}
 			rw.checkText(&kind, (*buffer)[start:], batch)
 		}
 		text, err := rw.encode(*buffer)
@@ -98,6 +102,23 @@ func (r *rewriter) checkUnnamed(batch *records.Batch) {
 				batch.Reject(row, column, option.Errorf("%w from those of %s: it has a value in a column with no name; use %v to keep it",
 					records.ErrColumnsDiffer, r.first.Name(), option.Name("Union")))
 				return
+			}
+		}
+	}
+}
+
+var fraction = regexp.MustCompile(`^-?\d+[.,]\d+$`)
+
+// noteDecimals looks for fractions in the first rows, since files with semicolons often have decimal commas and others do not.
+func (r *rewriter) noteDecimals(batch *records.Batch) {
+	const sampleRows = 40
+	if (r.table.Delimiter == ';') == (r.Delimiter == ';') {
+		return
+	}
+	for i := range batch.Columns {
+		for row := 0; row < min(batch.Len, sampleRows) && !r.decimalsInDoubt.Load(); row++ {
+			if fraction.Match(batch.Columns[i].Text(row)) {
+				r.decimalsInDoubt.Store(true)
 			}
 		}
 	}
