@@ -141,7 +141,7 @@ func (c *Comparison) Gate(w io.Writer, f Format, limit float64) (regressions int
 	}
 	if unknown > 0 {
 		blocks = append(blocks, doc.Warning(doc.Textf(
-			"%s could not be judged, for too few samples or too much noise. A higher `--count` helps.", plural(unknown, "result"))))
+			"%s could not be judged, for too few samples or too much noise. A higher `--count` or `--budget` helps.", plural(unknown, "result"))))
 	}
 	return len(found), cmp.Or(f.write(w, blocks...), c.checkJudgeable())
 }
