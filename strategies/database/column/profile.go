@@ -118,10 +118,12 @@ func (s Style) markForm(mark byte, mayGroup bool) forms {
 		form = formComma
 	}
 	switch {
+	case mark != '.' && mark != ',':
+		return formText
 	case mark == s.Point:
 		return form | formSureMark
 	// Among commas, "1,5" is more often a list than a number.
-	case s.Point != 0 || mark != '.' && mark != ',' || mark == s.Delimiter:
+	case s.Point != 0 || mark == s.Delimiter:
 		return formText
 	// 1.234 is in doubt only among semicolons, which decimal commas bring with them.
 	case mayGroup && (mark == ',' || s.Delimiter == ';'):

@@ -50,7 +50,7 @@ func TestProfile(t *testing.T) {
 
 // FuzzProfile checks that a column of the inferred type takes the value.
 func FuzzProfile(f *testing.F) {
-	for _, seed := range []string{"-12", "0.50", "31.12.2026 1:02 pm", "2024-01-02T03:04:05.6+02", "1 Jan 2027"} {
+	for _, seed := range []string{"-12", "0.50", "31.12.2026 1:02 pm", "2024-01-02T03:04:05.6+02", "1 Jan 2027", "0\x000"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
