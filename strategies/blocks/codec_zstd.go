@@ -13,6 +13,9 @@ import (
 // maxZstdWindow is the largest that the zstd program writes.
 const maxZstdWindow = 1 << 31
 
+// zstdBlocksInFlight lets the stages of the decoder overlap, also on two cores. Two blocks are slower than one.
+const zstdBlocksInFlight = 4
+
 var (
 	// inCallersGoroutine leaves nothing that must be closed.
 	inCallersGoroutine = zstd.WithDecoderConcurrency(1)
@@ -33,7 +36,7 @@ func openZstd(packed *bufio.Reader, how decoding) (io.Reader, func(), error) {
 	case how.maxWindow != 0:
 		options = append(options, inCallersGoroutine, zstd.WithDecoderMaxWindow(uint64(min(max(how.maxWindow, zstd.MinWindowSize), maxZstdWindow))))
 	case how.large:
-		options = append(options, spareWindow) // By default the decoder's stages run on up to four cores.
+		options = append(options, spareWindow, zstd.WithDecoderConcurrency(zstdBlocksInFlight))
 	default:
 		decoder := zstdDecoders.Get().(*zstd.Decoder)
 		return zstdText{decoder}, func() { zstdDecoders.Put(decoder) }, decoder.Reset(packed)

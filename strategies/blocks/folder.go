@@ -49,7 +49,7 @@ func (f *Folder) read(source Source, options ListOptions) error {
 		return err
 	}
 	slices.SortFunc(f.Folders, CompareNatural)
-	if len(f.Folders) > 0 && (options.OrAll || options.Extensions == nil) {
+	if len(f.Folders) > 0 && options.mentions() {
 		f.Files.notef("%s: its subfolders, such as %s, were not read; name them to have them read", o.folder, f.Folders[0])
 	}
 	return chosen.finish(o.folder)
@@ -105,8 +105,9 @@ func (s *selection) offer(o origin, name string) bool {
 		return false
 	case s.options.matches(name):
 		s.matching = append(s.matching, s.list.newEntry(o, name))
-	case base[0] != '.' && (s.options.OrAll || s.options.Extensions == nil):
+	case base[0] != '.' && s.options.mentions():
 		s.others = append(s.others, s.list.newEntry(o, name))
+		return s.options.takesAny()
 	default:
 		return false
 	}
@@ -116,7 +117,7 @@ func (s *selection) offer(o origin, name string) bool {
 // finish appends the chosen files to the list in natural order, with each zip archive's files in its place.
 func (s *selection) finish(folder string) error {
 	l, chosen := s.list, s.matching
-	if len(chosen) == 0 {
+	if len(chosen) == 0 && s.options.takesAny() {
 		chosen = s.others
 	} else if len(s.others) > 0 {
 		l.sort(s.others)

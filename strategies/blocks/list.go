@@ -18,11 +18,16 @@ type ListOptions struct {
 	Extensions []string
 	// OrAll takes all files of a folder in which none has such an extension.
 	OrAll bool
+	// Mention has the list's notices tell of the files and subfolders that are left out, as OrAll also does.
+	Mention bool
 	// Sort puts the named paths in natural order too, unless one is a pipe.
 	Sort bool
 	// Output is the task's output file, if it exists. It is left out of folders, and naming it is an error.
 	Output fs.FileInfo
 }
+
+func (o ListOptions) takesAny() bool { return o.OrAll || o.Extensions == nil }
+func (o ListOptions) mentions() bool { return o.Mention || o.takesAny() }
 
 // A List holds the inputs that a source stands for, in order.
 type List struct {
@@ -74,7 +79,7 @@ func ListInputs(source Source, options ListOptions) (*List, error) {
 }
 
 func noInput(source Source, options ListOptions) error {
-	if options.Extensions == nil || options.OrAll {
+	if options.takesAny() {
 		return fmt.Errorf("%w in %s; name the files, or the folders that hold them", ErrNoInput, source.Name)
 	}
 	return fmt.Errorf("%w in %s: none ends in %s; name the files, or the folders that hold them",

@@ -82,6 +82,8 @@ func TestListInputs(t *testing.T) {
 		{paths: "d", options: ListOptions{Extensions: csv, Output: output}, want: "2 b9 b10", notices: "is the output"},
 		{paths: "d/10.CSV", options: ListOptions{Output: output}, want: "cannot be an input too"},
 		{paths: "logs", options: ListOptions{Extensions: csv}, want: "no input files in logs"},
+		{paths: "d", options: ListOptions{Extensions: csv, Mention: true}, want: "2 b9 b10 10", notices: "such as notes.txt"},
+		{paths: "logs", options: ListOptions{Extensions: csv, Mention: true}, want: "no input files in logs"},
 		{paths: "twice", want: "holds both 1.csv and 1.csv.gz"},
 		{paths: "book.zip", want: "xlsx workbook"},
 		{paths: "cut.zip", want: "cut off or damaged"},

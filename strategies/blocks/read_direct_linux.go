@@ -1,4 +1,4 @@
-// read=direct: O_DIRECT has the disk write straight into the program's buffers, several
+// read=direct: O_DIRECT has the disk write straight into the program's buffers, in large
 // reads ahead of the workers. No core copies or fills the page cache, and other programs'
 // pages stay in it. But every run waits for the disk, even if the file is cached.
 
@@ -23,12 +23,14 @@ const (
 
 	// directAlignment is a multiple of the sector sizes in use, to which O_DIRECT wants offsets, lengths and addresses aligned.
 	directAlignment = 4 << 10
-	// directReadSize is large enough for the disk's full speed, and readsInFlight keeps its queue filled.
-	directReadSize = 2 << 20
-	readsInFlight  = 4
+	// A read takes chunksPerRead chunks, within these sizes. Each read that blocks keeps a
+	// worker off its core for a moment, so a few large ones beat many small ones.
+	chunksPerRead                  = 16
+	leastDirectRead, maxDirectRead = 1 << 20, 8 << 20
+	// readsInFlight is how many reads run ahead of the one whose chunks are being claimed.
+	readsInFlight = 1
 	// maxDirectBuffers lets many workers hold chunks of different reads. A buffer takes memory only once it is used.
-	maxDirectBuffers = 32
-	directBufferSize = headroom + directReadSize + directAlignment // The last part is the padding.
+	maxDirectBuffers = 8
 )
 
 type directChunker struct {
@@ -62,8 +64,9 @@ func openDirect(in *Input, chunkSize int) (_ Chunker, ok bool) {
 	if err != nil {
 		return nil, false
 	}
-	d := &directChunker{file: file, chunkSize: chunkSize, reads: extents{in.offset, in.end, directReadSize}, released: make(chan []byte, maxDirectBuffers)}
-	d.memory, err = unix.Mmap(-1, 0, maxDirectBuffers*directBufferSize, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	readSize := min(max(chunksPerRead*chunkSize, leastDirectRead), maxDirectRead) &^ (directAlignment - 1)
+	d := &directChunker{file: file, chunkSize: chunkSize, reads: extents{in.offset, in.end, int64(readSize)}, released: make(chan []byte, maxDirectBuffers)}
+	d.memory, err = unix.Mmap(-1, 0, maxDirectBuffers*d.bufferSize(), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
 	if err == nil {
 		_ = unix.Madvise(d.memory, unix.MADV_HUGEPAGE) // Only advice: fewer pages to pin, and fewer pieces for the disk.
 		// Some file systems accept the flag, and refuse the reads.
@@ -76,6 +79,9 @@ func openDirect(in *Input, chunkSize int) (_ Chunker, ok bool) {
 	d.unused = d.memory
 	return d, true
 }
+
+// bufferSize includes room in front for the carried record, and behind for the padding.
+func (d *directChunker) bufferSize() int { return headroom + int(d.reads.size) + directAlignment }
 
 func (d *directChunker) Next(ctx context.Context) (func() (Chunk, error), error) {
 	if d.chunks.offset == d.chunks.end {
@@ -128,7 +134,7 @@ func (d *directChunker) buffer(ctx context.Context) (buf []byte, err error) {
 	case len(d.released) > 0:
 		buf = <-d.released
 	case len(d.unused) > 0:
-		buf, d.unused = d.unused[:directBufferSize:directBufferSize], d.unused[directBufferSize:]
+		buf, d.unused = d.unused[:d.bufferSize():d.bufferSize()], d.unused[d.bufferSize():]
 	case len(d.inFlight) == 0:
 		select {
 		case buf = <-d.released:

@@ -40,14 +40,14 @@ func planFor(t *testing.T, read, fanout string, blockSize int) (axis.Choice, Pla
 
 func TestDirectReadsKeepEveryByte(t *testing.T) {
 	var lines strings.Builder
-	for i := 0; lines.Len() < 3*directReadSize+1234; i++ {
+	for i := 0; lines.Len() < maxDirectRead+leastDirectRead+1234; i++ {
 		fmt.Fprintln(&lines, i, strings.Repeat("x", i*i%(3*headroom)))
 	}
 	text := lines.String()
 	source := tempFile(t, "\ufeff"+text)
 	evict(t, source)
 	for _, fanout := range FanOut.Names() {
-		for _, size := range []int{5000, 0, 3 << 20} {
+		for _, size := range []int{5000, 0, 9 << 20} {
 			choice, plan := planFor(t, "direct", fanout, size)
 			first, err := reassemble(t, source.Range(0, 3_000_001), plan)
 			second, secondErr := reassemble(t, source.Range(3_000_001, 1<<40), plan)

@@ -15,6 +15,8 @@ func isUsualNull(cell string) bool {
 	return slices.ContainsFunc(usualNulls, func(marker string) bool { return strings.EqualFold(cell, marker) })
 }
 
+func isGap(cell string) bool { return cell == "" || isUsualNull(cell) }
+
 // isValue reports a number, a date or the like, which would make an odd name for a column.
 func isValue(cell string) bool { return isNumber(cell) || isStamp(cell) }
 

@@ -13,7 +13,7 @@ import (
 
 // totalLabels are the words with which reports label their sums.
 var totalLabels = []string{
-	"total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "gesamtsumme", "totale", "totaal", "итого",
+	"total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "gesamtsumme", "gesamtergebnis", "total général", "total general", "totale", "totaal", "итого",
 	"合计", "总计", "合計", "總計", "総計", "汇总", "합계",
 }
 
@@ -48,6 +48,55 @@ func (s Syntax) isTotal(row []byte) bool {
 func askAboutTotal(row []byte) error {
 	return askf("the row %s looks like a total; if it is the last, set %v to leave it out, or %v to keep it",
 		Excerpt(row), skipLastOption.To(1), skipLastOption.To(0))
+}
+
+func askAboutTotalAboveFooter(row []byte) error {
+	return askf("the row %s looks like a total; set %v to the number of lines from it to the end, without blank ones, or %v to keep them all",
+		Excerpt(row), skipLastOption, skipLastOption.To(0))
+}
+
+// isFooterLine reports a line with nothing after its first field, such as a signature below a table.
+func (s Syntax) isFooterLine(line []byte) bool {
+	from := 0
+	if line[0] == '"' && !s.NoQuotes {
+		from = s.pastQuotes(line, 0)
+	}
+	return s.isComment(line) || s.isBlankLine(line[s.fieldEnd(line, from):])
+}
+
+// lastFullLine is [Syntax.lastLine] that also passes over footer lines.
+func (s Syntax) lastFullLine(data []byte) (start, end int) {
+	for start, end = s.lastLine(data); start < end && s.isFooterLine(data[start:end]); {
+		start, end = s.lastLine(data[:start])
+	}
+	return start, end
+}
+
+// CheckTotal asks about a total at the end of a file's last rows, which only footer lines follow.
+// Rows lacks the lines that skipLast, the option, has cut off.
+func (l *Layout) CheckTotal(rows []byte, skipLast *int) error {
+	if l.Fields < 2 {
+		return nil
+	}
+	start, end := l.lastFullLine(rows)
+	row := bytes.TrimRight(rows[start:end], "\r\n")
+	if !l.doubtsTotal(row, skipLast) {
+		return nil
+	}
+	if last, _ := l.lastLine(rows); last == start && skipLast == nil {
+		return askAboutTotal(row)
+	}
+	return askAboutTotalAboveFooter(row)
+}
+
+// doubtsTotal is stricter once lines are cut off, because no option can then keep a row such as "Total Wine,5".
+func (s Syntax) doubtsTotal(row []byte, skipLast *int) bool {
+	if skipLast == nil || *skipLast == 0 {
+		return skipLast == nil && s.isTotal(row)
+	}
+	const around = ` ":`
+	label, _, _ := bytes.Cut(bytes.TrimLeft(row, around+string(s.Delimiter)), []byte{s.Delimiter})
+	return s.isTotal(row) && slices.Contains(totalLabels, strings.ToLower(strings.Trim(string(label), around)))
 }
 
 // CheckLastRow asks about a file's last row that is not blank, if that lacks fields or is labelled as a total.

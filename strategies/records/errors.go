@@ -78,6 +78,8 @@ func (r *Reader) explainMalformed(record []byte, c *cut) error {
 		return fmt.Errorf(`%w; inside a quoted field, write a quote as ""`, problem)
 	case record[0] == '#' && r.Format.Comment == "":
 		return option.Errorf("%w; if such lines are comments, set %v", problem, commentOption.To("#"))
+	case c.fields == r.Fields+1 && r.SpareField && r.endsEmpty([]byte(r.Header+"\n")):
+		return errorOfKind(ErrWidth, "the row has a value in the last column, which has no name and is empty in the first rows; check its quotes, name the column, or set %v to accept it", raggedOption)
 	case c.fields > r.Fields:
 		return errorOfKind(errTooWide, "%w; check its quotes, %v and %v", problem, delimiterOption, skipOption)
 	case r.Format.SkipLast != nil && *r.Format.SkipLast == 0:

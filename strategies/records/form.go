@@ -14,6 +14,8 @@ type Form struct {
 	Header string
 	// LineEnd is "\n", "\r\n" or "\r", as the first row ended in the input.
 	LineEnd string
+	// DoubledCR says that the lines really end in CR CR LF, for which LineEnd has "\r\n".
+	DoubledCR bool
 	// BodyLine is the line on which the rows start.
 	BodyLine int64
 	// Format is what the file was opened with.
@@ -32,8 +34,8 @@ func OpenForm(ctx context.Context, source blocks.Source, form Form) (*Reader, er
 	if err != nil {
 		return nil, err
 	}
-	if form.LineEnd == "\r" {
-		endLinesAtCR(in, form.Syntax)
+	if form.LineEnd == "\r" || form.DoubledCR {
+		endLinesAtCR(in, form.Syntax, form.DoubledCR)
 	}
 	r, above := &Reader{Form: form, in: in}, form.Format
 	above.Skip = int(form.BodyLine - 1)

@@ -24,6 +24,7 @@ func readForm(t *testing.T, source blocks.Source, format Format, plan Plan, want
 }
 
 func TestAGuessNeverCostsARow(t *testing.T) {
+	const summarized = "Text,,Sum\nCredits,,5\nDebits,,1\nBalance,,9\n\nDate,Text,Amount,Left\n1/2/24,Shop,-1,9\n"
 	zero, one := new(0), new(1)
 	for _, c := range []struct {
 		text   string
@@ -46,6 +47,10 @@ func TestAGuessNeverCostsARow(t *testing.T) {
 		{text: "Account,Main\n\nText,Amount\nRent,5\n", want: `error: Skip to "2"`},
 		{text: "Account,Main\nText,Amount\nRent,5\n", wanted: []string{"Text", "Amount"}, want: "Text|Amount: Rent|5"},
 		{text: "name,qty\nAnn,none\nBob,3\n", want: "name|qty: Ann|none Bob|3"},
+		{text: "Account,Main\nOwner,Ann\nDate,Amount\n2024-01-01,5\n", want: `error: Skip to "2"`},
+		{text: "Account,Main\nOwner,Ann\nDate,Amount\n2024-01-01,5\n", wanted: []string{"Amount"}, want: "Date|Amount: 2024-01-01|5"},
+		{text: summarized, format: Format{SkipBad: true}, want: `error: Skip to "5"`},
+		{text: summarized, wanted: []string{"Text", "Amount"}, want: "Date|Text|Amount|Left: 1/2/24|Shop|-1|9"},
 		// A first row of values is data.
 		{text: "Rent,(500.00)\nPay,12 €\n", want: "error: NoHeader"},
 		{text: "\"Nov 7, 2023\",Rent\n\"October 12, 2023\",Pay\n", want: "error: NoHeader"},
@@ -56,7 +61,9 @@ func TestAGuessNeverCostsARow(t *testing.T) {
 		// An empty last column is no difference, but one with a value is.
 		{text: "a,b\r\nx,1,\r\ny,2\r\nz,3,\r\n", want: "a|b: x|1 y|2 z|3"},
 		{text: "a,b,\r\nx,1\r\ny,2,\r\nz,3\r\n", want: "a|b: x|1 y|2 z|3"},
-		{text: "a,b,\r\nx,1,\r\ny,2\r\nz,3,4\r\n", want: "a|b|: x|1| y|2| z|3|4"},
+		{text: "a,b,\r\nx,1,\r\ny,2\r\nz,3,4\r\n", want: "error: line 4*no name*Ragged"},
+		{text: "a,b,\r\nx,1,\r\ny,2\r\nz,3,4\r\n", format: Format{Ragged: true}, want: "a|b|: x|1| y|2| z|3|4"},
+		{text: "a,b,\nx,1,note\ny,2\n", want: "a|b|: x|1|note y|2|"},
 		{text: "a,b\n" + strings.Repeat("x,1,\n", 50) + "y,2,3\n", want: "error: line 52: the row has 3 fields"},
 		{text: "a,b\nx,1\ny,2\nSmith, J,\n", want: "error: line 4: the row has 3 fields*SkipBad"},
 		// Quotes and escapes.
@@ -95,7 +102,13 @@ func TestAGuessNeverCostsARow(t *testing.T) {
 		{text: "k,w,v\na,x\n(1 row)\n", format: Format{Ragged: true}, want: "error: line 3*SkipLast"},
 		{text: "k,w,v\r\na,x\r\n,\r\nb\r\n", format: Format{Ragged: true, SkipLast: zero}, want: "k|w|v: a|x| b||"},
 		{text: "k,v\na,1\n\"two\nlines\",1\n", format: Format{SkipLast: one}, want: "error: line 3*SkipLast*counts lines"},
+		{text: "k,v\na,1\nTotal,1\n\n\"By SAP, today\",\n", want: "error: line 3*SkipLast to the number of lines"},
+		{text: "k,v\na,1\nTotal,1\n\nBy SAP\n", format: Format{SkipLast: one}, want: "error: line 3*looks like a total"},
+		{text: "k,v\na,1\nTotal,1\n\nBy SAP\n", format: Format{SkipLast: new(2)}, want: "k|v: a|1"},
+		{text: "k,v\nTotal Wine,1\nBy SAP\n", format: Format{SkipLast: one}, want: "k|v: Total Wine|1"},
 		// Mixed line ends.
+		{text: "k,v\r\r\na,\"x\r\"\r\r\nb,y\r\r\n", want: "k|v: a|x\r b|y"},
+		{text: "k,v\r\r\na,x\r\r\nb\r\r\n", want: "error: line 3"},
 		{text: "k,v\ra,1\nb,2\r\nc,3", want: "k|v: a|1 b|2 c|3"},
 		{text: "k,v\na,1\rb,2\r", want: "error: line 2: the line ends are mixed"},
 		{text: "k,w,v\na,1\rb,2\r", format: Format{Ragged: true}, want: "error: line 2: the line ends are mixed"},
@@ -107,6 +120,15 @@ func TestAGuessNeverCostsARow(t *testing.T) {
 					t.Fatalf("%.80q, %+v, %s:\ngot  %q\nwant %q", c.text, c.format, parser.Name, got, c.want)
 				}
 			}
+		}
+	}
+}
+
+func TestCheckTotalLooksAboveFooters(t *testing.T) {
+	layout := Layout{Syntax: Syntax{Delimiter: ','}, Fields: 2}
+	for rows, asks := range map[string]bool{"a,1\nTotal,1\n": true, "Total,1\n\nBy SAP,\n": true, "Total,1\na,1\nBy SAP\n": false, "": false} {
+		if err := layout.CheckTotal([]byte(rows), nil); (err != nil) != asks || layout.CheckTotal([]byte(rows), new(0)) != nil {
+			t.Errorf("%q: got %v", rows, err)
 		}
 	}
 }

@@ -34,6 +34,15 @@ func (r sampleRow) endsEmpty() bool { return len(r.cells) > 1 && r.cells[len(r.c
 
 func (r sampleRow) allWords() bool { return !slices.ContainsFunc(r.cells, isValue) }
 
+func (r sampleRow) countValues() (n int) {
+	for _, cell := range r.cells {
+		if isValue(cell) {
+			n++
+		}
+	}
+	return n
+}
+
 // countNamed counts the wanted names that the row holds.
 func (r sampleRow) countNamed(wanted []string) (n int) {
 	for _, name := range wanted {
@@ -87,7 +96,7 @@ func wordsOverValues(rows []sampleRow) bool {
 	for i, name := range rows[0].cells {
 		lead := 0
 		for _, below := range rows[1:] {
-			if name == "" || i >= len(below.cells) || below.cells[i] == "" || isUsualNull(below.cells[i]) {
+			if name == "" || i >= len(below.cells) || isGap(below.cells[i]) {
 				continue
 			}
 			if lead--; isValue(below.cells[i]) {
@@ -109,6 +118,10 @@ func setOff(rows []sampleRow) bool {
 // findHeader returns how many rows seem to lie above the header, and whether the rows prove it.
 func findHeader(rows []sampleRow, wanted []string, ragged bool) (titles int, proven bool) {
 	first := rows[0].countNamed(wanted)
+	// Further down, a single wanted name could be data.
+	if named := slices.IndexFunc(rows, func(row sampleRow) bool { return row.countNamed(wanted) > max(first, 1) }); named >= 0 {
+		return named, true
+	}
 	if first > 0 && !rows[0].lone() {
 		return 0, true
 	}
@@ -116,13 +129,10 @@ func findHeader(rows []sampleRow, wanted []string, ragged bool) (titles int, pro
 	if ragged {
 		width = greatestWidth(rows)
 	}
-	// The header is the first row that could be one. Further down, a single wanted name could be data.
+	// The header is the first row that could be one.
 	at := max(slices.IndexFunc(rows, func(row sampleRow) bool { return row.fits(rows, width) && (width == 1 || !row.lone()) }), 0)
 	if rows[at].countNamed(wanted) > 0 {
 		return at, true
-	}
-	if named := slices.IndexFunc(rows, func(row sampleRow) bool { return row.countNamed(wanted) > 1 }); named >= 0 {
-		return named, true
 	}
 	if first > 0 {
 		return 0, true
@@ -131,7 +141,26 @@ func findHeader(rows []sampleRow, wanted []string, ragged bool) (titles int, pro
 		padded := greatestFilled(rows[:below]) < width
 		return below, rows[below].countNamed(wanted) > 0 || padded && setOff(rows[below:])
 	}
+	if below, found := headerBelowSummary(rows, at); found {
+		return below, rows[below].countNamed(wanted) > 0
+	}
 	return judgeTitle(rows, at, width)
+}
+
+// headerBelowSummary looks for a header below rows that could be a table of their own, such as "Owner,Ann".
+// It is all words, and either opens a wider table after a blank line, or is the last row before several columns of values begin.
+func headerBelowSummary(rows []sampleRow, at int) (below int, found bool) {
+	const several = 2
+	valuesAbove := false
+	for below = at + 1; below+1 < len(rows); below++ {
+		valuesAbove = valuesAbove || rows[below-1].countValues() >= several
+		opensWider := setOff(rows[below:]) && rows[below].filled() > greatestWidth(rows[:below])
+		valuesBegin := !valuesAbove && rows[below+1].countValues() >= several && !slices.ContainsFunc(rows[below].cells, isGap)
+		if (opensWider || valuesBegin) && wordsOverValues(rows[below:]) && !slices.Equal(rows[below].cells, rows[at].cells) {
+			return below, true
+		}
+	}
+	return 0, false
 }
 
 // headerBelowPreamble looks for a header below rows that are as wide as the table, such as "Account,123,".
@@ -206,7 +235,7 @@ func (r *reading) headerLooksLikeData(format Format) bool {
 	if r.named > 0 {
 		return false
 	}
-	isGap := func(cell string) bool { return cell == "" || isUsualNull(cell) || format.IsNull([]byte(cell)) }
+	isGap := func(cell string) bool { return isGap(cell) || format.IsNull([]byte(cell)) }
 	if slices.ContainsFunc(r.Names, func(name string) bool { return name == `\N` || name == "NULL" || len(r.rows) == 1 && isValue(name) }) {
 		return true
 	}

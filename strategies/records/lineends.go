@@ -11,19 +11,28 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 )
 
-// endsLinesWithCR reports whether the first line of head ends in a carriage
-// return alone, as in files from a classic Mac.
-func (s Syntax) endsLinesWithCR(head []byte) bool {
+// doubledCRLF is how a Windows program ends lines if it writes CRLF to a file in text mode.
+const doubledCRLF = "\r\r\n"
+
+// oddLineEnd returns the end of the first line of head if that is a carriage return alone,
+// as in files from a classic Mac, or [doubledCRLF]. Otherwise it returns "".
+func (s Syntax) oddLineEnd(head []byte) string {
 	quoted, quotes := false, !s.NoQuotes && !s.isComment(head)
 	for i, c := range head {
 		// The delimiter is not known yet, but a quote behind a letter or digit opens no field.
 		if c == '"' && quotes && (quoted || i == 0 || !isWordByte(head[i-1])) {
 			quoted = !quoted
 		} else if !quoted && (c == '\r' || c == '\n') {
-			return !bytes.HasPrefix(bytes.TrimLeft(head[i:], "\r"), crlf[1:])
+			switch {
+			case !bytes.HasPrefix(bytes.TrimLeft(head[i:], "\r"), crlf[1:]):
+				return "\r"
+			case bytes.HasPrefix(head[i:], []byte("\r\r")):
+				return doubledCRLF
+			}
+			break
 		}
 	}
-	return false
+	return ""
 }
 
 func isWordByte(c byte) bool { return c-'0' <= 9 || (c|0x20)-'a' < 26 || c >= utf8.RuneSelf }
@@ -81,12 +90,14 @@ const (
 )
 
 type crToLF struct {
-	syntax  Syntax
+	syntax Syntax
+	// doubled takes a run of carriage returns for one line end.
+	doubled bool
 	place   place
 	escaped bool
 }
 
-func (t *crToLF) Reset() { *t = crToLF{syntax: t.syntax} }
+func (t *crToLF) Reset() { *t = crToLF{syntax: t.syntax, doubled: t.doubled} }
 
 func (t *crToLF) Transform(dst, src []byte, _ bool) (written, read int, err error) {
 	for ; read < len(src); read++ {
@@ -96,6 +107,9 @@ func (t *crToLF) Transform(dst, src []byte, _ bool) (written, read int, err erro
 		c := src[read]
 		if t.place == afterCR && c == '\n' {
 			t.place = atRecordStart
+			continue
+		}
+		if t.place == afterCR && c == '\r' && t.doubled {
 			continue
 		}
 		if t.step(c); t.place == afterCR {

@@ -22,8 +22,8 @@ func OpenLines(ctx context.Context, source blocks.Source, format Format) (*block
 		return nil, err
 	}
 	head, err := in.Peek(ctx, headSize)
-	if indexLoneCR(head) >= 0 {
-		endLinesAtCR(in, Syntax{Delimiter: format.Delimiter, NoQuotes: format.Delimiter == 0})
+	if doubled := bytes.Contains(head, []byte(doubledCRLF)); doubled || indexLoneCR(head) >= 0 {
+		endLinesAtCR(in, Syntax{Delimiter: format.Delimiter, NoQuotes: format.Delimiter == 0}, doubled)
 	}
 	if err = cmp.Or(err, skipLines(ctx, in, format)); err != nil {
 		in.Close()
@@ -32,8 +32,8 @@ func OpenLines(ctx context.Context, source blocks.Source, format Format) (*block
 	return in, nil
 }
 
-func endLinesAtCR(in *blocks.Input, s Syntax) {
-	in.Filter(func(text io.Reader) io.Reader { return transform.NewReader(text, s.CRToLF()) })
+func endLinesAtCR(in *blocks.Input, s Syntax, doubled bool) {
+	in.Filter(func(text io.Reader) io.Reader { return transform.NewReader(text, &crToLF{syntax: s, doubled: doubled}) })
 }
 
 // skipLines passes over the format's first and last lines, which may be far more than a head holds.

@@ -137,7 +137,8 @@ func (n Notation) read(text, scratch []byte) (decimal, error) {
 	d, ok := n.parse(text, scratch)
 	hasMark := func(mark byte) bool { return bytes.IndexByte(text, mark) >= 0 }
 	switch {
-	case ok && n.Wary && hasMark('.') && commaNotation.reads(text):
+	// Where euros are counted, a point often groups thousands.
+	case ok && (n.Wary || n.Point == '.' && n.Group == 0 && string(d.written.unit) == "€") && hasMark('.') && commaNotation.reads(text):
 		return d, errDoubtfulMark
 	case ok:
 		return d, n.unit.admit(d.written.unit)

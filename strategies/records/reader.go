@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
@@ -148,11 +149,11 @@ func (r *Reader) settleLineEnd(ctx context.Context, wanted []string) error {
 		if !whole {
 			head = bytes.TrimRight(head, "\r") // A line feed may yet follow.
 		}
-		if syntax.endsLinesWithCR(head) {
+		if end := syntax.oddLineEnd(head); end != "" {
 			// Which quotes open a field depends on the delimiter.
 			syntax.Delimiter = bestReading(append(bytes.ReplaceAll(head, crlf[:1], crlf[1:]), '\n'), r.Format, wanted, 0).Delimiter
-			endLinesAtCR(r.in, syntax)
-			r.LineEnd = "\r"
+			r.DoubledCR, r.LineEnd = end == doubledCRLF, strings.Replace(end, doubledCRLF, "\r\n", 1)
+			endLinesAtCR(r.in, syntax, r.DoubledCR)
 			return nil
 		}
 		if whole || size > blocks.MaxRecord || bytes.IndexByte(head, '\n') >= 0 {

@@ -1,7 +1,6 @@
 package records
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"iter"
@@ -41,57 +40,22 @@ func (r *Reader) scan(ctx context.Context, plan Plan, columns []int, workers []*
 		w := workerAt(i)
 		w.begin(b)
 		err := do(i, &Block{Reader: r, Position: r.start + Position(b.Offset), Index: b.Index, block: b, worker: w})
-		w.noteLastRow(b)
+		w.noteEnding(b)
 		return cmp.Or(w.failure(), err)
 	})
 
 	total := Summary{Titled: r.Titles > 0}
-	var last lastRow
+	var end ending
 	for _, w := range workers[plan.FirstWorker():][:plan.Workers] {
 		if w != nil && w.reader == r {
-			if total.interleave(w.summary); w.last.line > last.line {
-				last = w.last
-			}
+			total.interleave(w.summary)
+			end.add(w.ending)
 		}
 	}
-	if err == nil && last.question != nil && r.scannedLastRow() {
-		return total, &blocks.LineError{Input: r.Name(), Line: last.line, Err: last.question}
+	if err == nil {
+		err = r.checkEnding(end)
 	}
 	return total, cmp.Or(r.explainOpenQuote(err), checkColumns())
-}
-
-// scannedLastRow reports whether only blank lines follow what was scanned, which may be a range.
-func (r *Reader) scannedLastRow() bool {
-	following := r.in.AfterRange(headSize)
-	start, end := r.lastLine(following)
-	return start == end && len(following) < headSize
-}
-
-// A lastRow is the last row of a block, and what to ask about it if it turns out to be the last of its file.
-type lastRow struct {
-	line     int64
-	question error
-}
-
-func (w *worker) noteLastRow(b *blocks.Block) {
-	r := w.reader
-	if r.Format.SkipLast != nil || r.Format.AnyWidth || r.log != nil {
-		return
-	}
-	start, end := r.lastLine(b.Data)
-	if start == end {
-		return
-	}
-	w.last = lastRow{line: b.Line + b.Lines - int64(countLines(b.Data[start:]))}
-	// A line with an odd number of quotes, or below a backslash, may be the end of a longer row.
-	line := b.Data[start:end]
-	if !r.NoQuotes && bytes.Count(line, []byte{'"'})%2 == 1 || r.Escape && bytes.HasSuffix(b.Data[:start], []byte("\\\n")) {
-		return
-	}
-	// Unless rows are ragged, a short one has failed the scan or been skipped by now.
-	if _, err := w.record.SplitAs(line, r.Syntax); err == nil && (r.Ragged || len(w.record.Fields) >= r.leastFields()) {
-		w.last.question = r.CheckLastRow(line)
-	}
 }
 
 // A Block is a run of whole rows. It is only valid during the call that receives it.

@@ -187,11 +187,23 @@ func (r *reading) takeHeader(wanted []string) {
 	r.Fields, r.RowFields = len(r.Names), len(r.Names)
 	switch width := usualWidth(body); {
 	case len(body) == 0:
-	case width == r.Fields-1 && header.endsEmpty() && allEndEmpty(body, r.Fields):
-		r.Names, r.Fields, r.RowFields, r.SpareField = r.Names[:width], width, width, true
+	case header.endsEmpty() && !r.Ragged && 2*countFilled(body, r.Fields) <= len(body) && body[0].filled() < r.Fields:
+		// A value there later on is more likely the end of a row that an unquoted delimiter has shifted.
+		r.Fields--
+		r.Names, r.RowFields, r.SpareField = r.Names[:r.Fields], min(max(width, r.Fields), r.Fields+1), true
 	case width == r.Fields+1 && allEndEmpty(body, width):
 		r.RowFields, r.SpareField = width, true
 	}
+}
+
+// countFilled counts the rows that have a value in their nth cell or later.
+func countFilled(rows []sampleRow, n int) (count int) {
+	for _, row := range rows {
+		if row.filled() >= n {
+			count++
+		}
+	}
+	return count
 }
 
 func (r *reading) compare(other reading) int {

@@ -27,7 +27,9 @@ func readAmount(text []byte) (a amount) {
 		} else if rest, unit := cutUnit(text); unit != nil && a.unit == nil {
 			text, a.unit = rest, unit
 		} else {
-			a.digits = text
+			if a.digits = text; len(text) == 0 && a.negative && a.unit != nil {
+				a.digits = []byte("0") // Accountants write zero as "$ -".
+			}
 			return a
 		}
 	}

@@ -40,7 +40,7 @@ type fileState struct {
 	inFirstForm bool
 	notations   map[int]Notation
 	summary     Summary
-	last        lastRow
+	ending      ending
 	// failed is the earliest of the bad rows that end the scan.
 	failed *blocks.LineError
 }
