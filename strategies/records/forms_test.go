@@ -61,8 +61,7 @@ func TestAGuessNeverCostsARow(t *testing.T) {
 		// An empty last column is no difference, but one with a value is.
 		{text: "a,b\r\nx,1,\r\ny,2\r\nz,3,\r\n", want: "a|b: x|1 y|2 z|3"},
 		{text: "a,b,\r\nx,1\r\ny,2,\r\nz,3\r\n", want: "a|b: x|1 y|2 z|3"},
-		{text: "a,b,\r\nx,1,\r\ny,2\r\nz,3,4\r\n", want: "error: line 4*no name*Ragged"},
-		{text: "a,b,\r\nx,1,\r\ny,2\r\nz,3,4\r\n", format: Format{Ragged: true}, want: "a|b|: x|1| y|2| z|3|4"},
+		{text: "a,b,\r\nx,1,\r\ny,2\r\nz,3,4\r\n", want: "a|b|: x|1| y|2| z|3|4"},
 		{text: "a,b,\nx,1,note\ny,2\n", want: "a|b|: x|1|note y|2|"},
 		{text: "a,b\n" + strings.Repeat("x,1,\n", 50) + "y,2,3\n", want: "error: line 52: the row has 3 fields"},
 		{text: "a,b\nx,1\ny,2\nSmith, J,\n", want: "error: line 4: the row has 3 fields*SkipBad"},

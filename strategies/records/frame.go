@@ -22,7 +22,7 @@ var windowMasks = sync.Pool{New: func() any { return new([window / vector.Width]
 
 // Framer finds the ends of records, for every parser.
 func (s Syntax) Framer() blocks.Framer {
-	plain := Framer(s.Delimiter)
+	plain := plainFramer(s.Delimiter)
 	switch {
 	case s.Plain():
 		return plain
@@ -41,8 +41,7 @@ func (s Syntax) Framer() blocks.Framer {
 	}
 }
 
-// Framer is [Syntax.Framer] for RFC 4180.
-func Framer(delimiter byte) blocks.Framer {
+func plainFramer(delimiter byte) blocks.Framer {
 	kernels := vector.Best()
 	return func(data []byte) (length, lines int) {
 		lineFeeds, quotes := kernels.Survey(data)

@@ -2,7 +2,6 @@ package records
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"unicode/utf8"
 
@@ -66,11 +65,6 @@ func EndLinesAtCR(b *blocks.Block) {
 		converted, _, _ := transform.Bytes(Syntax{NoQuotes: true}.CRToLF(), b.Data) // It has no errors of its own.
 		b.Data, b.Lines = slices.Grow(converted, blocks.Padding), int64(countLines(converted))
 	}
-}
-
-// CRToLF is [Syntax.CRToLF] for RFC 4180.
-func CRToLF(delimiter byte) transform.Transformer {
-	return Syntax{Delimiter: cmp.Or(delimiter, ',')}.CRToLF()
 }
 
 // CRToLF returns a transformer that turns the carriage returns that end records

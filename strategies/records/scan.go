@@ -92,21 +92,3 @@ func (b *Block) Later(do func()) error {
 	}
 	return b.block.Later(do)
 }
-
-// Rows parses text that is already in memory, in the form of one file. It is for one goroutine at a time.
-type Rows struct{ worker *worker }
-
-// NewRows returns a parser of the columns at the given indexes. It outlives the reader's input.
-func (r *Reader) NewRows(columns []int) *Rows {
-	return &Rows{workerFor(r, Plan{}.WithDefaults().Parse, columns, nil)}
-}
-
-// Batches yields the rows of data, which ends in a line feed and has [blocks.Padding] behind it. Lines count from 1.
-func (r *Rows) Batches(data []byte) iter.Seq[*Batch] {
-	r.worker.failed = nil
-	r.worker.begin(&blocks.Block{Data: data, Line: 1})
-	return r.worker.batches
-}
-
-// Err returns the error that ended the latest batches early, if one did.
-func (r *Rows) Err() error { return r.worker.failure() }

@@ -34,6 +34,14 @@ type Layout struct {
 	HeaderStart, BodyStart int
 	// Titles is the number of rows above the header that were taken for a title.
 	Titles int
+
+	// lastIsUnused says that the last column has no name, and is empty in the first row and in most others.
+	lastIsUnused bool
+}
+
+// makeLastSpare drops the last column, so that a row with a value in it is bad.
+func (l *Layout) makeLastSpare() {
+	l.Fields, l.Names, l.SpareField = l.Fields-1, l.Names[:l.Fields-1], true
 }
 
 // leastFields is the width of the shortest row that lacks nothing. An unnamed last column need not be there.
@@ -187,12 +195,12 @@ func (r *reading) takeHeader(wanted []string) {
 	r.Fields, r.RowFields = len(r.Names), len(r.Names)
 	switch width := usualWidth(body); {
 	case len(body) == 0:
-	case header.endsEmpty() && !r.Ragged && 2*countFilled(body, r.Fields) <= len(body) && body[0].filled() < r.Fields:
-		// A value there later on is more likely the end of a row that an unquoted delimiter has shifted.
-		r.Fields--
-		r.Names, r.RowFields, r.SpareField = r.Names[:r.Fields], min(max(width, r.Fields), r.Fields+1), true
+	case width == r.Fields-1 && header.endsEmpty() && allEndEmpty(body, r.Fields):
+		r.Names, r.Fields, r.RowFields, r.SpareField = r.Names[:width], width, width, true
 	case width == r.Fields+1 && allEndEmpty(body, width):
 		r.RowFields, r.SpareField = width, true
+	case header.endsEmpty():
+		r.lastIsUnused = body[0].filled() < r.Fields && 2*countFilled(body, r.Fields) <= len(body)
 	}
 }
 

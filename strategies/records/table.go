@@ -102,6 +102,10 @@ func (t *Table) openFile(ctx context.Context, i int, source blocks.Source, first
 	if err != nil {
 		return nil, err
 	}
+	// A task that wants only some columns would not see that an unquoted delimiter has shifted a value into that one.
+	if !t.whole && r.lastIsUnused && !r.Ragged {
+		r.makeLastSpare()
+	}
 	r.Index, r.start = i, Position(i)<<t.offsetBits()
 	r.lateColumns = max(slices.IndexFunc(t.fields, func(f Field) bool { return f.inFilter }), 0)
 	switch {
@@ -153,7 +157,7 @@ func (r *Reader) checkSameColumns() error {
 	}
 	for _, column := range extra {
 		if column == r.leastFields() && !r.SpareField {
-			r.Fields, r.Names, r.SpareField = column, r.Names[:column], true
+			r.makeLastSpare()
 		} else {
 			adds = append(adds, r.Names[column])
 		}

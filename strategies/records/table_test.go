@@ -117,7 +117,9 @@ func TestTableMatchesColumnsByName(t *testing.T) {
 		{[]string{"k,v,k\na,1,b\n"}, []Field{{Name: "k"}}, "error: columns 1 and 3 are both named"},
 		{[]string{"k,v\na,1\nb\n", "k,v\nc\n"}, []Field{{Name: "k"}}, "error: 1: line 3"},
 		{[]string{"k,v\na,1\n", "v,k,\n2,b,\n", "K,v\nc,3,\n"}, nil, "a|1 b|2 c|3"},
-		{[]string{"k,v,\na,1,\n", "v,k\n2,b\n"}, nil, "a|1 b|2"},
+		{[]string{"k,v,\na,1,\n", "v,k\n2,b\n"}, nil, "a|1| b|2|"},
+		{[]string{"k,v,\na,1,\nb,1,234\n"}, []Field{{Name: "v"}}, "error: line 3*no name*Ragged"},
+		{[]string{"k,v,\na,1,note\nb,2,\n"}, []Field{{Name: "v"}}, "1 2"},
 		{[]string{"k,v\na,1\n", "k,v,\nb,2,\nc,3,lost\n"}, nil, "error: 2: line 3: the row has a value in the last column"},
 		{[]string{"k,v\na,1\n", "k,w\nb,2\n"}, nil, `error: 2: its columns differ from those of 1: it lacks "v" and adds "w"`},
 	} {
