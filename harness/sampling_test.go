@@ -13,7 +13,7 @@ import (
 func TestEveryoneGetsTheLeastCountBeforeAnyGetsMore(t *testing.T) {
 	t.Parallel()
 	s := newFakeSystem(t, func(name string, _ int, a *fakeRun) {
-		a.Sample.Wall = time.Millisecond + map[string]time.Duration{naive: 70, rung: 11, "peer": 15, "weak": 25}[name]*time.Second
+		a.Sample.Wall = time.Millisecond + time.Duration(map[string]int{naive: 70, rung: 11, "peer": 15, "weak": 25}[name])*time.Second
 	})
 	task := withPeers(Peer{Name: "peer", Command: []string{"peer"}}, Peer{Name: "weak", Command: []string{"weak"}})
 	c := s.complete(t, task, Selection{Strategies: []string{"ladder"}}).Tasks[0].Cases[0]
@@ -27,7 +27,7 @@ func TestEveryoneGetsTheLeastCountBeforeAnyGetsMore(t *testing.T) {
 func TestSpareTimeGoesToTheClosestRivals(t *testing.T) {
 	t.Parallel()
 	s := newFakeSystem(t, func(name string, _ int, a *fakeRun) {
-		a.Sample.Wall = map[string]time.Duration{naive: 50, rung: 11, best: 10, TwinName: 10}[name] * time.Minute
+		a.Sample.Wall = map[string]time.Duration{naive: 50 * time.Minute, rung: 11 * time.Minute, best: 10 * time.Minute, TwinName: 10 * time.Minute}[name]
 	})
 	c := s.complete(t, sumTask(nil), Selection{Strategies: []string{"ladder"}, Budget: 330 * time.Minute}).Tasks[0].Cases[0]
 	wantResult(t, c, naive, record.OK, record.LeastSamples, "")

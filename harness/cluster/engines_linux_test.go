@@ -201,6 +201,7 @@ func TestSlurmOnS3(t *testing.T) {
 func TestSlurmsRefusalAndAWorkersErrorAreShown(t *testing.T) {
 	u := newUser(t)
 	u.start(question(input, "--on=slurm", "--shards=2", "--partials=parts", "--engine-arg=--partition=nowhere")...).wantFailure("nvalid partition")
+	u.start(question(input, "--on=slurm", "--shards=2000", "--partials=parts")...).wantFailure("MaxArraySize")
 	u.start(question(input, "--on=slurm", "--shards=2", "--partials=parts", "--engine-arg=--chdir=/")...).wantFailure("no such file")
 }
 

@@ -48,6 +48,9 @@ func runOnSlurm(ctx context.Context, job Job, shards []int) (log string, err err
 		job.Args,
 	)...)
 	if err != nil {
+		if strings.Contains(err.Error(), "Invalid job array") {
+			err = fmt.Errorf("%w; use fewer shards than the cluster's MaxArraySize", err)
+		}
 		return "", err
 	}
 	id, clusterName, federated := strings.Cut(answer, ";")

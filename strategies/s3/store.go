@@ -9,6 +9,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
+	"github.com/bulkbench/bulkbench/strategies/internal/spill"
 	"github.com/bulkbench/bulkbench/strategies/shard"
 )
 
@@ -45,7 +46,7 @@ func (s store) Open(ctx context.Context, name string) (blocks.RandomAccess, int6
 // Write sends the file in one request, which the client can repeat since the bytes wait on disk.
 func (s store) Write(ctx context.Context, name string, write func(io.Writer) error) error {
 	const largestRequest = 5 << 30
-	file, err := os.CreateTemp("", "bench-partial-")
+	file, err := os.CreateTemp(spill.DefaultPath(), "bench-partial-")
 	if err != nil {
 		return err
 	}
