@@ -167,7 +167,7 @@ func (r *Reader) Column(field Field) (int, error) {
 	case r.CheckHeader() != nil:
 		return 0, r.CheckHeader()
 	case r.log != nil:
-		return 0, fmt.Errorf("%s: %w", r.Name(), err)
+		return 0, errorOfKind(ErrNoColumn, "%s: the %s format has no column %q; its columns are %s", r.Name(), r.log.name, field.resolve(r.Names), ListNames(r.Names))
 	}
 	return 0, option.Errorf("%s: %w; if %q does not separate the fields, or a title comes first, set %v or %v", r.Name(), err, r.Delimiter, delimiterOption, skipOption)
 }

@@ -3,6 +3,7 @@ package records
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -320,5 +321,24 @@ func TestFilterOnALog(t *testing.T) {
 		if table.Close(); err != nil || !slices.Equal(got, []string{`/"b`, "y", "0", `"`}) {
 			t.Errorf("nulls %q: got %q, %v", null, got, err)
 		}
+	}
+}
+
+func TestMistypedColumns(t *testing.T) {
+	if _, _, err := readLog(t, "combined", "x", Plan{}, "url"); !errors.Is(err, ErrNoColumn) || !strings.Contains(err.Error(), `its columns are "ip"`) {
+		t.Errorf("got %v", err)
+	}
+	text := strings.Repeat("{}\n", 100) + `{"a":1}`
+	table, err := OpenTable(t.Context(), blocks.Stream("in", strings.NewReader(text)), Format{Name: "json"}, Field{Name: "a"}, Field{Name: "A"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer table.Close()
+	summary, err := table.Scan(t.Context(), Plan{Plan: blocks.Plan{BlockSize: 50}}, func(_ int, block *Block) error {
+		block.Batches()(func(*Batch) bool { return true })
+		return nil
+	})
+	if notices := table.Notices(summary); err != nil || len(notices) != 1 || !strings.Contains(notices[0].String(), `for the key "A"`) {
+		t.Errorf("got %v, %v", notices, err)
 	}
 }

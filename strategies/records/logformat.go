@@ -215,6 +215,18 @@ func (l *logRows) length() (bytes int) {
 	return bytes
 }
 
+// noteKey lets the summary tell of a name that no line has, which is likely mistyped.
+func (l *logRows) noteKey(column, rows int) {
+	w := l.worker
+	if index := w.columns[column]; index != Absent && !w.summary.hasValue[w.reader.Names[index]] {
+		row := 0
+		for row < rows && len(w.batch.Columns[column].Text(row)) == 0 {
+			row++
+		}
+		w.summary.noteKey(w.reader.Names[index], row < rows)
+	}
+}
+
 func (l *logRows) fillBatch(rows int, parsed parsedRows, indexes []int) {
 	b := &l.worker.batch
 	if b.reset(rows, parsed, 0); rows == 0 {
@@ -230,6 +242,9 @@ func (l *logRows) fillBatch(rows int, parsed parsedRows, indexes []int) {
 				}
 				return append(dst, fields.Text(row)...)
 			})
+		}
+		if l.worker.reader.anyName {
+			l.noteKey(i, rows)
 		}
 		if l.finish != nil && i >= l.late {
 			l.finish(i, c, rows)

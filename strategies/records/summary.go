@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
@@ -28,6 +29,8 @@ type Summary struct {
 	Titled bool
 
 	units []columnUnitSeen
+	// hasValue says, for each key that was looked for in JSON lines, whether any line had a value for it.
+	hasValue map[string]bool
 	// badFiles holds the index of the file of each in FirstBad.
 	badFiles []int
 }
@@ -64,10 +67,15 @@ func (s Summary) Check() error {
 	return fmt.Errorf("%w, so none is left; the first: %w", ErrAllSkipped, s.FirstBad[0])
 }
 
-// Notices tells of titles and of the bad rows that were skipped.
+// Notices tells of titles, of keys that no line has, and of the bad rows that were skipped.
 func (s Summary) Notices() (notices []option.Message) {
 	if s.Titled {
 		notices = append(notices, option.Messagef("lines above a header were taken for a title and left out; %v takes the first line as the header", headerOption))
+	}
+	for _, key := range slices.Sorted(maps.Keys(s.hasValue)) {
+		if !s.hasValue[key] {
+			notices = append(notices, option.Messagef("no line has a value for the key %q; case matters, and nested keys are written as in request.path", key))
+		}
 	}
 	if s.Bad > 0 {
 		notices = append(notices, option.Messagef("bad rows skipped: %d, starting with", s.Bad))
@@ -102,6 +110,16 @@ func (s *Summary) Add(later Summary) {
 func (s *Summary) addCounts(other Summary) {
 	s.Rows, s.Blank, s.Bad, s.Malformed = s.Rows+other.Rows, s.Blank+other.Blank, s.Bad+other.Bad, s.Malformed+other.Malformed
 	s.Titled = s.Titled || other.Titled
+	for key, found := range other.hasValue {
+		s.noteKey(key, found)
+	}
+}
+
+func (s *Summary) noteKey(key string, hasValue bool) {
+	if s.hasValue == nil {
+		s.hasValue = map[string]bool{}
+	}
+	s.hasValue[key] = s.hasValue[key] || hasValue
 }
 
 // interleave adds a summary of other rows from the same table, which may lie before its own.

@@ -14,6 +14,7 @@ type storedSummary struct {
 	Titled                      bool
 	FirstBad                    []storedBadRow
 	Units                       []columnUnitSeen
+	HasValue                    map[string]bool
 }
 
 type storedBadRow struct {
@@ -24,7 +25,7 @@ type storedBadRow struct {
 
 // GobEncode saves the summary for another process. The causes of bad rows keep their text, but not their types.
 func (s Summary) GobEncode() ([]byte, error) {
-	stored := storedSummary{Rows: s.Rows, Blank: s.Blank, Bad: s.Bad, Malformed: s.Malformed, Titled: s.Titled, Units: s.units}
+	stored := storedSummary{Rows: s.Rows, Blank: s.Blank, Bad: s.Bad, Malformed: s.Malformed, Titled: s.Titled, Units: s.units, HasValue: s.hasValue}
 	for _, bad := range s.FirstBad {
 		stored.FirstBad = append(stored.FirstBad, storedBadRow{bad.Input, bad.Column, bad.Line, option.Messagef("%w", bad.Err)})
 	}
@@ -37,7 +38,7 @@ func (s Summary) GobEncode() ([]byte, error) {
 func (s *Summary) GobDecode(data []byte) error {
 	var stored storedSummary
 	err := gob.NewDecoder(bytes.NewReader(data)).Decode(&stored)
-	*s = Summary{Rows: stored.Rows, Blank: stored.Blank, Bad: stored.Bad, Malformed: stored.Malformed, Titled: stored.Titled, units: stored.Units}
+	*s = Summary{Rows: stored.Rows, Blank: stored.Blank, Bad: stored.Bad, Malformed: stored.Malformed, Titled: stored.Titled, units: stored.Units, hasValue: stored.HasValue}
 	for _, bad := range stored.FirstBad {
 		s.FirstBad = append(s.FirstBad, &blocks.LineError{Input: bad.Input, Column: bad.Column, Line: bad.Line, Err: option.Errorf("%v", bad.Cause)})
 	}
