@@ -16,7 +16,7 @@ import (
 
 const (
 	// codeSize is room for the pages of a program's own file, and runtimeSize for what Go needs to run it.
-	codeSize    = 22 << 20
+	codeSize    = 26 << 20
 	runtimeSize = 5 << 20
 	// workerSize is a worker's heap, apart from blocks: a batch, hot addresses, a sketch, buffers for the disk.
 	workerSize = 2 << 20
