@@ -14,8 +14,11 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 )
 
-func readQuestion(condition string) record.Question {
-	return record.Question{Text: "bufio, mmap or pread?", Condition: condition, Strategies: []string{"read=bufio", "read=mmap", "read=pread"}}
+func readQuestion(condition string, others ...string) record.Question {
+	return record.Question{
+		Text: "bufio, mmap or pread?", Condition: condition,
+		Strategies: append([]string{"read=bufio", "read=mmap", "read=pread"}, others...),
+	}
 }
 
 func tableQuestion(condition string) record.Question {
@@ -47,8 +50,8 @@ func usualCases(r harness.Request) []harness.Case {
 	wide.Questions = []record.Question{readQuestion("hot cache"), fanOutQuestion}
 
 	cold := cases.SideOf(wide, harness.Params{Size: harness.ByScale[int64](scale, 1e6, csvcase.MediumSlice, 1e9), Cold: true},
-		cases.Seconds(scale, 11, 30), "", "read=*")
-	cold.Questions = []record.Question{readQuestion("cold cache")}
+		cases.Seconds(scale, 18, 30), "", "read=*")
+	cold.Questions = []record.Question{readQuestion("cold cache", "read=direct")}
 
 	short := shortRows("short", datagen.Measurements{}).Case(
 		harness.Params{Size: harness.ByScale[int64](scale, 200e3, 100e6, 140e6), Keys: datagen.MeasurementKeys}, cases.Seconds(scale, 5, 45))
