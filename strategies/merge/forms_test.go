@@ -179,6 +179,8 @@ func TestRefusals(t *testing.T) {
 		{name: "footer with no line end", files: files{good, good + "End"}, want: "SkipLast"},
 		{name: "CR among LF", needsRows: true, files: files{good, good + "4,5,6\r7,8,9\n" + long}, want: "line 3: the line ends are mixed"},
 		{name: "CR among CRLF", needsRows: true, files: files{"a,b\r\n", "a,b\r\n1,2\r\n3,4\r5,6\r\n"}, want: "line 3: the line ends are mixed"},
+		{name: "total above a footer", files: files{good, good + "Total,2,3\nBy SAP,,\n"}, want: "Total,2,3"},
+		{name: "total above skipped lines", opts: with(records.Format{SkipLast: new(1)}), files: files{good + "End\n", good + "Total,2,3\n\nEnd\n"}, want: "Total,2,3"},
 		{name: "short last row", files: files{good, good + "4,5\n"}, want: "SkipLast"},
 		{name: "bare quotes in a tab file", needsRows: true, files: files{"a\tb\n", "a\tb\n0\t0\n1\t\"\n2\t\"\n3\t4\n"}, want: "line 3: the quoted field"},
 		{name: "delimiter with no quotes", opts: with(records.Format{Quote: records.None}), files: files{good, "a;b;c\n1,5;2;3\n"}, want: "nothing can protect it"},

@@ -6,11 +6,13 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/bulkbench/bulkbench/datagen/samples"
 	"github.com/bulkbench/bulkbench/strategies/merge"
+	"github.com/bulkbench/bulkbench/strategies/option"
 	"github.com/bulkbench/bulkbench/strategies/outfile"
 )
 
@@ -60,7 +62,11 @@ func TestOrderOfNamedInputs(t *testing.T) {
 		paths[1] = strings.Replace(paths[1], "DIR", dir, 1)
 		got, result, err := mergeToText(t, merge.Options{KeepOrder: c.keep}, paths...)
 		must(t, err)
-		notes := strings.Trim(fmt.Sprint(result.Notices), "[]")
+		aboutSubfolders := func(m option.Message) bool { return strings.Contains(m.String(), "subfolders, such as e") }
+		if slices.ContainsFunc(result.Notices, aboutSubfolders) != (paths[0] == "d") {
+			t.Errorf("%s: got notes %q", c.paths, result.Notices)
+		}
+		notes := strings.Trim(fmt.Sprint(slices.DeleteFunc(result.Notices, aboutSubfolders)), "[]")
 		if strings.Join(strings.Fields(got), " ") != c.want || !strings.Contains(notes, c.note) || c.note == "" && notes != "" {
 			t.Errorf("%s: got %q with notes %q", c.paths, got, notes)
 		}

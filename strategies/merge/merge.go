@@ -124,7 +124,7 @@ func (o Options) list(paths []string, output fs.FileInfo) (*blocks.List, error) 
 			sources = append(sources, blocks.Stream("standard input", o.Stdin))
 		}
 	}
-	inputs, err := blocks.ListInputs(blocks.Join(sources...), blocks.ListOptions{Extensions: csvFiles, Sort: !o.KeepOrder, Output: output})
+	inputs, err := blocks.ListInputs(blocks.Join(sources...), blocks.ListOptions{Extensions: csvFiles, Mention: true, Sort: !o.KeepOrder, Output: output})
 	if errors.Is(err, ErrNoInput) {
 		err = option.Errorf("%w, or use %v to look in the folders below", err, option.Name("Each"))
 	}

@@ -9,6 +9,7 @@ import (
 	"hash/fnv"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/bulkbench/bulkbench/strategies/blocks"
@@ -18,7 +19,11 @@ import (
 )
 
 // Partial is the outcome of merging some of a tree's devices, for package shard.
-type Partial struct{ outcome Outcome }
+type Partial struct {
+	outcome Outcome
+	// folders and outputs list all the tree's devices.
+	folders, outputs []string
+}
 
 // Outcome is what the shards of a tree have done. Partial results store it as a gob.
 type Outcome struct {
@@ -44,7 +49,7 @@ func (d Device) Remark() Remark {
 	return r
 }
 
-// ScanEach is [Each] for the devices that choose picks, by their folders and by versions that change with their files' names.
+// ScanEach is [Each] for the devices that choose picks, by their folders and by versions that change with their files.
 // A device's failure is part of the outcome. So that a shard can be repeated, an output that
 // already holds exactly what would be written counts as merged.
 func ScanEach(ctx context.Context, root, outDir string, opts Options, choose func(folders, versions []string) (from, to int, err error)) (*Partial, error) {
@@ -53,9 +58,9 @@ func ScanEach(ctx context.Context, root, outDir string, opts Options, choose fun
 		return nil, err
 	}
 	defer m.close()
-	var folders, versions []string
+	var folders, outputs, versions []string
 	for device := range t.Devices(ctx) {
-		folders, versions = append(folders, device.Folder), append(versions, versionOf(device.Inputs))
+		folders, outputs, versions = append(folders, device.Folder), append(outputs, device.Output), append(versions, versionOf(device.Inputs))
 	}
 	if ctx.Err() != nil || len(folders) == 0 {
 		return nil, noDevices(ctx, root)
@@ -92,14 +97,23 @@ func ScanEach(ctx context.Context, root, outDir string, opts Options, choose fun
 		return nil, err
 	}
 	slices.SortFunc(o.Remarks, func(a, b Remark) int { return places[a.Folder] - places[b.Folder] })
-	return &Partial{o}, nil
+	return &Partial{o, folders, outputs}, nil
 }
 
 func versionOf(inputs *blocks.List) string {
 	hash := fnv.New64a()
 	for i := 0; inputs != nil && i < inputs.Len(); i++ {
-		_, name := inputs.Split(i)
-		_, _ = hash.Write(append([]byte(name), 0))
+		folder, name := inputs.Split(i)
+		fmt.Fprintf(hash, "%q", name)
+		// A member of a zip archive goes by the archive, the nearest thing above it that exists.
+		path := folder + name
+		info, err := os.Stat(path)
+		for ; err != nil && !inputs.IsFile(i) && filepath.Dir(path) != path; info, err = os.Stat(path) {
+			path = filepath.Dir(path)
+		}
+		if err == nil {
+			fmt.Fprintln(hash, info.Size(), info.ModTime().UnixNano())
+		}
 	}
 	return fmt.Sprintf("%x", hash.Sum64())
 }
@@ -123,8 +137,19 @@ func (p *Partial) Merge(_ context.Context, summary io.Reader, _ []io.Reader) err
 	return err
 }
 
-// Result returns the outcome so far.
-func (p *Partial) Result(context.Context, func(int64) int64) (Outcome, error) { return p.outcome, nil }
+// Result returns the outcome of all shards, provided that their outputs are still there.
+func (p *Partial) Result(context.Context, func(int64) int64) (Outcome, error) {
+	failed := map[string]bool{}
+	for _, remark := range p.outcome.Remarks {
+		failed[remark.Folder] = remark.Failure != nil
+	}
+	for i, output := range p.outputs {
+		if _, err := os.Stat(output); err != nil && !failed[p.folders[i]] {
+			return Outcome{}, fmt.Errorf("an output has gone since its shard ran: %w; remove the partial results, and run the shards again", err)
+		}
+	}
+	return p.outcome, nil
+}
 
 // Close has nothing to release.
 func (*Partial) Close() {}

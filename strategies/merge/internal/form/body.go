@@ -2,6 +2,7 @@ package form
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"strings"
 
@@ -101,7 +102,7 @@ func (b *Body) CheckEnd() error {
 	}
 	f := b.reader.form
 	last := tail[bytes.LastIndexByte(f.trimBlank(tail), '\n')+1:]
-	if len(last) < tailSize && tail[len(tail)-1] == '\n' && b.reader.checkLastRow(last, true) == nil {
+	if len(last) < tailSize && tail[len(tail)-1] == '\n' && b.reader.checkLastRow(last, true) == nil && f.checkTotal(tail) == nil {
 		return nil
 	}
 	start := b.Start
@@ -121,7 +122,7 @@ func (b *Body) check(text []byte) (rows []byte, err error) {
 		b.Start, b.MissingLineEnd = b.End, f.missingLineEnd(text)
 		text = append(text, b.MissingLineEnd...)
 		rows = text
-		if err := b.reader.checkLastRow(rows[length:], b.MissingLineEnd == ""); err != nil {
+		if err := cmp.Or(b.reader.checkLastRow(rows[length:], b.MissingLineEnd == ""), f.checkTotal(rows)); err != nil {
 			return nil, b.errorAt(start+int64(length), err)
 		}
 	case length == 0 && len(text) > blocks.MaxRecord: // Perhaps it is blank rows that take the room.
@@ -218,6 +219,11 @@ func (r *Reader) checkLastRow(rows []byte, ended bool) error {
 			ErrCutOff, n, f.layout.Fields, option.Name("SkipLast").To(1))
 	}
 	return question
+}
+
+// checkTotal asks about a total above the footer that ends rows, or that was cut from them.
+func (f *Form) checkTotal(rows []byte) error {
+	return f.layout.CheckTotal(rows, f.opts.Format.SkipLast)
 }
 
 func (f *Form) asksAboutFooter() bool { return f.opts.Format.SkipLast == nil }

@@ -68,7 +68,10 @@ func (r *Reader) rewriteSmall() (rows []byte, ok bool) {
 		}
 		r.text.invalidLine = r.seen.other.line
 	}
-	if last == nil || rw.table.CheckQuotes(text) != nil || r.form.asksAboutFooter() && rw.table.CheckLastRow(last) != nil {
+	if last == nil || rw.table.CheckTotal(text, rw.opts.Format.SkipLast) != nil {
+		return nil, false
+	}
+	if rw.table.CheckQuotes(text) != nil || r.form.asksAboutFooter() && rw.table.CheckLastRow(last) != nil {
 		return nil, false
 	}
 	rw.rewritten.Add(1)
