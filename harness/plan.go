@@ -41,7 +41,7 @@ type Selection struct {
 // and their own data or cluster, which nobody has sized to fit, ownBudget.
 const (
 	chosenBudget = 20 * time.Second
-	pairedBudget = time.Minute
+	pairedBudget = 3 * time.Minute
 	ownBudget    = 3 * time.Minute
 )
 

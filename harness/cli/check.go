@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -62,6 +63,10 @@ output, and the exit status is 1. A program that passes them all is timed agains
 			if err != nil || !strings.Contains(line, "{input}") {
 				return command.Usagef("name your program and its input, as in --cmd './my-program {input}'")
 			}
+			args, _ := program.Args("", "")
+			if _, err := exec.LookPath(args[0]); err != nil {
+				return fmt.Errorf("your program cannot be started: %w", err)
+			}
 			b.Commands, b.Strategies, b.NoPeers = []harness.Command{program}, []string{"ladder"}, true
 			if err := b.settle(cmd); err != nil {
 				return err
@@ -92,7 +97,9 @@ func levelsNamed(all []harness.Level, only []string) ([]harness.Level, error) {
 	for _, level := range all {
 		names = append(names, level.Name)
 	}
-	for _, name := range only {
+	for i, name := range only {
+		name = strings.ReplaceAll(name, "-", " ")
+		only[i] = name
 		if !slices.Contains(names, name) {
 			return nil, command.Usagef("there is no level %q; the levels are %s", name, strings.Join(names, ", "))
 		}
@@ -145,7 +152,7 @@ func showFailure(stdout io.Writer, task harness.Task, level harness.Level, failu
 
 func (b *benchmark) placeOnLadder(cmd *cobra.Command, task harness.Task, lectures map[string]string) error {
 	task.Cases = func(r harness.Request) []harness.Case { return []harness.Case{task.Exercise.Case(r.Scale)} }
-	task.Ceiling, task.Naive = nil, nil
+	task.Ceiling = nil
 	b.config.Count = 5 // However slow the program is, it needs enough samples for a verdict.
 	plan, err := harness.NewPlan(taskList{task}, b.Selection)
 	if err != nil {
@@ -166,11 +173,15 @@ func (b *benchmark) placeOnLadder(cmd *cobra.Command, task harness.Task, lecture
 			fmt.Fprintf(stdout, "%-7s %8.1f ms (n=%d)  %s\n", label, 1000*row.Seconds(), len(row.Time), name)
 		}
 	}
+	printRow("start", harness.NaiveName)
 	for i, rung := range task.Strategies.Ladder {
 		printRow(fmt.Sprint("rung ", i+1), rung)
 	}
 	printRow("", studentName)
 	fmt.Fprintf(stdout, "\n%s\n", nextStep(task, grade.RungReached(table, yours), lectures))
+	if naive := table.Row(harness.NaiveName); naive != nil && naive.Finished() {
+		fmt.Fprintf(stdout, "It takes %.2f× the time of the naive program.\n", yours.Seconds()/naive.Seconds())
+	}
 	if b.Scale == harness.Smoke {
 		fmt.Fprintln(stdout, "At the smoke scale, starting a process takes most of the time. For a rung that means something, leave out --scale.")
 	}

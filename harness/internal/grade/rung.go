@@ -7,11 +7,11 @@ import (
 	"github.com/bulkbench/bulkbench/harness/internal/stats"
 )
 
-// RungReached counts the rungs up to the highest that the program beats or ties, or returns zero if there is none.
+// RungReached counts the rungs up to the highest that is not shown to be faster than the program, or returns zero if there is none.
 func RungReached(table *analysis.Table, program *analysis.Row) int {
 	for i, name := range slices.Backward(table.Task.Ladder) {
 		if rung := table.Row(name); rung != nil && rung.Finished() {
-			if verdict := program.Against(rung); verdict == stats.Less || verdict == stats.Tie {
+			if rung.Against(program) != stats.Less {
 				return i + 1
 			}
 		}
