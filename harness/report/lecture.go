@@ -111,7 +111,7 @@ func (r *Report) evidenceTable(answers []analysis.Answer, asked lesson.Evidence)
 	}
 	notes := doc.Notes{"Waits and the processor's counters come from one untimed run, and add up over all workers. The rest are medians of n samples."}
 	if why := first.Run.Machine.NoCounters; why != "" {
-		notes = append(notes, doc.Textf("Instructions, cycles and cache misses were not counted: %s", sentence(why)))
+		notes = append(notes, doc.Textf("Instructions, cycles and cache misses were not counted. %s", sentence(why)))
 	}
 	return []doc.Block{grid.WithoutEmptyColumns(), notes}
 }

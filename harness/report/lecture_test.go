@@ -22,7 +22,7 @@ func TestALectureShowsTheResultAndItsEvidence(t *testing.T) {
 	r := load(t, store(t, run))
 	wantAll(t, printed(t, func(w io.Writer) error { return r.Explain(w, "read") }),
 		"read=mmap is the fastest", "read=mmap "+strings.Repeat("█", 30)+" 976 MB/s", "read=bufio "+strings.Repeat("█", 15),
-		"read=mmap hot cache, 100 MB 102 ms 6 4.00k 7.00 ms", "read=bufio 4kB blocks, 100 MB 410 ms", "were not counted: The kernel offers none.")
+		"read=mmap hot cache, 100 MB 102 ms 6 4.00k 7.00 ms", "read=bufio 4kB blocks, 100 MB 410 ms", "were not counted. The kernel offers none.")
 }
 
 func TestALectureCannotAskForUnknownEvidence(t *testing.T) {
