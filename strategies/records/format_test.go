@@ -236,9 +236,10 @@ func TestRandomJSONAgreesWithEncodingJSON(t *testing.T) {
 		for range random.IntN(6 - depth) {
 			key := pick(`"a"`, `"b"`, `"b"`, `"c"`, `"b.a"`, `"b.c"`, `"\u0062"`, `"q\""`, `"é"`, `"longer-than-a-word"`, `"longer-than-a-wore"`, `"x\"a"`, `""`)
 			value := pick("7", "-0.5", "null", "false", key, `"}\\"`, `"\"a\":{"`, `"`+strings.Repeat(`\\`, random.IntN(40))+`"`, "{", "{", "[")
-			if value == "{" {
+			switch value {
+			case "{":
 				value = object(depth + 1)
-			} else if value == "[" {
+			case "[":
 				value = "[" + key + "," + object(depth+1) + "]"
 			}
 			members = append(members, key+pick(":", ":", ": ", " : ")+value)

@@ -150,10 +150,11 @@ func inStretches(t *testing.T, random *rand.Rand, sources []blocks.Source, optio
 			t.Fatal(err)
 		}
 		ofFile := scan(blocks.Selection{})
-		for start, end := 0, 0; start < len(text); start = end {
-			end = start + 1 + random.IntN(1500)>>random.IntN(4)
+		for start := 0; start < len(text); {
+			end := start + 1 + random.IntN(1500)>>random.IntN(4)
 			line := int64(bytes.Count(text[:max(start-1, 0)], []byte("\n")) + 2)
 			merge(ofFile, scan(blocks.Selection{First: file, Last: file, Start: int64(start), End: int64(end), Line: line}))
+			start = end
 		}
 		merge(whole, ofFile)
 	}
