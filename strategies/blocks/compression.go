@@ -125,6 +125,7 @@ func (in *Input) decompress(ctx context.Context, source Source) error {
 		case layer == maxLayers:
 			return fmt.Errorf("%s is compressed more than %d times over; decompress it first", in.Name, maxLayers)
 		}
+		in.compressed = true
 		var release func()
 		in.Filter(func(packed io.Reader) (text io.Reader) {
 			text, release, err = c.decode(packed, decoding{source.MaxWindow, source.Inflate, !in.mayBlock && in.size >= largeFile})
@@ -137,6 +138,20 @@ func (in *Input) decompress(ctx context.Context, source Source) error {
 			in.closers = append(in.closers, release)
 		}
 	}
+}
+
+// damageLookAhead bounds the wait for an error about a row, since a checksum may lie gigabytes further on.
+const damageLookAhead = 64 << 20
+
+// blameDamage reads on after an error about a row, since damage garbles the text before any checksum shows it.
+func (in *Input) blameDamage(ctx context.Context, err error) error {
+	if _, aboutRow := errors.AsType[*LineError](err); !aboutRow || !in.compressed || in.mayBlock {
+		return err
+	}
+	if _, damage := io.CopyN(io.Discard, cancellableText{ctx, in}, damageLookAhead); errors.Is(damage, ErrDamaged) {
+		return damage
+	}
+	return err
 }
 
 // errNotSmallText leaves a file to [Open], which reads it or says why not.

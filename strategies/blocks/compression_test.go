@@ -120,3 +120,18 @@ func TestBinaryFormatsAreRefusedByName(t *testing.T) {
 		}
 	}
 }
+
+func TestDamageIsBlamedBeforeTheRowThatItGarbles(t *testing.T) {
+	packed := []byte(gzipped(strings.Repeat("a line\n", 10_000)))
+	for _, damaged := range []bool{false, true} {
+		if damaged {
+			packed[len(packed)-6]++ // in the checksum
+		}
+		err := scanLines(t.Context(), Stream("in", bytes.NewReader(packed)), Plan{Workers: 2, BlockSize: 100}, func(_ int, b *Block) error {
+			return &LineError{Line: b.Line, Err: errors.New("bad")}
+		})
+		if _, aboutRow := errors.AsType[*LineError](err); errors.Is(err, ErrDamaged) != damaged || aboutRow == damaged {
+			t.Errorf("damaged %t: got %v", damaged, err)
+		}
+	}
+}

@@ -24,6 +24,8 @@ var (
 	ErrNoInput = errors.New("no input files")
 	// ErrBinary reports a file in a known binary format, such as tar or xlsx.
 	ErrBinary = errors.New("not text")
+	// ErrDamaged reports compressed input that does not decode, or fails its checksum.
+	ErrDamaged = errors.New("is damaged")
 	// ErrWindow reports compressed input that needs more memory than [Source.MaxWindow].
 	ErrWindow = errors.New("decompressing it needs more memory than is allowed")
 	// ErrEncoding reports bytes that are not text in the input's encoding.

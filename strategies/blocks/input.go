@@ -37,6 +37,7 @@ type Input struct {
 	endLine    *int64
 	direct     *directOutcome // that of the scan's plan
 	progress   *Progress      // nil once a filter's input is counted instead
+	compressed bool
 	decoded    bool
 	closers    []func()
 }
@@ -83,6 +84,7 @@ func (in *Input) openStream(ctx context.Context, source Source) (err error) {
 	case source.object != nil:
 		return in.openObject(ctx, *source.object)
 	case source.member != nil:
+		in.compressed = true
 		in.stream, err = in.openMember(source.member)
 		return err
 	case source.stream == nil:
@@ -253,8 +255,12 @@ func readFull(r io.Reader, buf []byte) (n int, err error) {
 }
 
 func (in *Input) readError(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("%s is cut off (%w); copy or compress it again", in.Name, err)
+	_, fromSystem := errors.AsType[*fs.PathError](err)
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return fmt.Errorf("%s is cut off, or has a few stray bytes at its end (%w); copy or compress it again", in.Name, err)
+	case in.compressed && !fromSystem && !errors.Is(err, ErrWindow) && !errors.Is(err, errLongTail):
+		return fmt.Errorf("%s %w, or has other data after its end (%w); copy or compress it again", in.Name, ErrDamaged, err)
 	}
 	return fmt.Errorf("reading %s: %w", in.Name, err)
 }

@@ -69,7 +69,8 @@ func (in *Input) Scan(ctx context.Context, plan Plan, frame Framer, do func(work
 	if errors.Is(sizeErr, ErrShrank) { // That explains any other failure.
 		err = sizeErr
 	}
-	return cmp.Or(err, sizeErr, chunks.Close())
+	closeErr := chunks.Close()
+	return cmp.Or(in.blameDamage(ctx, err), sizeErr, closeErr)
 }
 
 // chunker reads as the plan says, if the input allows that.
