@@ -73,7 +73,7 @@ func (w *withoutLastLines) Read(p []byte) (int, error) {
 }
 
 func (w *withoutLastLines) readMore() {
-	held := append(w.buf[:0], w.buf[w.ready:]...)
+	held := w.buf[:copy(w.buf, w.buf[w.ready:])]
 	if len(held) > MaxRecord {
 		w.err = errLongTail
 		return

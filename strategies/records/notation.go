@@ -97,7 +97,8 @@ func (r *Reader) sampleNumbers(column int, unit *columnUnit) (seen markEvidence)
 	const enough = 100
 	var record Record
 	sample := r.sample[:min(len(r.sample), 4*headSize)]
-	for at, length := 0, 0; column != Absent && seen.onlyPoint+seen.onlyComma < enough; at += length {
+	var length int
+	for at := 0; column != Absent && seen.onlyPoint+seen.onlyComma < enough; at += length {
 		var text []byte
 		if text, length = record.field(sample[at:], r.Syntax, column); length == 0 {
 			break

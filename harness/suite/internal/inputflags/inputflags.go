@@ -65,10 +65,10 @@ func (o optionalCount) Set(text string) error {
 }
 
 // BlockSize gives cmd the --block-size flag.
-func BlockSize(cmd *cobra.Command) *blockSize {
+func BlockSize(cmd *cobra.Command) *command.ByteSize {
 	var size blockSize
 	cmd.Flags().Var(&size, "block-size", "how much of the input a worker takes at a time (default: chosen for the task)")
-	return &size
+	return (*command.ByteSize)(&size)
 }
 
 // blockSize is a size that a block may have.
