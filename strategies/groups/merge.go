@@ -47,7 +47,7 @@ func (g *Grouper[S]) eachShard(ctx context.Context, do func(worker int, s *Shard
 	})
 }
 
-// flushAll moves every group to the partitions, and lets go of the shards.
+// flushAll moves every group to the partitions, and lets go of the shards. A second call does nothing.
 func (g *Grouper[S]) flushAll(ctx context.Context) error {
 	groups, size := 0, int64(0)
 	for _, s := range g.shards {

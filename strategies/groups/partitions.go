@@ -42,6 +42,18 @@ func (p *partitions) writer(worker int) (*writer, error) {
 	return p.writers[worker], p.err
 }
 
+// spare returns the memory that the filled partitions will not need, even if all are split.
+func (p *partitions) spare() int64 {
+	if p.set == nil {
+		return 0
+	}
+	spare := p.memory - int64(len(p.writers)*partition.MaxParts*p.store.PageSize)
+	for part := range p.set.Parts() {
+		spare -= 2 * p.set.Size(part)
+	}
+	return max(spare, 0)
+}
+
 func (p *partitions) close() {
 	if p.set != nil {
 		p.store.Close()
