@@ -21,7 +21,7 @@ func startRun(t *testing.T, dir string, args ...string) *exec.Cmd {
 	const rival = `rival=test -e go || timeout 100 sh -c 'sleep 0.3; echo $$ >pid.new; mv pid.new pid; exec sleep 100' | cat; cat {input}`
 	cmd := exec.CommandContext(t.Context(), "bench", append([]string{
 		"run", "groupmax", "--input", "in.csv", "--key", "k", "--value", "v", "--data-dir", "data",
-		"--strategy", "read=bufio/fanout=serial/parse=csv/table=locked", "--count", "1", "--cmd", rival,
+		"--strategy", "read=bufio/fanout=serial/parse=csv/table=locked", "--budget", "1ms", "--cmd", rival,
 	}, args...)...)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "GORACE=atexit_sleep_ms=0")
 	log, err := os.Create(filepath.Join(dir, "log"))
