@@ -95,7 +95,7 @@ type process struct {
 }
 
 func (u *user) start(args ...string) *process {
-	p := &process{user: u, Cmd: exec.CommandContext(u.T.Context(), os.Getenv("BENCH"), args...)}
+	p := &process{user: u, Cmd: exec.CommandContext(u.Context(), os.Getenv("BENCH"), args...)}
 	p.Dir, p.Stdout, p.Stderr = u.dir, &p.stdout, &p.stderr
 	if !u.root {
 		p.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}

@@ -138,6 +138,11 @@ func execute(ctx context.Context, url string, statements ...string) error {
 	if err != nil {
 		return err
 	}
+	return Execute(ctx, u, statements...)
+}
+
+// Execute runs statements in turn, on a connection of their own.
+func Execute(ctx context.Context, u database.URL, statements ...string) error {
 	db, err := connect.Open(ctx, u)
 	if err != nil {
 		return err

@@ -10,9 +10,7 @@ import (
 // Saving a stored run again gives the same bytes only if reading it lost nothing.
 func TestStoredRunsOpenWhole(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join("..", "..", "results", "*", FileName))
-	if len(paths) == 0 {
-		t.Fatal("no stored run")
-	}
+	paths = append(paths, filepath.Join("testdata", "9b9912a", FileName)) // as the first release wrote it
 	for _, path := range paths {
 		run, err := Read(filepath.Dir(path))
 		if err != nil {

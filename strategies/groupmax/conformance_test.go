@@ -74,6 +74,7 @@ func everyStrategy(t *testing.T, test func(t *testing.T, options groupmax.Option
 		options := groupmax.Options{
 			Key: "KEY", Value: "3", Strategy: name,
 			Workers: []int{1, 2, 3, 7, 64}[i%5], BlockSize: []int{5, 64, 300, 4096, 0, 1000, 17}[i%7],
+			Memory: 400e6, // An emulator keeps a record of every page that a run has reserved.
 		}
 		t.Run(name, func(t *testing.T) { test(t, options) })
 	}

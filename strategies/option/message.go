@@ -6,6 +6,7 @@ package option
 import (
 	"fmt"
 	"slices"
+	"strconv"
 )
 
 // Name is the name of a field in a task's options, such as "NoHeader".
@@ -25,10 +26,14 @@ type Setting struct {
 
 // String spells the setting for a Go programmer.
 func (s Setting) String() string {
-	if s.HasValue {
+	switch _, err := strconv.Atoi(s.Value); {
+	case !s.HasValue:
+		return string(s.Name)
+	case err == nil:
+		return fmt.Sprintf("%s to %s", s.Name, s.Value)
+	default:
 		return fmt.Sprintf("%s to %q", s.Name, s.Value)
 	}
-	return string(s.Name)
 }
 
 // A Speller says how users write a setting.

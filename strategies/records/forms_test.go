@@ -33,23 +33,23 @@ func TestAGuessNeverCostsARow(t *testing.T) {
 		want   string
 	}{
 		// Titles need proof.
-		{text: "Report\nname,city\nAnn,Leeds\n", want: `error: line 1*Header*Skip to "1"`},
+		{text: "Report\nname,city\nAnn,Leeds\n", want: `error: line 1*Header*Skip to 1`},
 		{text: "Report\nname,city\nAnn,Leeds\n", wanted: []string{"city"}, want: "name|city: Ann|Leeds"},
 		{text: "Report\n\nname,city\nAnn,Leeds\n", want: "name|city: Ann|Leeds"},
 		{text: "Report\nname,day\nAnn,7 Nov 2023\n", want: "name|day: Ann|7 Nov 2023"},
 		{text: "tags\n\na|b\n\nc|d\n", want: "error: Header"},
-		{text: "x\ny\nReport\nname,city\nAnn,Leeds\n", format: Format{Skip: 2}, want: `error: line 3*Skip to "3"`},
+		{text: "x\ny\nReport\nname,city\nAnn,Leeds\n", format: Format{Skip: 2}, want: `error: line 3*Skip to 3`},
 		{text: "name,city\nAnn,Leeds,none\nBob,York,3\nCy,Bath,4\n", want: "error: Header"},
 		{text: "a,b,c\nx,y\nz,1\n", want: "error: Header and Ragged"},
 		{text: "a,b,c\nx,y\nz,1\n", format: Format{Ragged: true}, want: "a|b|c: x|y| z|1|"},
 		{text: "Account,1,\nDate,Text,Amount\n2024-01-02,Rent,5\n", wanted: []string{"Amount"}, want: "Date|Text|Amount: 2024-01-02|Rent|5"},
 		{text: "Account,1,\n,,\nDate,Text,Amount\n2024-01-02,Rent,5\n", want: "Date|Text|Amount: 2024-01-02|Rent|5"},
-		{text: "Account,Main\n\nText,Amount\nRent,5\n", want: `error: Skip to "2"`},
+		{text: "Account,Main\n\nText,Amount\nRent,5\n", want: `error: Skip to 2`},
 		{text: "Account,Main\nText,Amount\nRent,5\n", wanted: []string{"Text", "Amount"}, want: "Text|Amount: Rent|5"},
 		{text: "name,qty\nAnn,none\nBob,3\n", want: "name|qty: Ann|none Bob|3"},
-		{text: "Account,Main\nOwner,Ann\nDate,Amount\n2024-01-01,5\n", want: `error: Skip to "2"`},
+		{text: "Account,Main\nOwner,Ann\nDate,Amount\n2024-01-01,5\n", want: `error: Skip to 2`},
 		{text: "Account,Main\nOwner,Ann\nDate,Amount\n2024-01-01,5\n", wanted: []string{"Amount"}, want: "Date|Amount: 2024-01-01|5"},
-		{text: summarized, format: Format{SkipBad: true}, want: `error: Skip to "5"`},
+		{text: summarized, format: Format{SkipBad: true}, want: `error: Skip to 5`},
 		{text: summarized, wanted: []string{"Text", "Amount"}, want: "Date|Text|Amount|Left: 1/2/24|Shop|-1|9"},
 		// A first row of values is data.
 		{text: "Rent,(500.00)\nPay,12 €\n", want: "error: NoHeader"},
@@ -92,7 +92,7 @@ func TestAGuessNeverCostsARow(t *testing.T) {
 		{text: "k,v\na,1\n# note\n", want: "error: line 3*Comment"},
 		{text: "# \"open\rk,v\r\"a\r#\",1\r#,\"\rb,2\r", format: Format{Comment: "#"}, want: "k|v: a\r#|1 b|2"},
 		// Totals and footers.
-		{text: "k,v\na,1\n合计,1\n,\n\n", want: `error: line 3*SkipLast to "1"`},
+		{text: "k,v\na,1\n合计,1\n,\n\n", want: `error: line 3*SkipLast to 1`},
 		{text: "k,w,v\na,x,1\n,Grand Total:,1", format: Format{SkipBad: true}, want: "error: SkipLast"},
 		{text: "k,v\nTotal,1\nTotalEnergies,2\n", want: "k|v: Total|1 TotalEnergies|2"},
 		{text: "k,v\na,1\nTotal,1\n", format: Format{SkipLast: zero}, want: "k|v: a|1 Total|1"},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/harness"
+	"github.com/bulkbench/bulkbench/harness/dbserver"
 	"github.com/bulkbench/bulkbench/harness/suite/internal/dbcase"
 	"github.com/bulkbench/bulkbench/strategies/blocks"
 	"github.com/bulkbench/bulkbench/strategies/database"
@@ -18,13 +19,13 @@ import (
 func (l loginsCase) loadTable(ctx context.Context, env *harness.Env, db database.URL, f *datagen.Fixture) (string, error) {
 	return harness.Share(env, "logins "+db.String()+" "+f.ID, func() (string, func() error, error) {
 		table := dbcase.TableName(fmt.Sprintf("logins_%dx%d", f.Rows, 10*(1+l.extra)), l.userDB == "")
-		drop := func() error { return dbcase.Execute(context.WithoutCancel(ctx), db, "DROP TABLE IF EXISTS "+table) }
+		drop := func() error { return dbserver.Execute(context.WithoutCancel(ctx), db, "DROP TABLE IF EXISTS "+table) }
 		_, err := load.Run(ctx, blocks.File(f.Path), db, table, load.Options{
 			Types: loginsTypes(db.Dialect, l.extra), Key: []string{"id"}, TempDir: env.TempDir,
 		})
 		// Left to the server, this work would fall in the middle of a timing.
 		if settle := map[database.Dialect]string{database.Postgres: "VACUUM ANALYZE ", database.MySQL: "ANALYZE TABLE "}[db.Dialect]; err == nil && settle != "" {
-			err = dbcase.Execute(ctx, db, settle+table)
+			err = dbserver.Execute(ctx, db, settle+table)
 		}
 		if err != nil {
 			return "", nil, errors.Join(err, drop())

@@ -10,7 +10,7 @@ import (
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/harness"
 	"github.com/bulkbench/bulkbench/harness/cases"
-	"github.com/bulkbench/bulkbench/harness/suite/internal/dbcase"
+	"github.com/bulkbench/bulkbench/harness/dbserver"
 	"github.com/bulkbench/bulkbench/strategies/database"
 )
 
@@ -76,7 +76,7 @@ func (j loadJob) open(ctx context.Context, env *harness.Env, p harness.Params) (
 	w.Answer = t.answer(j.dialect.QuoteList(j.columns()))
 	if j.numbered {
 		w.Reset = func(ctx context.Context) error {
-			return errors.Join(t.drop(ctx), dbcase.Execute(ctx, t.url, j.createSQL(t)))
+			return errors.Join(t.drop(ctx), dbserver.Execute(ctx, t.url, j.createSQL(t)))
 		}
 	}
 	if j.pipe {

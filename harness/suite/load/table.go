@@ -11,6 +11,7 @@ import (
 	"github.com/bulkbench/bulkbench/datagen"
 	"github.com/bulkbench/bulkbench/harness"
 	"github.com/bulkbench/bulkbench/harness/cases"
+	"github.com/bulkbench/bulkbench/harness/dbserver"
 	"github.com/bulkbench/bulkbench/harness/suite/internal/dbcase"
 	"github.com/bulkbench/bulkbench/strategies/database"
 	"github.com/bulkbench/bulkbench/strategies/database/connect"
@@ -60,7 +61,7 @@ func (t *loadTable) drop(ctx context.Context) error {
 		// Otherwise one contender's log could set off a checkpoint in the next one's time.
 		statements = append(statements, "CHECKPOINT")
 	}
-	return dbcase.Execute(ctx, t.url, statements...)
+	return dbserver.Execute(ctx, t.url, statements...)
 }
 
 // answer reads the table back through database/sql, and sums up the given select list.

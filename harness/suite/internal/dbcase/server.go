@@ -60,21 +60,6 @@ func Server(ctx context.Context, env *harness.Env, dialect database.Dialect, use
 	return u, note, err
 }
 
-// Execute runs statements in turn, on a connection of their own.
-func Execute(ctx context.Context, u database.URL, statements ...string) error {
-	db, err := connect.Open(ctx, u)
-	if err != nil {
-		return err
-	}
-	defer db.Close()
-	for _, statement := range statements {
-		if _, err := db.ExecContext(ctx, statement); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // ExampleFlag stands for the database where advice shows a command.
 func ExampleFlag(dialect database.Dialect) string {
 	if dialect == database.SQLite {
