@@ -37,6 +37,10 @@ func TestRecommendation(t *testing.T) {
 			cases: []*record.Case{plainCase(timed(naive, 100, 50), timed(best, 104, 90))},
 			want:  []string{"Use " + best, "It ties with the runner-up"},
 		},
+		"and against a gap of a tenth": {
+			cases: []*record.Case{plainCase(timed(open, 100, 20), timed(best, 112, 20))},
+			want:  []string{"Use " + best},
+		},
 		"unless another needs under half its memory": {
 			cases: []*record.Case{plainCase(timed(best, 100, 90), timed(locked, 101, 20))},
 			want:  []string{"Use " + locked, "default needs 90.0 MB", "can starve a worker"},

@@ -58,8 +58,10 @@ func (t *Task) choose(rows []*Row) *Advice {
 		return nil
 	}
 	a := &Advice{Choice: slices.MinFunc(judged, nearestToDefault)}
-	for slices.ContainsFunc(judged, a.Choice.slowerThan) {
-		a.Choice = slices.MinFunc(unbeaten(items.Filter(judged, a.Choice.slowerThan)), nearestToDefault)
+	// A smaller gap can be real in one run and gone in the next, as the state of a shared machine drifts.
+	clearlyFaster := func(r *Row) bool { return a.Choice.slowerThan(r) && r.SpeedOver(a.Choice) > stats.TieGap }
+	for slices.ContainsFunc(judged, clearlyFaster) {
+		a.Choice = slices.MinFunc(unbeaten(items.Filter(judged, clearlyFaster)), nearestToDefault)
 	}
 	smaller := items.Filter(unbeaten(judged), func(r *Row) bool {
 		saving := a.Choice.Memory() - r.Memory()
