@@ -90,7 +90,8 @@ func parse(row string) (key string, value float64) {
 
 func show(groups []*group) {
 	if mistake == "clean" {
-		groups = groups[1:]
+		slices.SortFunc(groups, func(a, b *group) int { return cmp.Compare(b.count, a.count) })
+		groups = groups[1:] // A rare one might not be printed anyway.
 	}
 	text := bufio.NewWriter(os.Stdout)
 	defer text.Flush()
