@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/bulkbench/bulkbench/harness/internal/items"
 	"github.com/bulkbench/bulkbench/harness/internal/stats"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
@@ -17,7 +18,7 @@ const (
 // pairedRounds runs each strategy and its base back to back, so that both meet the same state of the machine.
 func (r *caseRun) pairedRounds(ctx context.Context) error {
 	for {
-		due := slices.DeleteFunc(slices.Clone(r.contenders), func(e *contender) bool { return !r.wantsPair(e) })
+		due := items.Filter(r.contenders, r.wantsPair)
 		if len(due) == 0 {
 			return r.sampleUnpaired(ctx)
 		}
@@ -70,9 +71,5 @@ func (r *caseRun) sampleUnpaired(ctx context.Context) error {
 }
 
 func seconds(samples []record.Sample) []float64 {
-	walls := make([]float64, len(samples))
-	for i, s := range samples {
-		walls[i] = s.Wall.Seconds()
-	}
-	return walls
+	return items.Map(samples, func(s record.Sample) float64 { return s.Wall.Seconds() })
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/bulkbench/bulkbench/harness/internal/items"
 	"github.com/bulkbench/bulkbench/harness/record"
 )
 
@@ -59,8 +60,8 @@ func (r *caseRun) rounds(ctx context.Context) error {
 // due returns the contenders of the next round: those below the least count or,
 // if there are none, the closest rivals that fit into half of the time that is left.
 func (r *caseRun) due() []*contender {
-	due := slices.DeleteFunc(slices.Clone(r.contenders), func(e *contender) bool { return !e.live() })
-	belowLeast := slices.DeleteFunc(slices.Clone(due), func(e *contender) bool { return !r.belowLeastCount(e) })
+	due := items.Filter(r.contenders, (*contender).live)
+	belowLeast := items.Filter(due, r.belowLeastCount)
 	if len(belowLeast) > 0 || r.Count > 0 {
 		return belowLeast
 	}

@@ -6,11 +6,13 @@ import (
 	"slices"
 
 	"golang.org/x/perf/benchmath"
+
+	"github.com/bulkbench/bulkbench/harness/record"
 )
 
 const (
 	// MinSamples is the fewest samples a side on which anything is decided.
-	MinSamples = 3
+	MinSamples = record.LeastSamples
 	// MinGap is the least noise floor: a smaller ratio is always a tie.
 	MinGap = 1.05
 	// TieGap is the largest ratio that can be a tie.
