@@ -45,11 +45,10 @@ func (f *Fields) AnyEmpty(rows int) bool {
 
 // AllUTF8 reports whether the fields of so many rows are all valid UTF-8.
 func (f *Fields) AllUTF8(rows int) bool {
-	const high = 0x8080808080808080
 	for row := range rows {
 		// A short field with only ASCII in it and behind it needs no call.
 		text := f.Text(row)
-		if head := text[:16]; len(text) <= 16 && (binary.LittleEndian.Uint64(head)|binary.LittleEndian.Uint64(head[8:]))&high == 0 {
+		if head := text[:16]; len(text) <= 16 && (binary.LittleEndian.Uint64(head)|binary.LittleEndian.Uint64(head[8:]))&highBits == 0 {
 			continue
 		}
 		if !utf8.Valid(text) {

@@ -13,9 +13,6 @@ const (
 func (k Kernels) Fixed(fields Fields, point byte, scale int, values []int64) (all bool) {
 	const group = 8
 	n := len(values) &^ (group - 1)
-	if k.fixed == nil {
-		n = 0
-	}
 	from := n
 	if n > 0 && !k.fixed(fields.Data, fields.first(n).Bounds, fields.Stride, point, scale, values[:n]) {
 		from = 0 // the kernel may have passed over long fields
@@ -33,26 +30,24 @@ func (k Kernels) Fixed(fields Fields, point byte, scale int, values []int64) (al
 // PlainFixed returns a number times ten to the power of scale. It returns [NotFixed] unless text is a minus sign,
 // digits and a decimal point, with at most scale digits after the point and [FixedDigits] in the result.
 func PlainFixed(text []byte, point byte, scale int) int64 {
-	sign := int64(1)
-	if len(text) > 0 && text[0] == '-' {
-		sign, text = -1, text[1:]
-	}
-	var mantissa int64
-	digits, zeros := len(text), scale
-	for i, c := range text {
-		switch {
-		case c-'0' <= 9:
-			mantissa = mantissa*10 + int64(c-'0')
-		case c == point && digits == len(text):
-			digits, zeros = digits-1, scale-(digits-1-i)
-		default:
-			return NotFixed
-		}
-	}
-	if digits == 0 || zeros < 0 || digits+zeros > FixedDigits {
+	return readDigits(text, point).fixed(scale)
+}
+
+func (n numeral) fixed(scale int) int64 {
+	zeros := scale - n.fraction
+	if n.digits == 0 || zeros < 0 || n.digits+zeros > FixedDigits {
 		return NotFixed
 	}
-	return sign * mantissa * PowersOfTen[zeros]
+	return n.sign * n.mantissa * PowersOfTen[zeros]
+}
+
+func fixedPortable(data []byte, bounds []uint32, stride int, point byte, scale int, values []int64) (all bool) {
+	all = true
+	for row := range values {
+		values[row] = readWord(data[bounds[row*stride]:bounds[row*stride+1]-1], point).fixed(scale)
+		all = all && values[row] != NotFixed
+	}
+	return all
 }
 
 // PowersOfTen holds all that fit an int64.

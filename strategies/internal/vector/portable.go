@@ -3,13 +3,13 @@ package vector
 import (
 	"bytes"
 	"encoding/binary"
-	"math"
 	"math/bits"
 )
 
 const (
-	lanes   = 0x0101010101010101
-	lowBits = 0x7f * lanes
+	lanes    = 0x0101010101010101
+	lowBits  = 0x7f * lanes
+	highBits = 0x80 * lanes
 )
 
 // differing returns a word whose lanes have their top bit set where word's and pattern's differ.
@@ -107,22 +107,32 @@ func TraitsOf(text []byte) (traits Traits) {
 	return traits
 }
 
-// pickPortable walks the wanted separators, since Go has no bit deposit.
+// pickPortable finds the wanted separators by their rank, since Go has no bit deposit.
 func pickPortable(_ []byte, masks []Masks, phases []phase, bounds []uint32) int {
 	count, at := 0, 0
 	for i, m := range masks {
 		n := bits.OnesCount64(m.Separators)
 		present := uint64(1)<<n - 1
 		wanted, lineEnds := phases[at].wanted&present, phases[at].lineEnds&present
-		var expected uint64
-		next := count
-		for rest := m.Separators; wanted|lineEnds != 0; rest &= rest - 1 {
-			bounds[next] = uint32(i*Width + bits.TrailingZeros64(rest) + 1)
-			next += int(wanted & 1)
-			expected |= rest & -rest & -(lineEnds & 1)
-			wanted, lineEnds = wanted>>1, lineEnds>>1
+		next, base := count, uint32(i*Width+1)
+		var found uint64
+		if wanted == present {
+			for rest, rank := m.Separators, uint(0); rest != 0; rest, rank = rest&(rest-1), rank+1 {
+				place := uint(bits.TrailingZeros64(rest))
+				bounds[next] = base + uint32(place)
+				found |= m.LineEnds >> (place & 63) & 1 << (rank & 63)
+				next++
+			}
+		} else {
+			for rest := m.LineEnds; rest != 0; rest &= rest - 1 {
+				found |= 1 << (bits.OnesCount64(m.Separators&(rest&-rest-1)) & 63)
+			}
+			for totals := runningCounts(m.Separators); wanted != 0; wanted &= wanted - 1 {
+				bounds[next] = base + nthBit(m.Separators, totals, uint64(bits.TrailingZeros64(wanted)))
+				next++
+			}
 		}
-		if expected != m.LineEnds {
+		if found != lineEnds {
 			break
 		}
 		if count, at = next, at+n; at >= len(phases) {
@@ -132,39 +142,26 @@ func pickPortable(_ []byte, masks []Masks, phases []phase, bounds []uint32) int 
 	return count
 }
 
-func decimalsPortable(fields Fields, point byte, values []float64) bool {
-	all := true
-	for row := range values {
-		values[row] = PlainDecimal(fields.Text(row), point)
-		all = all && !math.IsNaN(values[row])
-	}
-	return all
+// runningCounts returns in each lane how many bits of x are set in it and in the lanes below.
+func runningCounts(x uint64) uint64 {
+	x -= x >> 1 & (0x55 * lanes)
+	x = x&(0x33*lanes) + x>>2&(0x33*lanes)
+	return (x + x>>4) & (0x0f * lanes) * lanes
 }
 
-// ExactDigits is the number of decimal digits that a float64 always keeps.
-const ExactDigits = 15
+// nthBit returns the place of the set bit of x that has n others below it, with no branch. Totals is runningCounts(x).
+func nthBit(x, totals, n uint64) uint32 {
+	passed := (n*lanes | highBits - totals) & highBits
+	shift := passed >> 7 * lanes >> 53 & 56
+	return uint32(shift) + uint32(bitPlaces[byte(x>>shift)][(n-totals<<8>>shift)&7])
+}
 
-// PlainDecimal converts a minus sign, up to [ExactDigits] digits and a decimal
-// point, or returns NaN. Both sides of its division are exact, so it rounds correctly.
-func PlainDecimal(text []byte, point byte) float64 {
-	sign := 1.0
-	if len(text) > 0 && text[0] == '-' {
-		sign, text = -1, text[1:]
-	}
-	var mantissa int64
-	digits, fraction := len(text), 0
-	for i, c := range text {
-		switch {
-		case c-'0' <= 9:
-			mantissa = mantissa*10 + int64(c-'0')
-		case c == point && digits == len(text):
-			digits, fraction = digits-1, digits-1-i
-		default:
-			return math.NaN()
+// bitPlaces lists the places of the set bits of each byte.
+var bitPlaces = func() (places [256][8]uint8) {
+	for b := range places {
+		for n, rest := 0, uint8(b); rest != 0; n, rest = n+1, rest&(rest-1) {
+			places[b][n] = uint8(bits.TrailingZeros8(rest))
 		}
 	}
-	if digits == 0 || digits > ExactDigits {
-		return math.NaN()
-	}
-	return sign * float64(mantissa) / math.Pow10(fraction)
-}
+	return places
+}()

@@ -59,7 +59,7 @@ type Kernels struct {
 // Portable returns the kernels written in Go, which treat a 64-bit word as eight lanes.
 func Portable() Kernels {
 	return Kernels{
-		survey: surveyPortable, classify: classifyPortable, pick: pickPortable, decimals: decimalsPortable,
+		survey: surveyPortable, classify: classifyPortable, pick: pickPortable, decimals: decimalsPortable, fixed: fixedPortable,
 		hash: hashPortable, probe: probePortable, match: matchPortable, accumulate: accumulatePortable, concat: concatPortable, scatter: scatterPortable,
 	}
 }
