@@ -46,6 +46,13 @@ func (b *Block) Later(do func()) error {
 	return b.turn.Later(b.scan.ctx, do)
 }
 
+// LaterInFile is [Block.Later] within the block's file alone, so files that are read side by side
+// need not wait for each other. It tells do whether all earlier files are done.
+func (b *Block) LaterInFile(do func(earlierDone bool)) error {
+	lane := b.scan.plan.lane
+	return b.turn.Later(b.scan.ctx, func() { do(lane == nil || lane.turn.Ready()) })
+}
+
 // Scan hands the rest of the input to do, block by block, on the workers of
 // plan. Of several failures it returns the one that comes first in the input.
 func (in *Input) Scan(ctx context.Context, plan Plan, frame Framer, do func(worker int, b *Block) error) error {

@@ -92,3 +92,11 @@ func (b *Block) Later(do func()) error {
 	}
 	return b.block.Later(do)
 }
+
+// LaterInFile is [blocks.Block.LaterInFile], but fails instead once a bad row has failed the scan.
+func (b *Block) LaterInFile(do func(earlierDone bool)) error {
+	if err := b.worker.failure(); err != nil {
+		return err
+	}
+	return b.block.LaterInFile(do)
+}

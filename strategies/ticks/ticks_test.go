@@ -3,6 +3,7 @@ package ticks
 import (
 	"bytes"
 	"cmp"
+	"compress/gzip"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -120,6 +121,33 @@ func TestEveryStrategyFollowsTheRule(t *testing.T) {
 			if same.Volume = other.Volume; other != same && !reflect.DeepEqual(result.Otherwise, &other) {
 				t.Fatalf("%+v: the other winner is %v, not %v", options, other, result.Otherwise)
 			}
+		}
+	}
+}
+
+// The first file takes long to decompress, so that the others are read ahead of it.
+func TestFilesSideBySideFollowTheRule(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	var slow bytes.Buffer
+	packed := gzip.NewWriter(&slow)
+	fmt.Fprint(packed, "TradingDay,InstrumentID,UpdateTime,Volume,ExchangeID\n20270104,c0,23:57:00,1,X0\n", strings.Repeat(",,,,\n", 100_000))
+	first := filepath.Join(t.TempDir(), "first.csv.gz")
+	if err := errors.Join(packed.Close(), os.WriteFile(first, slow.Bytes(), 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	for i := range 16 {
+		ticks, sources := []tick{{Minute{"23:57", "X0", 1, "c0", "20270104"}, 0}}, []blocks.Source{blocks.File(first)}
+		for range 1 + i/2 {
+			more, files := market(t, random)
+			for _, next := range more {
+				ticks = append(ticks, tick{next.Minute, len(ticks)})
+			}
+			sources = append(sources, files...)
+		}
+		options := Options{Workers: 2 + i%3, BlockSize: 1000, Top: 10_000, PerInstrument: i%4 == 0, RunningTotal: true}
+		want := byTheRule(ticks, false, options.PerInstrument)
+		if result, err := Run(t.Context(), sources, options); err != nil || !slices.Equal(result.Minutes, want) {
+			t.Fatalf("%+v: %v\ngot  %v\nwant %v", options, err, result, want)
 		}
 	}
 }
