@@ -2,7 +2,6 @@ package groupmax
 
 import (
 	"context"
-	"encoding/binary"
 	"iter"
 	"slices"
 	"strings"
@@ -23,14 +22,18 @@ func (p *Partial) rank(ctx context.Context, line func(int64) int64, failure *err
 		var entry []byte
 		for id := range part.Len {
 			w := part.State.of(uint32(id))
-			if len(w) == 0 || !r.Passes(w.sortKey()) {
+			if len(w) == 0 {
 				continue
 			}
-			if !utf8.Valid(w.row()) {
+			sortKey, tail := cutSized(w)
+			if !r.Passes(sortKey) {
+				continue
+			}
+			if _, _, row := splitTail(tail); !utf8.Valid(row) {
 				invalid.Store(true)
 			}
-			entry = appendEntry(entry[:0], part.Keys.Text(id), w)
-			if err := r.Add(w.sortKey(), entry); err != nil {
+			entry = append(appendSized(entry[:0], part.Keys.Text(id)), tail...)
+			if err := r.Add(sortKey, entry); err != nil {
 				return err
 			}
 		}
@@ -51,15 +54,7 @@ func (p *Partial) rank(ctx context.Context, line func(int64) int64, failure *err
 	}, nil
 }
 
-// appendEntry appends a winner's line and the lengths of its key and value, as varints, and then its key, value and row.
-func appendEntry(dst, key []byte, w winner) []byte {
-	for _, n := range [...]uint64{uint64(w.line()), uint64(len(key)), uint64(len(w.value()))} {
-		dst = binary.AppendUvarint(dst, n)
-	}
-	return append(append(dst, key...), w[w.keyEnd():]...)
-}
-
-// A rowReader turns entries into rows.
+// A rowReader turns entries into rows. An entry holds a group's key, and then all that follows its winner's sort key.
 type rowReader struct {
 	entries *groups.Entries
 	table   *records.Table
@@ -71,24 +66,21 @@ type rowReader struct {
 
 func (r *rowReader) row() Row {
 	entry := r.entries.Value()
-	var numbers [3]int
-	for i := range numbers {
-		n, size := binary.Uvarint(entry)
-		numbers[i], entry = int(n), entry[size:]
-	}
-	line, keyEnd, valueEnd := numbers[0], numbers[1], numbers[1]+numbers[2]
+	key, tail := cutSized(entry)
+	line, value, rest := splitTail(tail)
 	if r.text.Cap()-r.text.Len() < len(entry) {
 		r.text.Reset()
 		r.text.Grow(max(len(entry), 8<<10))
 	}
 	r.text.Write(entry)
 	text := r.text.String()[r.text.Len()-len(entry):]
-	row := Row{Key: text[:keyEnd], Value: text[keyEnd:valueEnd], Text: text[valueEnd:], Line: int64(line)}
+	keyEnd, valueEnd := len(entry)-len(tail), len(entry)-len(rest)
+	row := Row{Key: text[keyEnd-len(key) : keyEnd], Value: text[valueEnd-len(value) : valueEnd], Text: text[valueEnd:], Line: line}
 	if r.line != nil {
 		row.Line = r.line(row.Line)
 	}
 	if r.keys > 1 {
-		row.Key = string(groupscan.AppendCSV(nil, groups.SplitKey(nil, entry[:keyEnd], r.keys)))
+		row.Key = string(groupscan.AppendCSV(nil, groups.SplitKey(nil, key, r.keys)))
 	}
 	if r.table.Inputs.Len() > 1 {
 		row.File = r.file()

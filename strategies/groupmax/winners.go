@@ -12,30 +12,35 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
-// A winner is a group's best row so far, in one run of bytes: where its sort key and its value
-// end, its line, and then its sort key, value and row. Of two winners, the smaller sort key is better.
+// A winner is a group's best row so far, in one run of bytes: its sort key, line, value and row.
+// The line is a varint, and so is a length before the sort key and the value. Of two winners, the smaller sort key is better.
 type winner []byte
 
-const headerSize = 16
-
-func (w winner) keyEnd() uint32   { return binary.LittleEndian.Uint32(w) }
-func (w winner) valueEnd() uint32 { return binary.LittleEndian.Uint32(w[4:]) }
-func (w winner) line() int64      { return int64(binary.LittleEndian.Uint64(w[8:])) }
-func (w winner) sortKey() []byte  { return w[headerSize:w.keyEnd()] }
-func (w winner) value() []byte    { return w[w.keyEnd():w.valueEnd()] }
-func (w winner) row() []byte      { return w[w.valueEnd():] }
-
-func (w winner) nearest() float64 {
-	return groupscan.FromDescending(binary.BigEndian.Uint64(w[headerSize:]))
+// appendHead appends all of a winner that comes before its row.
+func appendHead(dst, sortKey []byte, line int64, value []byte) []byte {
+	return appendSized(binary.AppendUvarint(appendSized(dst, sortKey), uint64(line)), value)
 }
 
-func (w winner) set(sortKey, value, row []byte, line int64) {
-	keyEnd := headerSize + copy(w[headerSize:], sortKey)
-	valueEnd := keyEnd + copy(w[keyEnd:], value)
-	copy(w[valueEnd:], row)
-	binary.LittleEndian.PutUint32(w, uint32(keyEnd))
-	binary.LittleEndian.PutUint32(w[4:], uint32(valueEnd))
-	binary.LittleEndian.PutUint64(w[8:], uint64(line))
+func appendSized(dst, text []byte) []byte {
+	return append(binary.AppendUvarint(dst, uint64(len(text))), text...)
+}
+
+// cutSized returns the text that [appendSized] put at the start of data, and the rest.
+func cutSized(data []byte) (text, rest []byte) {
+	size, start := binary.Uvarint(data)
+	return data[start : start+int(size)], data[start+int(size):]
+}
+
+// splitTail takes apart what follows a winner's sort key.
+func splitTail(tail []byte) (line int64, value, row []byte) {
+	number, size := binary.Uvarint(tail)
+	value, row = cutSized(tail[size:])
+	return int64(number), value, row
+}
+
+func (w winner) sortKey() []byte {
+	sortKey, _ := cutSized(w)
+	return sortKey
 }
 
 // winners is the [groups.State] of the task. It holds no pointers, so the collector has nothing to trace.
@@ -101,7 +106,8 @@ func (s *winners) Merge(ids []uint32, encoded groups.Fields) {
 		if len(w) == 0 {
 			continue
 		}
-		if nearest := w.nearest(); nearest >= s.best[id] && s.beats(id, nearest, w.sortKey()) {
+		sortKey := w.sortKey()
+		if nearest := groupscan.FromDescending(binary.BigEndian.Uint64(sortKey)); nearest >= s.best[id] && s.beats(id, nearest, sortKey) {
 			copy(s.replace(id, nearest, len(w)), w)
 		}
 	}

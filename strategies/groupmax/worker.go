@@ -22,8 +22,8 @@ type worker struct {
 	faithful bool
 	cutoff   cutoff
 
-	contenders, wanted []uint32
-	sortKey, plain     []byte
+	contenders, wanted   []uint32
+	sortKey, head, plain []byte
 }
 
 func newWorker(scanning *groupscan.Worker[*winners], keys, top int) *worker {
@@ -124,7 +124,9 @@ func (w *worker) offer(s *winners, id uint32, row int) {
 	if w.Decoded && !b.Reader().ValidText(text) {
 		text = []byte{0xff} // fails the job, as any row that is not UTF-8 does, if it is still a winner at the end
 	}
-	s.replace(id, nearest, headerSize+len(w.sortKey)+len(value)+len(text)).set(w.sortKey, value, text, b.Line(row))
+	w.head = appendHead(w.head[:0], w.sortKey, b.Line(row), value)
+	room := s.replace(id, nearest, len(w.head)+len(text))
+	copy(room[copy(room, w.head):], text)
 }
 
 // A sort key is the value's nearest float64, one of these, the value's digits unless it equals the float, and the row's position.

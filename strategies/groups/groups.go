@@ -54,10 +54,10 @@ type Grouper[S State] struct {
 	workers  []scratch
 	// Shards may use a sixth of the memory, since what grows on the heap can leave twice as much behind.
 	// Partitions get half. At the end, merging and ranking take a quarter each in place of the shards.
-	memory int64
-	out    partitions
-	sorter *extsort.Sorter
-	closed bool
+	memory  int64
+	out     partitions
+	sorter  *extsort.Sorter
+	entries *Entries
 
 	mu     sync.Mutex
 	shards []*Shard
@@ -132,8 +132,11 @@ func (g *Grouper[S]) TempBytes() int64 { return g.out.dir.Peak() }
 // Close frees the memory and the temporary files. It may be called twice.
 func (g *Grouper[S]) Close() {
 	g.out.close()
-	if g.sorter != nil && !g.closed {
+	if g.entries != nil {
+		g.entries.close()
+	}
+	if g.sorter != nil {
 		g.sorter.Close()
 	}
-	g.closed = true
+	g.sorter = nil
 }

@@ -147,6 +147,39 @@ func TestHybridReturnsToItsTableWhenKeysRepeat(t *testing.T) {
 	}
 }
 
+func TestEntriesEndOnCancellationAndClose(t *testing.T) {
+	keys, counted, _ := randomKeys(30_000, 20_000)
+	for _, want := range []error{context.Canceled, nil} {
+		g := newCounter(t, groups.Options{Workers: 2})
+		if _, err := count(g, 2, keys); err != nil {
+			t.Fatal(err)
+		}
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		entries, err := g.Rank(ctx, 0, func(r *groups.Ranker, part groups.Part[counts]) (err error) {
+			for id := 0; id < part.Len && err == nil; id++ {
+				err = r.Add(part.Keys.Text(id), make([]byte, 200))
+			}
+			return err
+		})
+		if err != nil || !entries.Next() {
+			t.Fatal(err)
+		}
+		if want == nil {
+			g.Close()
+		} else {
+			cancel()
+		}
+		read := 1
+		for entries.Next() {
+			read++
+		}
+		if read > len(counted)/2 || !errors.Is(entries.Err(), want) {
+			t.Errorf("read %d of %d entries, with %v instead of %v", read, len(counted), entries.Err(), want)
+		}
+	}
+}
+
 func TestRankSortsUnderEveryCap(t *testing.T) {
 	keys, counted, _ := randomKeys(30_000, 20_000)
 	want := slices.Sorted(maps.Keys(counted))

@@ -10,21 +10,16 @@ import (
 	"github.com/bulkbench/bulkbench/strategies/internal/extsort"
 )
 
-// sortBuffer is the most that the sorter holds in one buffer. A worker with more memory gets several.
-const sortBuffer = 1 << 30
-
 // Rank ends the adding, and sorts the groups. For each group, do gives the ranker an entry: a sort key and any value.
 // Rank returns the entries in the order of their keys' bytes, or the first top of them if that is not zero.
 func (g *Grouper[S]) Rank(ctx context.Context, top int, do func(r *Ranker, part Part[S]) error) (*Entries, error) {
 	if err := g.flushAll(ctx); err != nil {
 		return nil, err
 	}
-	memory := g.memory/6 + g.out.spare()
-	buffers := int(memory/int64(len(g.workers))/sortBuffer) + 1
-	g.sorter = extsort.New(g.out.dir, memory, buffers*len(g.workers))
+	g.sorter = extsort.New(g.out.dir, g.memory/6+g.out.spare(), len(g.workers))
 	rankers := make([]Ranker, len(g.workers))
 	for worker := range rankers {
-		rankers[worker] = Ranker{sorter: g.sorter, firstBuffer: worker * buffers, buffers: buffers, room: int(g.memory/24) / len(rankers)}
+		rankers[worker] = Ranker{sorter: g.sorter, worker: worker, room: int(g.memory/24) / len(rankers)}
 		if top > 0 {
 			rankers[worker].best = NewTop(top, func(a, b entry) int { return bytes.Compare(a.key, b.key) })
 		}
@@ -41,14 +36,14 @@ func (g *Grouper[S]) Rank(ctx context.Context, top int, do func(r *Ranker, part 
 	if err != nil {
 		return nil, err
 	}
-	return &Entries{rows: ranges[0], top: top, closed: &g.closed}, nil
+	g.entries = newEntries(ctx, ranges[0], top)
+	return g.entries, nil
 }
 
 // A Ranker takes one worker's entries for [Grouper.Rank].
 type Ranker struct {
 	sorter *extsort.Sorter
-	// The worker's buffers in the sorter take turns, by the bytes sorted so far.
-	firstBuffer, buffers, sorted int
+	worker int
 	// best holds the first entries for as long as they are sure to fit in room. After that, all go to the sorter.
 	best                *Top[entry]
 	room, held, longest int
@@ -71,7 +66,7 @@ func (r *Ranker) Add(key, value []byte) error {
 		return nil
 	}
 	if r.best == nil {
-		return r.sort(key, value)
+		return r.sorter.Add(r.worker, key, value)
 	}
 	both := slices.Concat(key, value)
 	r.best.Offer(entry{both[:len(key)], both[len(key):]})
@@ -86,43 +81,15 @@ func (r *Ranker) Add(key, value []byte) error {
 	return nil
 }
 
-func (r *Ranker) sort(key, value []byte) error {
-	const turn = 16 << 20
-	r.sorted += len(key) + len(value)
-	return r.sorter.Add(r.firstBuffer+r.sorted/turn%r.buffers, key, value)
-}
-
 func (r *Ranker) drain() error {
 	if r.best == nil {
 		return nil
 	}
 	for _, e := range r.best.items {
-		if err := r.sort(e.key, e.value); err != nil {
+		if err := r.sorter.Add(r.worker, e.key, e.value); err != nil {
 			return err
 		}
 	}
 	r.best = nil
 	return nil
 }
-
-// Entries reads the result of [Grouper.Rank], in the manner of a [bufio.Scanner], until the grouper is closed.
-type Entries struct {
-	rows      *extsort.Rows
-	top, read int
-	closed    *bool
-}
-
-// Next moves to the next entry. It returns false at the end, and on an error or cancellation.
-func (e *Entries) Next() bool {
-	e.read++
-	return !*e.closed && (e.top == 0 || e.read <= e.top) && e.rows.Next()
-}
-
-// Key returns the entry's sort key, which is valid until the next call of Next.
-func (e *Entries) Key() []byte { return e.rows.Key() }
-
-// Value returns the entry's value, which is valid until the next call of Next.
-func (e *Entries) Value() []byte { return e.rows.Value() }
-
-// Err returns what stopped Next, if it was not the end.
-func (e *Entries) Err() error { return e.rows.Err() }

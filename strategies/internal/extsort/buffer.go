@@ -5,6 +5,7 @@ import (
 
 	"github.com/bulkbench/bulkbench/strategies/internal/slab"
 	"github.com/bulkbench/bulkbench/strategies/internal/spill"
+	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
 // An entry stands for a row while it is sorted, so that the row need not move.
@@ -21,7 +22,18 @@ const (
 	maxBuffer = 1 << 30
 	// marksPerBuffer sets how evenly the rows can be split into ranges.
 	marksPerBuffer = 64
+	prefetchRows   = 32
 )
+
+// prefetch starts to load the rows of up to prefetchRows entries, so that their cache misses overlap.
+func prefetch(rows []byte, entries []entry) {
+	var ends [2 * prefetchRows]uint32
+	entries = entries[:min(len(entries), prefetchRows)]
+	for i, e := range entries {
+		ends[2*i], ends[2*i+1] = e.at, e.at+e.size-1
+	}
+	vector.Prefetch(rows, ends[:2*len(entries)], 0)
+}
 
 // A buffer holds one worker's rows. They fill its memory from the front and
 // their entries from the back, so it is used in full whatever their length.
@@ -33,8 +45,6 @@ type buffer struct {
 	count  int
 	_      cpu.CacheLinePad
 }
-
-func newBuffer(size int) *buffer { return &buffer{size: min(size, maxBuffer)} }
 
 func spaceFor(key, value []byte) int { return maxHeader + len(key) + len(value) + perRow }
 

@@ -22,9 +22,10 @@ const manyRuns = 256
 
 // A Sorter collects rows with [Sorter.Add], then hands them back with [Sorter.Sort].
 type Sorter struct {
-	dir     *spill.Dir
-	memory  int
-	buffers []*buffer
+	dir    *spill.Dir
+	memory int
+	// buffers holds those of each worker, with the one in use first. It has several if its share is more than one can hold.
+	buffers [][]*buffer
 
 	mu   sync.Mutex
 	file *spill.File // holds every run, so that one descriptor is enough
@@ -34,18 +35,25 @@ type Sorter struct {
 // New returns a sorter for workers numbered from zero. Its buffers take about
 // memory bytes at most, plus a few times the longest row. It must be closed.
 func New(dir *spill.Dir, memory int64, workers int) *Sorter {
-	s := &Sorter{dir: dir, memory: int(memory)}
-	for range workers {
-		// An eighth is left for writing and merging.
-		s.buffers = append(s.buffers, newBuffer((s.memory-s.memory/8)/workers))
+	s := &Sorter{dir: dir, memory: int(memory), buffers: make([][]*buffer, workers)}
+	share := (s.memory - s.memory/8) / workers // An eighth is left for writing and merging.
+	each := share/maxBuffer + 1
+	for worker := range workers {
+		for range each {
+			s.buffers[worker] = append(s.buffers[worker], &buffer{size: share / each})
+		}
 	}
 	return s
 }
 
 // Add copies a row into the sorter. Calls may overlap if their workers differ.
 func (s *Sorter) Add(worker int, key, value []byte) error {
-	b := s.buffers[worker]
+	own := s.buffers[worker]
+	b := own[0]
 	if !b.fits(key, value) {
+		copy(own, own[1:])
+		own[len(own)-1] = b
+		b = own[0]
 		if err := s.flush(b); err != nil {
 			return err
 		}
@@ -83,16 +91,18 @@ func (s *Sorter) Sort(ctx context.Context, parts int) ([]*Rows, error) {
 
 // Close frees the sorter's memory and disk space. Nothing may be reading its rows.
 func (s *Sorter) Close() {
-	for _, b := range s.buffers {
+	for _, b := range slices.Concat(s.buffers...) {
 		b.memory.Free()
 	}
 	s.file.Close()
 }
 
 func (s *Sorter) sortInMemory() {
-	s.runs = make([]*run, len(s.buffers))
+	filled := slices.DeleteFunc(slices.Concat(s.buffers...), func(b *buffer) bool { return b.count == 0 })
+	s.runs = make([]*run, max(len(filled), 1))
+	s.runs[0] = new(run) // A merge needs a run, even if it has no rows.
 	var sorting sync.WaitGroup
-	for i, b := range s.buffers {
+	for i, b := range filled {
 		sorting.Go(func() { s.runs[i] = b.sorted() })
 	}
 	sorting.Wait()
@@ -100,7 +110,7 @@ func (s *Sorter) sortInMemory() {
 
 func (s *Sorter) flushAll() error {
 	var group errgroup.Group
-	for _, b := range s.buffers {
+	for _, b := range slices.Concat(s.buffers...) {
 		group.Go(func() error {
 			defer b.memory.Free()
 			return s.flush(b)

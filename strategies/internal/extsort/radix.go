@@ -36,8 +36,11 @@ func breakTie(rows []byte, entries, spare []entry, depth int) {
 		})
 		return
 	}
-	for i, e := range entries {
-		entries[i].prefix = prefixOf(keyOf(rows[e.at:])[depth:])
+	for some := range slices.Chunk(entries, prefetchRows) {
+		prefetch(rows, some)
+		for i, e := range some {
+			some[i].prefix = prefixOf(keyOf(rows[e.at:])[depth:])
+		}
 	}
 	sortEntries(rows, entries, spare, depth)
 }

@@ -43,11 +43,13 @@ func (r *run) mark(key []byte, at place) {
 	r.marks = append(r.marks, mark{bytes.Clone(key[:min(len(key), markLength)]), at})
 }
 
-// gather returns rows of a run in memory, and the place after them. Copying
-// many in a tight loop lets their cache misses overlap.
+// gather returns rows of a run in memory, and the place after them.
 func (r *run) gather(window []byte, from place) ([]byte, place) {
 	rows, i := window[:0], from.index
 	for ; i < len(r.entries) && len(rows)+int(r.entries[i].size) <= len(window); i++ {
+		if (i-from.index)%prefetchRows == 0 {
+			prefetch(r.rows, r.entries[i:])
+		}
 		e := r.entries[i]
 		rows = append(rows, r.rows[e.at:e.at+e.size]...)
 	}
