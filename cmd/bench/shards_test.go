@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 // outcome runs bench in dir, and returns all that a user would see of it.
@@ -92,5 +94,25 @@ func TestShardsPrintWhatOneProcessDoes(t *testing.T) {
 				t.Errorf("combine in shards:\n%s\nwant:\n%s", got, want)
 			}
 		})
+	}
+}
+
+// The partial results in testdata are of format 1. Every later program must combine them.
+func TestStoredPartialsStillCombine(t *testing.T) {
+	dir := t.TempDir()
+	written := time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC)
+	if err := errors.Join(os.CopyFS(dir, os.DirFS("testdata/partials-1")), os.Chtimes(filepath.Join(dir, "input.csv"), written, written)); err != nil {
+		t.Fatal(err)
+	}
+	for task, flags := range map[string]string{
+		"groupby":  "--key InstrumentID --agg count --agg sum:Price --agg min:Price --agg mean:Volume",
+		"groupmax": "--key InstrumentID --value Price --json",
+		"ticks":    "--top 5",
+		"topip":    "--field Client",
+	} {
+		want := outcome(t, dir, strings.Fields("do "+task+" input.csv "+flags)...)
+		if got := outcome(t, dir, "combine", task); got != want || !strings.HasPrefix(got, "<nil>") {
+			t.Errorf("%s: got\n%s\nwant\n%s", task, got, want)
+		}
 	}
 }
