@@ -8,6 +8,8 @@ type Exercise struct {
 	Job string
 	// Args are the flags with which `bench do` does that job, and so gives the expected output.
 	Args []string
+	// Header, if set, is the first line of every level's input.
+	Header string
 	// Agrees compares a program's output with the expected one.
 	Agrees func(got, want []byte) error
 	// Levels lists the graded inputs, easiest first.

@@ -39,7 +39,7 @@ func checkCommand(tasks taskList) *cobra.Command {
 	}
 	cmd.FParseErrWhitelist.UnknownFlags = true
 	cmd.RunE = func(*cobra.Command, []string) error {
-		return command.Usagef("name a task that has graded inputs: %s", cmp.Or(strings.Join(names, ", "), "none has"))
+		return command.Usagef("name a task that has graded inputs: %s; for another, 'bench run TASK --cmd' checks and times your program", cmp.Or(strings.Join(names, ", "), "none has"))
 	}
 	return cmd
 }

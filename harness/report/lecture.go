@@ -103,8 +103,13 @@ func (r *Report) evidenceTable(answers []analysis.Answer, asked lesson.Evidence)
 	columns := slices.Concat(asked, []string{"instructions", "cycles", "cache misses"})
 	grid := doc.Table{Columns: slices.Concat(doc.Words("strategy", "case"), doc.Numbers("time", "n"), doc.Numbers(columns...))}
 	first := answers[0].Table()
-	for _, a := range slices.Concat(answers, r.results.Task(first.Task.Name).ByBlockSize(answers[0])) {
-		for _, row := range a.Rows {
+	byBlockSize := r.results.Task(first.Task.Name).ByBlockSize(answers[0])
+	for _, a := range slices.Concat(answers, byBlockSize) {
+		if a.Condition == "" && len(byBlockSize) > 0 {
+			a.Condition = "default blocks"
+		}
+		// One order throughout lets the eye follow a strategy from case to case.
+		for _, row := range slices.SortedFunc(slices.Values(a.Rows), func(x, y *analysis.Row) int { return cmp.Compare(answerName(a, x), answerName(a, y)) }) {
 			cells := []doc.Text{doc.Mono.Of(answerName(a, row)), doc.Plain(joinParts(a.Condition, size(a.Table()))), timeText(row), counts(row)}
 			grid.Add(append(cells, items.Map(columns, func(name string) doc.Text { return doc.Plain(evidenceCells[name](row)) })...)...)
 		}

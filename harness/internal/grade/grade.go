@@ -95,7 +95,11 @@ func (g Grader) try(ctx context.Context, level harness.Level, rows []string) (*F
 	if !level.Unended {
 		text = append(text, '\n')
 	}
-	if err := writeRepeated(input, text, level.Memory*3/2); err != nil {
+	header := g.Task.Exercise.Header
+	if header != "" {
+		header += "\n"
+	}
+	if err := writeRepeated(input, header, text, level.Memory*3/2); err != nil {
 		return nil, err
 	}
 	expected, err := g.expect(ctx, input)
@@ -103,7 +107,7 @@ func (g Grader) try(ctx context.Context, level harness.Level, rows []string) (*F
 		return nil, err
 	}
 	exit, actual, said, err := g.run(ctx, input, level.Memory, len(expected))
-	failure := &Failure{Input: text, Expected: expected, Actual: actual}
+	failure := &Failure{Input: append([]byte(header), text...), Expected: expected, Actual: actual}
 	if level.Memory > 0 {
 		failure.Input = nil
 	}
@@ -130,15 +134,16 @@ func (g Grader) try(ctx context.Context, level harness.Level, rows []string) (*F
 	return failure, nil
 }
 
-// writeRepeated writes text once, and then again until the file has at least so many bytes.
-func writeRepeated(path string, text []byte, least int64) error {
+// writeRepeated writes the header and text once, and then text again until the file has at least so many bytes.
+func writeRepeated(path, header string, text []byte, least int64) error {
 	file, err := os.Create(path)
 	if err != nil {
 		return err
 	}
 	out := bufio.NewWriterSize(file, 1<<16)
+	_, _ = out.WriteString(header) // Flush returns the error.
 	for range 1 + least/int64(len(text)) {
-		_, _ = out.Write(text) // Flush returns the error.
+		_, _ = out.Write(text)
 	}
 	return errors.Join(out.Flush(), file.Close())
 }

@@ -29,6 +29,7 @@ func Task() harness.Task {
 		Shapes:     shapes,
 		Own:        ownCases,
 		Naive:      naive.Run,
+		Exercise:   exercise(),
 		Ceiling:    cases.ReadCeiling,
 	}
 }

@@ -26,6 +26,10 @@ type group struct {
 var task, mistake = os.Args[1], os.Args[2]
 
 func main() {
+	if task == "ticks" {
+		busiestMinutes()
+		return
+	}
 	groups, number := map[string]*group{}, 0
 	for row := range rows {
 		key, value := parse(row)
