@@ -2,8 +2,8 @@ package groupby
 
 import (
 	"math"
-	"slices"
 
+	"github.com/bulkbench/bulkbench/strategies/internal/slab"
 	"github.com/bulkbench/bulkbench/strategies/internal/vector"
 )
 
@@ -13,12 +13,14 @@ type totals = vector.Totals
 var noValues = totals{Min: math.MaxInt64, Max: math.MinInt64}
 
 // A column holds each group's totals of one value column. Whatever does not fit in 64 bits at the
-// column's scale is kept apart, in numbers of any size, and the two are added up at the end.
+// column's scale is kept apart, in 128 bits or else in numbers of any size, and the three are added up at the end.
 type column struct {
 	// scale is the number of decimal places in fixed. It only grows.
 	scale int
 	fixed []totals
-	wide  map[uint32]*wideTotals
+	// long reaches only as far as the last group that needs it.
+	long []longTotals
+	wide map[uint32]*wideTotals
 	// wideSize is the size of the largest in wide.
 	wideSize int
 	scratch  wideTotals
@@ -28,10 +30,10 @@ type column struct {
 }
 
 func (c *column) reset() {
-	c.fixed, c.wide, c.wideSize = c.fixed[:0], nil, 0
+	c.fixed, c.long, c.wide, c.wideSize = c.fixed[:0], c.long[:0], nil, 0
 }
 
-func (c *column) size() int { return 32*len(c.fixed) + c.wideSize*len(c.wide) }
+func (c *column) size() int { return 32*len(c.fixed) + longSize*len(c.long) + c.wideSize*len(c.wide) }
 
 func (c *column) update(v *values, rows, ids []uint32) {
 	c.raiseScale(v.Scale)
@@ -45,9 +47,22 @@ func (c *column) update(v *values, rows, ids []uint32) {
 			c.add(ids[done], totals{Min: value, Max: value, Sum: value, Count: 1}, v.Scale)
 		}
 	}
+	if len(v.Wide) > 0 {
+		c.updateWide(v, rows, ids)
+	}
+}
+
+func (c *column) updateWide(v *values, rows, ids []uint32) {
+	var one longTotals
 	texts := v.wide.Fields()
-	for i, row := range v.Wide {
-		if at, present := slices.BinarySearch(rows, uint32(row)); present {
+	vector.Prefetch(c.long, ids, 0)
+	for at, row := range rows {
+		switch i := v.wideIndex[row]; {
+		case i < 0:
+		case fitsLong(v.Scientific[i]):
+			one.set(v.Scientific[i])
+			c.addLong(ids[at], &one)
+		default:
 			c.addWide(ids[at], c.scratch.setText(texts.Text(i)))
 		}
 	}
@@ -100,6 +115,16 @@ func (c *column) moveToWide(id uint32) {
 	}
 }
 
+// addLong may change l.
+func (c *column) addLong(id uint32, l *longTotals) {
+	c.long = slab.Extend(c.long, int(id)+1, longTotals{})
+	if into := &c.long[id]; !into.add(l) {
+		// Starting afresh keeps one odd value from slowing down all that follow.
+		c.addWide(id, c.scratch.setLong(into))
+		*into = *l
+	}
+}
+
 func (c *column) addWide(id uint32, w *wideTotals) {
 	into := c.wide[id]
 	if into == nil {
@@ -112,11 +137,30 @@ func (c *column) addWide(id uint32, w *wideTotals) {
 	c.wideSize = max(c.wideSize, into.size())
 }
 
-// whole returns all of a group's totals if some are wide, and else nil.
-func (c *column) whole(id uint32) *wideTotals {
-	if c.wide == nil || c.wide[id] == nil {
-		return nil
+// hasMore reports whether any group has totals beside those in fixed.
+func (c *column) hasMore() bool { return len(c.long) > 0 || c.wide != nil }
+
+// longOf returns a group's totals in 128 bits, or nil if it has none.
+func (c *column) longOf(id uint32) *longTotals {
+	if int(id) < len(c.long) && c.long[id].count > 0 {
+		return &c.long[id]
 	}
-	c.moveToWide(id)
-	return c.wide[id]
+	return nil
+}
+
+// gather moves all of a group's totals to one place. It returns them, unless that is in fixed.
+func (c *column) gather(id uint32) (*longTotals, *wideTotals) {
+	l := c.longOf(id)
+	if t := c.fixed[id]; l != nil && t.Count > 0 {
+		c.addLong(id, &longTotals{int128Of(t.Min), int128Of(t.Max), int128Of(t.Sum), t.Count, c.scale})
+		c.fixed[id] = noValues
+	}
+	if c.wide == nil || c.wide[id] == nil {
+		return l, nil
+	}
+	if c.moveToWide(id); l != nil {
+		c.addWide(id, c.scratch.setLong(l))
+		*l = longTotals{}
+	}
+	return nil, c.wide[id]
 }

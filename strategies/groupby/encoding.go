@@ -13,13 +13,19 @@ const (
 	formNone = 9 + iota
 	formMany // count, minimum, maximum and sum, as varints
 	formWide // as [wideTotals.encode] writes them
+	formLong // as [longTotals.encode] does
 )
 
 func (c *column) encode(dst []byte, id uint32) []byte {
 	t := &c.fixed[id]
+	if c.hasMore() {
+		if long, wide := c.gather(id); long != nil {
+			return long.encode(append(dst, formLong<<4))
+		} else if wide != nil {
+			return wide.encode(append(dst, formWide<<4))
+		}
+	}
 	switch {
-	case c.wide != nil && c.wide[id] != nil:
-		return c.whole(id).encode(append(dst, formWide<<4))
 	case t.Count == 1:
 		zigzag := uint64(t.Sum<<1 ^ t.Sum>>63)
 		size := (bits.Len64(zigzag) + 7) / 8
@@ -64,6 +70,11 @@ func (c *column) mergeAny(id uint32, data []byte) []byte {
 	case formWide:
 		data = c.scratch.decode(data)
 		c.addWide(id, &c.scratch)
+		return data
+	case formLong:
+		var l longTotals
+		data = l.decode(data)
+		c.addLong(id, &l)
 		return data
 	case formMany:
 		t.Count, data = cutVarint(data)

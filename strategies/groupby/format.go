@@ -16,8 +16,10 @@ func (s *state) appendAggregate(dst []byte, a aggregate, id uint32) []byte {
 		return strconv.AppendInt(dst, s.rows[id], 10)
 	}
 	c := &s.columns[a.column]
-	if w := c.whole(id); w != nil {
-		return w.appendAggregate(dst, a.function)
+	if long, wide := c.gather(id); long != nil {
+		return c.scratch.setLong(long).appendAggregate(dst, a.function)
+	} else if wide != nil {
+		return wide.appendAggregate(dst, a.function)
 	}
 	t := &c.fixed[id]
 	if t.Count == 0 {
@@ -30,6 +32,10 @@ func (s *state) appendAggregate(dst []byte, a aggregate, id uint32) []byte {
 			return c.scratch.setFixed(*t, c.scale).appendAggregate(dst, mean)
 		}
 	}
+	return appendFixed(dst, number, scale)
+}
+
+func appendFixed(dst []byte, number int64, scale int) []byte {
 	var digits [20]byte
 	return appendScaled(dst, strconv.AppendInt(digits[:0], number, 10), scale)
 }
@@ -53,7 +59,7 @@ func (s *state) estimate(a aggregate, id uint32) float64 {
 	}
 	c := &s.columns[a.column]
 	t := &c.fixed[id]
-	if t.Count == 0 || c.wide != nil && c.wide[id] != nil {
+	if t.Count == 0 || c.longOf(id) != nil || c.wide != nil && c.wide[id] != nil {
 		return math.NaN()
 	}
 	divisor := float64(vector.PowersOfTen[c.scale])
@@ -75,6 +81,9 @@ func (w *wideTotals) appendAggregate(dst []byte, f function) []byte {
 	case mean:
 		number, scale = w.mean()
 	default:
+	}
+	if number.IsInt64() {
+		return appendFixed(dst, number.Int64(), scale)
 	}
 	return appendScaled(dst, number.Append(nil, 10), scale)
 }

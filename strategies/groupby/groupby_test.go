@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"math/big"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -128,6 +130,32 @@ func TestEveryStrategyIsExact(t *testing.T) {
 			check(t, source, options, want)
 		}
 	}
+}
+
+func TestFloatsPrintedInFullAreExact(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	for _, powers := range []int{1, 8, 20, 45} {
+		values := slices.Clone(usualValues)
+		for range 500 {
+			value := random.NormFloat64() * math.Pow10(random.IntN(powers)-powers/2)
+			values = append(values, strconv.FormatFloat(value, 'g', -1, 64), fmt.Sprintf("%.18e", value))
+		}
+		for _, keys := range []int{1, 2000} {
+			text, want := table(random, 5000, keys, values)
+			for _, strategy := range []string{"", "table=sharded"} {
+				options := question(allAggregates...)
+				options.Strategy, options.Workers, options.BlockSize = strategy, 3, 4096
+				check(t, writeFile(t, text), options, want)
+			}
+		}
+	}
+}
+
+func TestSumsOutgrow128Bits(t *testing.T) {
+	const large = "-999999999.9999999999"
+	text := "k,v\na,1e-28\n" + strings.Repeat("a,"+large+"\n", 100)
+	want := aggregates(append(slices.Repeat([]*big.Rat{rational(large)}, 100), rational("1e-28")))
+	check(t, writeFile(t, text), groupby.Options{Aggregates: []string{"sum:v", "min:v", "max:v", "mean:v"}}, [][]string{want})
 }
 
 func TestMeansRoundToFifteenDigits(t *testing.T) {

@@ -5,14 +5,17 @@ import (
 
 	"github.com/bulkbench/bulkbench/strategies/groups"
 	"github.com/bulkbench/bulkbench/strategies/internal/groupscan"
+	"github.com/bulkbench/bulkbench/strategies/internal/slab"
 	"github.com/bulkbench/bulkbench/strategies/records"
 )
 
 // values is one value column of a batch.
 type values struct {
 	records.Decimals
-	// wide holds the plain text of each row in Decimals.Wide.
+	// wide holds the plain text of each row in Decimals.Wide, but for those that fit 128 bits.
 	wide groups.List
+	// wideIndex gives each row's place in those lists, or -1. It is only set if there are any.
+	wideIndex []int
 }
 
 type worker struct {
@@ -63,10 +66,16 @@ func (w *worker) dropBlank() bool {
 
 func (v *values) read(b *records.Batch, column int) {
 	b.Decimals(column, &v.Decimals)
+	if len(v.Wide) == 0 {
+		return
+	}
 	v.wide.Reset()
-	for _, row := range v.Wide {
+	v.wideIndex = slab.Extend(v.wideIndex[:0], b.Len, -1)
+	for i, row := range v.Wide {
 		start := len(v.wide.Buffer)
-		v.wide.Buffer, _ = b.AppendPlain(v.wide.Buffer, row, column) // Decimals has read it
+		if v.wideIndex[row] = i; !fitsLong(v.Scientific[i]) {
+			v.wide.Buffer, _ = b.AppendPlain(v.wide.Buffer, row, column) // Decimals has read it
+		}
 		if len(v.wide.Buffer)-start > MaxDigits {
 			b.Reject(row, column, fmt.Errorf("%s has more than %d digits", records.Excerpt(b.Columns[column].Text(row)), MaxDigits))
 		}

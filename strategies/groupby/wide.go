@@ -13,13 +13,14 @@ type wideTotals struct {
 	min, max, sum big.Int
 	count         int64
 	scale         int
+	spare         big.Int
 }
 
 func (w *wideTotals) numbers() [3]*big.Int { return [...]*big.Int{&w.min, &w.max, &w.sum} }
 
 // size counts the struct, its entry in a map, and the spare words that package big adds.
 func (w *wideTotals) size() int {
-	return 320 + 8*(len(w.min.Bits())+len(w.max.Bits())+len(w.sum.Bits()))
+	return 352 + 8*(len(w.min.Bits())+len(w.max.Bits())+len(w.sum.Bits()))
 }
 
 func (w *wideTotals) setFixed(t totals, scale int) *wideTotals {
@@ -27,6 +28,14 @@ func (w *wideTotals) setFixed(t totals, scale int) *wideTotals {
 	w.max.SetInt64(t.Max)
 	w.sum.SetInt64(t.Sum)
 	w.count, w.scale = t.Count, scale
+	return w
+}
+
+func (w *wideTotals) setLong(l *longTotals) *wideTotals {
+	l.min.store(&w.min, &w.spare)
+	l.max.store(&w.max, &w.spare)
+	l.sum.store(&w.sum, &w.spare)
+	w.count, w.scale = l.count, l.scale
 	return w
 }
 

@@ -86,10 +86,21 @@ func (n Notation) cutWhole(dst, text []byte) (digits, rest []byte) {
 	return digits, rest
 }
 
+// scientific reads a number as programs print a float64. It refuses the rest, which may still be numbers.
+func (n Notation) scientific(text []byte) (_ Scientific, ok bool) {
+	s, ok := vector.ReadScientific(text, n.Point)
+	return s, ok && !n.Wary
+}
+
 // float returns the float64 nearest to a number, which may be infinite. It is NaN for an empty text, and after an error.
 func (n Notation) float(text []byte) (float64, error) {
 	if value := vector.PlainDecimal(text, n.Point); len(text) == 0 || !math.IsNaN(value) && !n.Wary {
 		return value, nil
+	}
+	if s, ok := n.scientific(text); ok {
+		if value, ok := s.Float(); ok {
+			return value, nil
+		}
 	}
 	var digits, spelled [48]byte
 	d, err := n.read(text, digits[:])

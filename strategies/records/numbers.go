@@ -146,6 +146,9 @@ func toFixed(plain []byte, scale int) (int64, error) {
 	return value, nil
 }
 
+// Scientific is a number of up to 19 significant digits: its Coefficient times ten to the power of its Exponent, and perhaps Negative.
+type Scientific = vector.Scientific
+
 // Decimals holds a column as exact fixed-point numbers. Keep one for all of a worker's batches, so that it learns the scale once.
 type Decimals struct {
 	// Values holds each number times ten to the power of Scale. It has [Missing]
@@ -155,19 +158,26 @@ type Decimals struct {
 	Scale int
 	// Wide lists the rows whose numbers do not fit at that scale. [Batch.AppendPlain] gives those exactly.
 	Wide []int
+	// Scientific has the number of each row in Wide, or zero where that has too many digits.
+	Scientific []Scientific
 	// Complete, if set, says that no value is [Missing].
 	Complete bool
 }
 
 // Decimals converts a column into d.
 func (b *Batch) Decimals(column int, d *Decimals) {
-	d.Values, d.Wide = resize(d.Values, b.Len), d.Wide[:0]
+	d.Values, d.Wide, d.Scientific = resize(d.Values, b.Len), d.Wide[:0], d.Scientific[:0]
 	if d.Complete = b.convertPlain(column, d.Scale, d.Values); d.Complete {
 		return
 	}
-	scale := d.Scale
+	scale, notation := d.Scale, b.Notation(column)
 	for row, value := range d.Values {
 		if value != Missing {
+			continue
+		}
+		// A float64 that is printed in full has too many places for any scale, and need not be spelled out.
+		if s, ok := notation.scientific(b.numberText(row, column)); ok && int(-s.Exponent) > max(MaxScale, d.Scale) && s.Coefficient%10 != 0 {
+			d.Wide, d.Scientific = append(d.Wide, row), append(d.Scientific, s)
 			continue
 		}
 		plain, ok := b.AppendPlain(b.worker.scratch[:0], row, column)
@@ -181,7 +191,11 @@ func (b *Batch) Decimals(column int, d *Decimals) {
 			scale = max(scale, places)
 		}
 		if d.Values[row] = vector.PlainFixed(plain, '.', d.Scale); d.Values[row] == Missing {
-			d.Wide = append(d.Wide, row)
+			s, ok := pointNotation.scientific(plain)
+			if !ok {
+				s = Scientific{}
+			}
+			d.Wide, d.Scientific = append(d.Wide, row), append(d.Scientific, s)
 		}
 	}
 	if scale > d.Scale {

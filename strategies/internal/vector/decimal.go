@@ -12,6 +12,9 @@ const ExactDigits = 15
 // PlainDecimal converts a minus sign, up to [ExactDigits] digits and a decimal
 // point, or returns NaN. Both sides of its division are exact, so it rounds correctly.
 func PlainDecimal(text []byte, point byte) float64 {
+	if len(text) > len("-.")+ExactDigits {
+		return math.NaN()
+	}
 	n := readDigits(text, point)
 	if n.digits == 0 || n.digits > ExactDigits {
 		return math.NaN()
@@ -43,24 +46,39 @@ func (n numeral) float() float64 {
 	return float64(n.sign) * float64(n.mantissa) / float64(PowersOfTen[n.fraction])
 }
 
-// readDigits takes a byte at a time. The mantissa is only right if it fits.
+// readDigits reads a text of any length. The mantissa is only right if it fits.
 func readDigits(text []byte, point byte) numeral {
-	n := numeral{sign: 1}
-	if len(text) > 0 && text[0] == '-' {
-		n.sign, text = -1, text[1:]
-	}
-	n.digits = len(text)
-	for i, c := range text {
-		switch {
-		case c-'0' <= 9:
-			n.mantissa = n.mantissa*10 + int64(c-'0')
-		case c == point && n.digits == len(text):
-			n.digits, n.fraction = n.digits-1, n.digits-1-i
-		default:
-			return numeral{}
-		}
+	n, rest := cutNumeral(text, point)
+	if len(rest) > 0 {
+		return numeral{}
 	}
 	return n
+}
+
+func cutNumeral(text []byte, point byte) (n numeral, rest []byte) {
+	if n.sign = 1; len(text) > 0 && text[0] == '-' {
+		n.sign, text = -1, text[1:]
+	}
+	for ; n.digits < len(text) && text[n.digits]-'0' <= 9; n.digits++ {
+		n.mantissa = n.mantissa*10 + int64(text[n.digits]-'0')
+	}
+	if text = text[n.digits:]; len(text) == 0 || text[0] != point {
+		return n, text
+	}
+	// A long number has most of its digits behind the point.
+	for rest = text[1:]; len(rest) >= 8; rest = rest[8:] {
+		word := binary.LittleEndian.Uint64(rest) ^ '0'*lanes
+		if nonDigits(word) != 0 {
+			break
+		}
+		n.mantissa = n.mantissa*1e8 + eightDigits(word)
+	}
+	for ; len(rest) > 0 && rest[0]-'0' <= 9; rest = rest[1:] {
+		n.mantissa = n.mantissa*10 + int64(rest[0]-'0')
+	}
+	n.fraction = len(text) - 1 - len(rest)
+	n.digits += n.fraction
+	return n, rest
 }
 
 // readWord is [readDigits] for up to eight bytes, and finds no digits in more. It reads past the end of text.
@@ -74,7 +92,7 @@ func readWord(text []byte, point byte) numeral {
 	}
 	// Each lane gets its digit's value. The last goes in the top lane, and zeros stand in for the sign and pad the rest.
 	word = (word ^ '0'*lanes) &^ uint64(0xff*negative) << (uint(64-8*len(text)) & 63)
-	if others := (word&lowBits + 0x76*lanes | word) & highBits; others != 0 {
+	if others := nonDigits(word); others != 0 {
 		below := others>>7 - 1
 		if others&(others-1) != 0 || (word^uint64(point^'0')*lanes)&(others>>7*0xff) != 0 {
 			return numeral{}
@@ -82,8 +100,16 @@ func readWord(text []byte, point byte) numeral {
 		word = word&below<<8 | word&^(others<<1-1)
 		n.digits, n.fraction = n.digits-1, bits.LeadingZeros64(others)/8
 	}
+	n.mantissa = eightDigits(word)
+	return n
+}
+
+// nonDigits sets the top bit of each lane whose value is above 9.
+func nonDigits(word uint64) uint64 { return (word&lowBits + 0x76*lanes | word) & highBits }
+
+// eightDigits returns the number whose digits are the values of the lanes, from the lowest.
+func eightDigits(word uint64) int64 {
 	word = word * (10<<8 + 1) >> 8 & 0x00ff00ff00ff00ff
 	word = word * (100<<16 + 1) >> 16 & 0x0000ffff0000ffff
-	n.mantissa = int64(word * (10000<<32 + 1) >> 32)
-	return n
+	return int64(word * (10000<<32 + 1) >> 32)
 }
