@@ -17,7 +17,6 @@ const (
 )
 
 func (c *column) encode(dst []byte, id uint32) []byte {
-	t := &c.fixed[id]
 	if c.hasMore() {
 		if long, wide := c.gather(id); long != nil {
 			return long.encode(append(dst, formLong<<4))
@@ -25,12 +24,13 @@ func (c *column) encode(dst []byte, id uint32) []byte {
 			return wide.encode(append(dst, formWide<<4))
 		}
 	}
-	switch {
-	case t.Count == 1:
+	t := &c.fixed[id]
+	switch t.Count {
+	case 1:
 		zigzag := uint64(t.Sum<<1 ^ t.Sum>>63)
 		size := (bits.Len64(zigzag) + 7) / 8
 		return binary.LittleEndian.AppendUint64(append(dst, byte(size<<4|c.scale)), zigzag)[:len(dst)+1+size]
-	case t.Count == 0:
+	case 0:
 		return append(dst, formNone<<4)
 	}
 	dst = append(dst, byte(formMany<<4|c.scale))
