@@ -33,7 +33,9 @@ func (c *column) reset() {
 	c.fixed, c.long, c.wide, c.wideSize = c.fixed[:0], c.long[:0], nil, 0
 }
 
-func (c *column) size() int { return 32*len(c.fixed) + longSize*len(c.long) + c.wideSize*len(c.wide) }
+func (c *column) size() int {
+	return len(slab.Bytes(c.fixed)) + len(slab.Bytes(c.long)) + c.wideSize*len(c.wide)
+}
 
 func (c *column) update(v *values, rows, ids []uint32) {
 	c.raiseScale(v.Scale)
@@ -137,30 +139,28 @@ func (c *column) addWide(id uint32, w *wideTotals) {
 	c.wideSize = max(c.wideSize, into.size())
 }
 
-// hasMore reports whether any group has totals beside those in fixed.
-func (c *column) hasMore() bool { return len(c.long) > 0 || c.wide != nil }
+func (c *column) hasLong(id uint32) bool { return int(id) < len(c.long) && c.long[id].count > 0 }
+func (c *column) hasWide(id uint32) bool { return c.wide != nil && c.wide[id] != nil }
 
-// longOf returns a group's totals in 128 bits, or nil if it has none.
-func (c *column) longOf(id uint32) *longTotals {
-	if int(id) < len(c.long) && c.long[id].count > 0 {
-		return &c.long[id]
-	}
-	return nil
-}
-
-// gather moves all of a group's totals to one place. It returns them, unless that is in fixed.
-func (c *column) gather(id uint32) (*longTotals, *wideTotals) {
-	l := c.longOf(id)
-	if t := c.fixed[id]; l != nil && t.Count > 0 {
+// gatherLong moves a group's fixed totals to its long ones, and returns those. If that overflows, it has wide ones afterwards.
+func (c *column) gatherLong(id uint32) *longTotals {
+	if t := c.fixed[id]; t.Count > 0 {
 		c.addLong(id, &longTotals{int128Of(t.Min), int128Of(t.Max), int128Of(t.Sum), t.Count, c.scale})
 		c.fixed[id] = noValues
 	}
-	if c.wide == nil || c.wide[id] == nil {
-		return l, nil
+	return &c.long[id]
+}
+
+// whole returns all of a group's totals, which are valid until the column is next used.
+func (c *column) whole(id uint32) *wideTotals {
+	if c.hasLong(id) {
+		long := c.gatherLong(id)
+		if !c.hasWide(id) {
+			return c.scratch.setLong(long)
+		}
+		c.addWide(id, c.scratch.setLong(long))
+		*long = longTotals{}
 	}
-	if c.moveToWide(id); l != nil {
-		c.addWide(id, c.scratch.setLong(l))
-		*l = longTotals{}
-	}
-	return nil, c.wide[id]
+	c.moveToWide(id)
+	return c.wide[id]
 }

@@ -9,6 +9,7 @@ import (
 
 // A group's totals of one column start with a byte that holds the scale in its low half, and the form in its high half.
 // A form of up to eight is the number of bytes in a single value, zigzag and little-endian. The others are these.
+// Partial results hold these bytes, so a change needs a new version of their format.
 const (
 	formNone = 9 + iota
 	formMany // count, minimum, maximum and sum, as varints
@@ -17,12 +18,13 @@ const (
 )
 
 func (c *column) encode(dst []byte, id uint32) []byte {
-	if c.hasMore() {
-		if long, wide := c.gather(id); long != nil {
+	if c.hasLong(id) {
+		if long := c.gatherLong(id); !c.hasWide(id) {
 			return long.encode(append(dst, formLong<<4))
-		} else if wide != nil {
-			return wide.encode(append(dst, formWide<<4))
 		}
+	}
+	if c.hasWide(id) {
+		return c.whole(id).encode(append(dst, formWide<<4))
 	}
 	t := &c.fixed[id]
 	switch t.Count {

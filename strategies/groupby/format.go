@@ -16,10 +16,8 @@ func (s *state) appendAggregate(dst []byte, a aggregate, id uint32) []byte {
 		return strconv.AppendInt(dst, s.rows[id], 10)
 	}
 	c := &s.columns[a.column]
-	if long, wide := c.gather(id); long != nil {
-		return c.scratch.setLong(long).appendAggregate(dst, a.function)
-	} else if wide != nil {
-		return wide.appendAggregate(dst, a.function)
+	if c.hasLong(id) || c.hasWide(id) {
+		return c.whole(id).appendAggregate(dst, a.function)
 	}
 	t := &c.fixed[id]
 	if t.Count == 0 {
@@ -59,7 +57,7 @@ func (s *state) estimate(a aggregate, id uint32) float64 {
 	}
 	c := &s.columns[a.column]
 	t := &c.fixed[id]
-	if t.Count == 0 || c.longOf(id) != nil || c.wide != nil && c.wide[id] != nil {
+	if t.Count == 0 || c.hasLong(id) || c.hasWide(id) {
 		return math.NaN()
 	}
 	divisor := float64(vector.PowersOfTen[c.scale])

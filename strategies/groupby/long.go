@@ -14,9 +14,7 @@ type longTotals struct {
 	scale         int
 }
 
-const longSize = 64
-
-// fitsLong reports whether a number of [records.Decimals.Scientific] is there, and has no zeros to add before its point.
+// fitsLong reports whether [longTotals.set] can take a wide number. A zero stands for one with too many digits.
 func fitsLong(s records.Scientific) bool { return s.Coefficient != 0 && s.Exponent <= 0 }
 
 // set makes l the totals of one number that fits.

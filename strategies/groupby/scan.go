@@ -12,7 +12,7 @@ import (
 // values is one value column of a batch.
 type values struct {
 	records.Decimals
-	// wide holds the plain text of each row in Decimals.Wide, but for those that fit 128 bits.
+	// wide holds the plain text of each row in Decimals.Wide. It is empty for those that fit 128 bits.
 	wide groups.List
 	// wideIndex gives each row's place in those lists, or -1. It is only set if there are any.
 	wideIndex []int

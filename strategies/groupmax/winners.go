@@ -14,6 +14,7 @@ import (
 
 // A winner is a group's best row so far, in one run of bytes: its sort key, line, value and row.
 // The line is a varint, and so is a length before the sort key and the value. Of two winners, the smaller sort key is better.
+// Partial results hold these bytes, so a change needs a new version of their format.
 type winner []byte
 
 // appendHead appends all of a winner that comes before its row.

@@ -46,6 +46,9 @@ func newEntries(ctx context.Context, rows *extsort.Rows, top int) *Entries {
 }
 
 func (e *Entries) merge(ctx context.Context, rows *extsort.Rows, top int) error {
+	// Once a batch has grown to hold a long entry, it alone goes round, lest the others grow too.
+	grown := false
+	isGrown := func(batch List) bool { return cap(batch.Buffer) > 4*entryBatchSize }
 	for count, more := 0, rows.Next(); more; {
 		var batch List
 		select {
@@ -53,11 +56,15 @@ func (e *Entries) merge(ctx context.Context, rows *extsort.Rows, top int) error 
 		case <-ctx.Done():
 			return ctx.Err()
 		}
+		if grown && !isGrown(batch) {
+			continue
+		}
 		for batch.Reset(); more && batch.Size() < entryBatchSize; more = count != top && rows.Next() {
 			batch.Add(rows.Key())
 			batch.Add(rows.Value())
 			count++
 		}
+		grown = isGrown(batch)
 		e.filled <- batch
 	}
 	return rows.Err()

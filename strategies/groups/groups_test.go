@@ -147,6 +147,32 @@ func TestHybridReturnsToItsTableWhenKeysRepeat(t *testing.T) {
 	}
 }
 
+func TestLongEntriesAmongShortOnes(t *testing.T) {
+	keys, counted, _ := randomKeys(3000, 2000)
+	want := slices.Sorted(maps.Keys(counted))
+	sizeOf := func(key string) int {
+		return map[bool]int{false: 1000, true: 3 << 20}[key == want[700] || key == want[900]]
+	}
+	g := newCounter(t, groups.Options{Workers: 2})
+	if _, err := count(g, 2, keys); err != nil {
+		t.Fatal(err)
+	}
+	entries, err := g.Rank(t.Context(), 0, func(r *groups.Ranker, part groups.Part[counts]) (err error) {
+		for id := 0; id < part.Len && err == nil; id++ {
+			err = r.Add(part.Keys.Text(id), make([]byte, sizeOf(string(part.Keys.Text(id)))))
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, key := range want {
+		if !entries.Next() || string(entries.Key()) != key || len(entries.Value()) != sizeOf(key) {
+			t.Fatalf("the entry of %q is missing or wrong: %v", key, entries.Err())
+		}
+	}
+}
+
 func TestEntriesEndOnCancellationAndClose(t *testing.T) {
 	keys, counted, _ := randomKeys(30_000, 20_000)
 	for _, want := range []error{context.Canceled, nil} {

@@ -51,6 +51,7 @@ func (s *Sorter) Add(worker int, key, value []byte) error {
 	own := s.buffers[worker]
 	b := own[0]
 	if !b.fits(key, value) {
+		// The full buffer goes to the back. The next is written out only if it was filled before.
 		copy(own, own[1:])
 		own[len(own)-1] = b
 		b = own[0]

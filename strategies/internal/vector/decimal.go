@@ -91,13 +91,15 @@ func readWord(text []byte, point byte) numeral {
 		return numeral{}
 	}
 	// Each lane gets its digit's value. The last goes in the top lane, and zeros stand in for the sign and pad the rest.
-	word = (word ^ '0'*lanes) &^ uint64(0xff*negative) << (uint(64-8*len(text)) & 63)
+	word = (word ^ '0'*lanes) &^ uint64(0xff*negative)
+	word <<= uint(64-8*len(text)) & 63
 	if others := nonDigits(word); others != 0 {
-		below := others>>7 - 1
-		if others&(others-1) != 0 || (word^uint64(point^'0')*lanes)&(others>>7*0xff) != 0 {
+		lane := (others >> 7) * 0xff
+		if others&(others-1) != 0 || word&lane != (uint64(point^'0')*lanes)&lane {
 			return numeral{}
 		}
-		word = word&below<<8 | word&^(others<<1-1)
+		before, after := word&(others>>7-1), word&^(others<<1-1)
+		word = before<<8 | after
 		n.digits, n.fraction = n.digits-1, bits.LeadingZeros64(others)/8
 	}
 	n.mantissa = eightDigits(word)

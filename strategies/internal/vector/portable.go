@@ -151,9 +151,10 @@ func runningCounts(x uint64) uint64 {
 
 // nthBit returns the place of the set bit of x that has n others below it, with no branch. Totals is runningCounts(x).
 func nthBit(x, totals, n uint64) uint32 {
-	passed := (n*lanes | highBits - totals) & highBits
-	shift := passed >> 7 * lanes >> 53 & 56
-	return uint32(shift) + uint32(bitPlaces[byte(x>>shift)][(n-totals<<8>>shift)&7])
+	passed := ((n*lanes | highBits) - totals) & highBits // marks the lanes that end before the bit
+	shift := ((passed >> 7) * lanes >> 56) * 8 & 63
+	before := (totals << 8) >> shift
+	return uint32(shift) + uint32(bitPlaces[byte(x>>shift)][(n-before)&7])
 }
 
 // bitPlaces lists the places of the set bits of each byte.
