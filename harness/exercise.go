@@ -8,8 +8,6 @@ type Exercise struct {
 	Job string
 	// Args are the flags with which `bench do` does that job, and so gives the expected output.
 	Args []string
-	// Header, if set, is the first line of every level's input.
-	Header string
 	// Agrees compares a program's output with the expected one.
 	Agrees func(got, want []byte) error
 	// Levels lists the graded inputs, easiest first.
@@ -22,6 +20,8 @@ type Exercise struct {
 type Level struct {
 	// Name is like "block edges". Hint says what the level is about, to a student who fails it.
 	Name, Hint string
+	// Header, if set, is the input's first line.
+	Header string
 	// Rows returns the input's rows, without their line ends. Any selection of them must be valid input too.
 	Rows func() []string
 	// Unended leaves out the last line end.

@@ -59,7 +59,7 @@ func textChart(bars chart.Bars) doc.Table {
 			condition, _, _ := strings.Cut(b.Group, ",")
 			grid.Add(doc.Plain(condition))
 		}
-		grid.Add(plain("  "+b.Label, strings.Repeat("█", int(math.Ceil(width*b.Value/longest))), b.Note)...)
+		grid.Add(plain("  "+b.Label, strings.Repeat("█", int(math.Ceil(width*(b.Value/longest)))), b.Note)...)
 	}
 	return grid
 }

@@ -95,7 +95,7 @@ func (g Grader) try(ctx context.Context, level harness.Level, rows []string) (*F
 	if !level.Unended {
 		text = append(text, '\n')
 	}
-	header := g.Task.Exercise.Header
+	header := level.Header
 	if header != "" {
 		header += "\n"
 	}

@@ -29,7 +29,7 @@ largest value, as it stands in the file, largest value first. The earliest row w
 func sameLines(got, want []byte) error {
 	rows := func(text []byte) (rows [][]string) {
 		for line := range strings.Lines(string(text)) {
-			rows = append(rows, []string{line})
+			rows = append(rows, []string{strings.TrimSuffix(line, "\n")})
 		}
 		return rows
 	}

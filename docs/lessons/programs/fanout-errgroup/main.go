@@ -26,14 +26,14 @@ func main() {
 			for {
 				start := int(next.Add(blockSize) - blockSize) // Nobody sleeps, and nobody is woken.
 				if start >= len(data) {
-					return nil // A real job returns its error here.
+					return nil
 				}
 				block := data[start:min(start+blockSize, len(data))]
 				lines.Add(int64(bytes.Count(block, []byte("\n"))))
 			}
 		})
 	}
-	if err := workers.Wait(); err != nil { // This is the first error of any worker.
+	if err := workers.Wait(); err != nil { // In a job that can fail, this is the first error of any worker.
 		log.Fatal(err)
 	}
 	fmt.Println(lines.Load())
