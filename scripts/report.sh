@@ -6,13 +6,12 @@ cd "$(dirname "$0")/.."
 
 # The records come from these commands, the last under scripts/with-engines.sh:
 #
-#   bench all
-#   bench run groupby --scale full --strategy default --budget 16s
+#   bench all --scale full
 #   bench all --shapes
 #   bench run groupmax --on slurm,spark --size 2GiB --budget 70s
 #
 # Where two runs timed the same case, the later in this list counts.
-runs=(results/all results/groupby results/shapes results/cluster)
+runs=(results/all results/shapes results/cluster)
 
 go run ./cmd/bench report "${runs[@]}" --combine --markdown REPORT.md --pages results/pages --charts results/charts >/dev/null
 
