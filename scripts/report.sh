@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 #
 #   bench all --scale full
 #   bench all --shapes
-#   bench run groupmax --on slurm,spark --size 2GiB --budget 70s
+#   bench run groupmax --on slurm,spark --size 2GiB --budget 85s
 #
 # Where two runs timed the same case, the later in this list counts.
 runs=(results/all results/shapes results/cluster)
